@@ -1,0 +1,1 @@
+"""Staff, and the role that each has in each unit."""

@@ -1,0 +1,30 @@
+from django.contrib.auth.models import AnonymousUser
+from rest_framework.authentication import BaseAuthentication
+from rest_framework.exceptions import AuthenticationFailed
+from rest_framework.permissions import BasePermission
+from rest_framework.request import Request
+from rest_framework.views import APIView
+
+from healthcare.sensors.models import Sensor
+from healthcare.sensors.queries import sensor_with_token
+
+
+class SensorToken(BaseAuthentication):
+    """Puts the sensor in `request.auth`. A sensor is never a user, so its token opens nothing that staff can."""
+
+    def authenticate(self, request: Request) -> tuple[AnonymousUser, Sensor] | None:
+        scheme, _, token = request.headers.get("Authorization", "").partition(" ")
+        if scheme.lower() != "bearer":
+            return None
+        sensor = sensor_with_token(token.strip())
+        if sensor is None:
+            raise AuthenticationFailed("The token is unknown, or its sensor was retired. Register the sensor again.")
+        return AnonymousUser(), sensor
+
+    def authenticate_header(self, request: Request) -> str:
+        return "Bearer"
+
+
+class IsSensor(BasePermission):
+    def has_permission(self, request: Request, view: APIView) -> bool:
+        return isinstance(request.auth, Sensor)

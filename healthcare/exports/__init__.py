@@ -1,0 +1,1 @@
+"""A resident's history in files that other programs open."""

@@ -1,0 +1,1 @@
+"""The building: the home, its units, their rooms, and the places in each room."""

@@ -1,0 +1,46 @@
+"""Facts that hold for a span of time: a stay, a placement, a consent."""
+
+from datetime import datetime
+from typing import Self, TypeVar
+
+from django.core.exceptions import ValidationError
+from django.db import models
+from django.db.models import F, Q
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+Row = TypeVar("Row", bound="Dated")
+
+
+class DatedQuerySet(models.QuerySet[Row]):
+    def current(self) -> Self:
+        return self.filter(ends_at=None)
+
+    def reaching_past(self, moment: datetime) -> Self:
+        return self.filter(Q(ends_at=None) | Q(ends_at__gt=moment))
+
+    def at(self, moment: datetime) -> Self:
+        return self.reaching_past(moment).filter(starts_at__lte=moment)
+
+
+class Dated(models.Model):
+    """Holds from `starts_at` up to but not including `ends_at`, which is empty while it lasts."""
+
+    starts_at = models.DateTimeField()
+    ends_at = models.DateTimeField(null=True, blank=True)
+
+    objects = DatedQuerySet.as_manager()
+
+    class Meta:
+        abstract = True
+        constraints: list[models.BaseConstraint] = [
+            models.CheckConstraint(condition=Q(ends_at__gte=F("starts_at")), name="%(class)s_ends_after_it_starts"),
+        ]
+
+
+def since_or_now(since: datetime | None) -> datetime:
+    """Paperwork may be late but never early, so a span without an end is one that holds now."""
+    now = timezone.now()
+    if since and since > now:
+        raise ValidationError(_("That time is in the future. Record it once it has happened."))
+    return since or now

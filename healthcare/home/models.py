@@ -1,0 +1,60 @@
+from zoneinfo import ZoneInfo
+
+from django.db import models
+from django.db.models import Q
+from django.utils.translation import gettext_lazy as _
+
+
+class Home(models.Model):
+    """The one home that an installation serves."""
+
+    id = models.SmallIntegerField(primary_key=True, default=1)
+    name = models.CharField(max_length=100)
+    time_zone = models.CharField(max_length=64, default="UTC")
+    simulated = models.BooleanField(default=False)
+
+    class Meta:
+        constraints = [models.CheckConstraint(condition=Q(id=1), name="one_home")]
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def zone(self) -> ZoneInfo:
+        return ZoneInfo(self.time_zone)
+
+
+class Unit(models.Model):
+    name = models.CharField(max_length=100, unique=True)
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Room(models.Model):
+    unit = models.ForeignKey(Unit, models.PROTECT, related_name="rooms")
+    name = models.CharField(max_length=40, help_text=_("What is on the door, such as 12."))
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["unit", "name"], name="room_name_is_unique_in_its_unit")]
+
+    def __str__(self) -> str:
+        return _("Room %(name)s") % {"name": self.name}
+
+
+class Place(models.Model):
+    """A chair or a bed: what one sensor looks at."""
+
+    class Kind(models.TextChoices):
+        CHAIR = "chair", _("chair")
+        BED = "bed", _("bed")
+
+    room = models.ForeignKey(Room, models.PROTECT, related_name="places")
+    kind = models.CharField(max_length=10, choices=Kind)
+    name = models.CharField(max_length=40, blank=True, help_text=_("Tells two beds or two chairs apart."))
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["room", "kind", "name"], name="place_is_unique_in_its_room")]
+
+    def __str__(self) -> str:
+        return f"{self.room}, {self.get_kind_display()} {self.name}".rstrip()

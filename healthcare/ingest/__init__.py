@@ -1,0 +1,1 @@
+"""A clip's life on the server: received, stored, read, deleted."""

@@ -1,0 +1,35 @@
+"""The server's one door to the model. Its imports are slow, so only workers import this module."""
+
+from functools import cache
+
+from django.conf import settings
+
+from recognition.clip import Clip
+from recognition.faces.resting import RestingFace
+from recognition.pipeline import Reader, Unreadable
+from recognition.reading import Reading
+
+
+class Recogniser:
+    """A `Reader` that takes and gives resting faces as the bytes that the database holds."""
+
+    def __init__(self, reader: Reader) -> None:
+        self._reader = reader
+
+    def read(self, clip: Clip, resting: bytes | None) -> Reading:
+        return self._reader.read(clip, RestingFace.from_bytes(resting) if resting else None)
+
+    def resting_sample(self, clip: Clip) -> bytes | None:
+        """None if the face in the clip cannot be made out."""
+        try:
+            return self._reader.resting_sample(clip).to_bytes()
+        except Unreadable:
+            return None
+
+    def merge(self, samples: list[bytes]) -> bytes:
+        return RestingFace.merge([RestingFace.from_bytes(sample) for sample in samples]).to_bytes()
+
+
+@cache
+def load() -> Recogniser:
+    return Recogniser(Reader.load(settings.RECOGNITION_MODEL))

@@ -1,0 +1,1 @@
+"""Who stays where, whether they may be observed, and their resting face."""

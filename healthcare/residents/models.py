@@ -1,0 +1,125 @@
+"""Rows name residents by id alone in `__str__`, which is what reaches logs and tracebacks."""
+
+from django.db import models
+from django.db.models import Q
+from django.utils.translation import gettext_lazy as _
+
+from healthcare.accounts.models import User
+from healthcare.home.dated import Dated
+from healthcare.home.models import Place, Room
+
+
+class Resident(models.Model):
+    name = models.CharField(_("name"), max_length=150)
+    conditions = models.CharField(_("conditions that affect the face"), max_length=300, blank=True)
+
+    def __str__(self) -> str:
+        return f"resident {self.pk}"
+
+
+class Stay(Dated):
+    resident = models.ForeignKey(Resident, models.CASCADE, related_name="stays")
+    room = models.ForeignKey(Room, models.PROTECT, related_name="stays")
+
+    class Meta(Dated.Meta):
+        constraints = [
+            *Dated.Meta.constraints,
+            models.UniqueConstraint(fields=["resident"], condition=Q(ends_at=None), name="one_current_stay"),
+        ]
+
+    def __str__(self) -> str:
+        return f"stay {self.pk}"
+
+
+class Occupancy(Dated):
+    """One place that a stay covers. It has dates of its own so that the database can keep a place to one resident."""
+
+    stay = models.ForeignKey(Stay, models.CASCADE, related_name="occupancies")
+    place = models.ForeignKey(Place, models.PROTECT, related_name="occupancies")
+
+    class Meta(Dated.Meta):
+        constraints = [
+            *Dated.Meta.constraints,
+            models.UniqueConstraint(fields=["place"], condition=Q(ends_at=None), name="one_resident_a_place"),
+        ]
+
+    def __str__(self) -> str:
+        return f"stay {self.stay_id} at place {self.place_id}"
+
+
+class Consent(Dated):
+    """Given by the resident, or by a named proxy. It ends when it is withdrawn; an overdue review only warns."""
+
+    resident = models.ForeignKey(Resident, models.CASCADE, related_name="consents")
+    proxy_name = models.CharField(max_length=150, blank=True)
+    proxy_authority = models.CharField(max_length=200, blank=True)
+    review_on = models.DateField()
+    recorded_by = models.ForeignKey(User, models.PROTECT, related_name="+")
+
+    class Meta(Dated.Meta):
+        constraints = [
+            *Dated.Meta.constraints,
+            models.UniqueConstraint(
+                fields=["resident"],
+                condition=Q(ends_at=None),
+                name="one_current_consent",
+                violation_error_message=_("This resident already has a current consent."),
+            ),
+            models.CheckConstraint(
+                condition=Q(proxy_name="", proxy_authority="") | (~Q(proxy_name="") & ~Q(proxy_authority="")),
+                name="proxy_has_name_and_authority",
+                violation_error_message=_("A proxy needs both a name and the authority on which they act."),
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"consent {self.pk}"
+
+
+class RestingFace(models.Model):
+    """Biometric data: a resident's face at rest, in the format of `recognition.faces.resting`."""
+
+    resident = models.OneToOneField(Resident, models.CASCADE, primary_key=True, related_name="resting_face")
+    data = models.BinaryField()
+    taken_at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return f"resting face of resident {self.pk}"
+
+
+class Sitting(models.Model):
+    """One try at taking a resting face, begun by someone who saw that the resident was calm."""
+
+    class State(models.TextChoices):
+        GATHERING = "gathering"
+        DONE = "done"
+        FAILED = "failed"
+        CANCELLED = "cancelled"
+
+    resident = models.ForeignKey(Resident, models.CASCADE, related_name="sittings")
+    asked_by = models.ForeignKey(User, models.PROTECT, related_name="+")
+    starts_at = models.DateTimeField()
+    deadline = models.DateTimeField()
+    state = models.CharField(max_length=10, choices=State, default=State.GATHERING)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["resident"], condition=Q(state="gathering"), name="one_sitting_at_a_time"),
+        ]
+
+    def __str__(self) -> str:
+        return f"sitting {self.pk}"
+
+
+class Sample(models.Model):
+    """What one clip adds to a sitting. Biometric data, kept only until the sitting ends."""
+
+    sitting = models.ForeignKey(Sitting, models.CASCADE, related_name="samples")
+    slot = models.DateTimeField()
+    data = models.BinaryField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["sitting", "slot"], name="one_sample_a_slot")]
+
+    def __str__(self) -> str:
+        return f"sample {self.pk}"

@@ -1,0 +1,91 @@
+"""Taking, keeping and erasing the resting face. Faces are bytes here: only workers can make sense of them."""
+
+from collections.abc import Callable
+from datetime import datetime, timedelta
+
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from healthcare.accounts.models import User
+from healthcare.residents import consent
+from healthcare.residents.models import Resident, RestingFace, Sample, Sitting
+from healthcare.residents.services import lock
+
+TIME_TO_STEP_OUT = timedelta(seconds=15)
+SAMPLES_NEEDED = 6  # A minute of clips.
+# An agent that saw the caregiver sends nothing for two minutes. That leaves three in which to find a readable one.
+SITTING_LASTS = timedelta(minutes=5)
+LAST_CLIP_ARRIVES_WITHIN = timedelta(seconds=20)
+
+
+@transaction.atomic
+def begin_sitting(resident: Resident, *, by: User) -> Sitting:
+    """Someone says that the resident is calm right now. Pressing twice begins one sitting."""
+    lock(resident.pk)
+    now = timezone.now()
+    if refusal := consent.refusal_for(resident, now):
+        raise ValidationError(_("The resting face cannot be taken. %(why)s.") % {"why": refusal.label})
+    starts_at = now + TIME_TO_STEP_OUT
+    sitting, _created = Sitting.objects.get_or_create(
+        resident=resident,
+        state=Sitting.State.GATHERING,
+        defaults={"asked_by": by, "starts_at": starts_at, "deadline": starts_at + SITTING_LASTS},
+    )
+    return sitting
+
+
+def sitting_at(resident_id: int, moment: datetime) -> Sitting | None:
+    """The sitting that wants a clip captured at this moment, if anyone asked for one."""
+    gathering = Sitting.objects.filter(resident=resident_id, state=Sitting.State.GATHERING)
+    return gathering.filter(starts_at__lte=moment, deadline__gt=moment).first()
+
+
+@transaction.atomic
+def add_sample(sitting: Sitting, slot: datetime, data: bytes, merge: Callable[[list[bytes]], bytes]) -> None:
+    """Keep a sample, and with the last one that is needed replace the resident's resting face."""
+    lock(sitting.resident_id)
+    sitting.refresh_from_db()
+    if sitting.state != Sitting.State.GATHERING:
+        return
+    sitting.samples.get_or_create(slot=slot, defaults={"data": data})
+    samples = [bytes(sample.data) for sample in sitting.samples.order_by("slot")]
+    if len(samples) >= SAMPLES_NEEDED:
+        store_resting_face(sitting.resident, merge(samples), taken_at=slot)
+        _end_sitting(sitting.resident_id, Sitting.State.DONE)
+
+
+def store_resting_face(resident: Resident, data: bytes, *, taken_at: datetime) -> None:
+    RestingFace.objects.update_or_create(resident=resident, defaults={"data": data, "taken_at": taken_at})
+
+
+def resting_face_of(resident_id: int) -> bytes | None:
+    face = RestingFace.objects.filter(resident=resident_id).first()
+    return bytes(face.data) if face else None
+
+
+def cancel_sitting(resident: Resident) -> None:
+    _end_sitting(resident.pk, Sitting.State.CANCELLED)
+
+
+def fail_overdue_sittings() -> None:
+    """An earlier resting face stays as it was."""
+    overdue = Sitting.objects.filter(
+        state=Sitting.State.GATHERING, deadline__lt=timezone.now() - LAST_CLIP_ARRIVES_WITHIN
+    )
+    for resident_id in overdue.values_list("resident", flat=True):
+        _end_sitting(resident_id, Sitting.State.FAILED)
+
+
+@transaction.atomic
+def erase_resting_face(resident: Resident) -> None:
+    cancel_sitting(resident)
+    RestingFace.objects.filter(resident=resident).delete()
+
+
+@transaction.atomic
+def _end_sitting(resident_id: int, state: Sitting.State) -> None:
+    lock(resident_id)
+    Sample.objects.filter(sitting__resident=resident_id).delete()
+    Sitting.objects.filter(resident=resident_id, state=Sitting.State.GATHERING).update(state=state)

@@ -1,0 +1,1 @@
+"""Sensors, their tokens, and where each has been placed."""

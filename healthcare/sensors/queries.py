@@ -1,0 +1,45 @@
+from collections import defaultdict
+from collections.abc import Iterable
+from datetime import datetime
+
+from django.db.models import F, QuerySet
+
+from healthcare.accounts.models import Role, User
+from healthcare.accounts.queries import units_of
+from healthcare.home.models import Place
+from healthcare.residents import consent
+from healthcare.residents.models import Stay
+from healthcare.residents.rules import Refusal
+from healthcare.sensors import tokens
+from healthcare.sensors.models import Placement, Sensor
+
+
+def sensor_with_token(token: str) -> Sensor | None:
+    return Sensor.objects.filter(token_hash=tokens.hash_of(token), retired_at=None).first()
+
+
+def resident_seen_by(sensor_id: int, moment: datetime) -> int | Refusal:
+    """The id of the resident whose moment this is, if it may be observed. Permit, upload and worker all ask here."""
+    placement = Placement.objects.at(moment).filter(sensor=sensor_id).select_related("place").first()
+    return consent.observable_resident(placement.place, moment) if placement else Refusal.NO_RESIDENT
+
+
+def sensors_by_stay(stays: Iterable[Stay]) -> dict[int, list[Sensor]]:
+    """The sensors that now look at the places of each of these stays, by stay id."""
+    placements = Placement.objects.current().filter(
+        place__occupancies__stay__in=stays, place__occupancies__ends_at=None
+    )
+    sensors = defaultdict(list)
+    for placement in placements.annotate(stay_id=F("place__occupancies__stay")).select_related("sensor"):
+        sensors[placement.stay_id].append(placement.sensor)
+    return sensors
+
+
+def places_managed_by(user: User) -> QuerySet[Place]:
+    places = Place.objects.filter(room__unit__in=units_of(user, Role.ADMINISTRATOR))
+    return places.select_related("room__unit").order_by("room__unit__name", "room__name", "kind", "name")
+
+
+def placements_managed_by(user: User) -> QuerySet[Placement]:
+    placements = Placement.objects.current().filter(place__in=places_managed_by(user))
+    return placements.select_related("sensor", "place__room__unit")

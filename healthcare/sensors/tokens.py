@@ -1,0 +1,12 @@
+"""A sensor's token is shown once and stored as a hash. It is long and random, so a fast hash is enough."""
+
+import hashlib
+import secrets
+
+
+def new_token() -> str:
+    return f"mien_{secrets.token_urlsafe(32)}"
+
+
+def hash_of(token: str) -> str:
+    return hashlib.sha256(token.encode()).hexdigest()

@@ -1,0 +1,154 @@
+"""The only settings module. With no environment variable set it describes a safe installation on one machine."""
+
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+import environ
+
+from healthcare.site import data_folder
+
+env = environ.Env()
+
+DATA_DIR = data_folder.location()
+# A wheel carries templates/ and static/ inside this package; a checkout has them at its root.
+_PACKAGE = Path(__file__).parent
+_ASSETS = _PACKAGE if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent.parent
+
+# Security
+
+DEBUG = env.bool("MIEN_DEBUG", default=False)
+SECRET_KEY = env.str("MIEN_SECRET_KEY", default="") or data_folder.secret_key(DATA_DIR)
+ALLOWED_HOSTS = env.list("MIEN_ALLOWED_HOSTS", default=["localhost", "127.0.0.1", "[::1]"])
+if env.bool("MIEN_BEHIND_TLS_PROXY", default=False):
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
+
+AUTH_USER_MODEL = "accounts.User"
+PASSWORD_HASHERS = ["django.contrib.auth.hashers.Argon2PasswordHasher"]
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
+    {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
+]
+SESSION_COOKIE_AGE = 12 * 60 * 60
+LOGIN_URL = LOGOUT_REDIRECT_URL = "sign-in"
+LOGIN_REDIRECT_URL = "start"
+
+# Pages and API
+
+INSTALLED_APPS = [
+    "healthcare.site",
+    "healthcare.web",
+    "healthcare.ingest",
+    "healthcare.alerts",
+    "healthcare.timeline",
+    "healthcare.sensors",
+    "healthcare.residents",
+    "healthcare.accounts",
+    "healthcare.home",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.messages",
+    "django.contrib.sessions",
+    "django.contrib.staticfiles",
+    "django_htmx",
+]
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.auth.middleware.LoginRequiredMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+]
+ROOT_URLCONF = "healthcare.site.urls"
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [_ASSETS / "templates"],
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ],
+        },
+    },
+]
+STATIC_URL = "/static/"
+STATICFILES_DIRS = [_ASSETS / "static", ("plotly", str(files("plotly") / "package_data"))]
+WHITENOISE_USE_FINDERS = True
+
+REST_FRAMEWORK = {
+    "DEFAULT_AUTHENTICATION_CLASSES": [],
+    "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
+    "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
+}
+
+LANGUAGE_CODE = "en-gb"
+TIME_ZONE = "UTC"  # Pages use the home's own zone, which is in the database.
+
+# Data
+
+_database: dict[str, Any] = {"CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}
+if _database_url := env.str("DATABASE_URL", default=""):
+    _database |= env.db_url_config(_database_url)
+else:
+    _database |= {"ENGINE": "django.db.backends.sqlite3", "NAME": DATA_DIR / "mien.sqlite3"}
+if _database["ENGINE"].endswith("sqlite3"):
+    _database["OPTIONS"] = {
+        # Writers queue at BEGIN, which gives what row locks give on PostgreSQL.
+        "transaction_mode": "IMMEDIATE",
+        "timeout": 20,
+        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA secure_delete=ON",
+    }
+DATABASES = {"default": _database}
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+
+STORAGES = {
+    "clips": {
+        "BACKEND": "healthcare.site.storage.DurableStorage",
+        "OPTIONS": {
+            "location": DATA_DIR / "clips",
+            "file_permissions_mode": 0o600,
+            "directory_permissions_mode": 0o700,
+        },
+    },
+    "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
+}
+
+# Workers
+
+RECOGNITION_MODEL = env.str("MIEN_MODEL", default="") or None
+
+CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, Any]
+if _redis_url := env.str("REDIS_URL", default=""):
+    CELERY_BROKER_URL = _redis_url
+    CELERY_BROKER_TRANSPORT_OPTIONS = {"socket_connect_timeout": 1, "socket_timeout": 5, "max_retries": 0}
+else:
+    CELERY_BROKER_TRANSPORT = "healthcare.site.broker:Transport"
+    CELERY_BROKER_TRANSPORT_OPTIONS = {"folder": str(DATA_DIR / "queue")}
+CELERY_BROKER_CONNECTION_MAX_RETRIES = None
+CELERY_TASK_PUBLISH_RETRY = False  # An upload never waits for the broker: the sweep queues what was missed.
+CELERY_TASK_QUEUES: dict[str, dict[str, str]] = {
+    name: {"exchange": name, "routing_key": name} for name in ("clips", "backlog", "upkeep")
+}
+CELERY_TASK_DEFAULT_QUEUE = "upkeep"
+CELERY_TASK_IGNORE_RESULT = True
+CELERY_TASK_TIME_LIMIT = 120
+CELERY_WORKER_PREFETCH_MULTIPLIER = 2
+CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
+CELERY_WORKER_PROC_ALIVE_TIMEOUT = 120  # Each process loads the model first, and may have kernels to compile.
+CELERY_BEAT_SCHEDULE_FILENAME = str(DATA_DIR / "schedule")
+CELERY_BEAT_SCHEDULE = {"sweep": {"task": "healthcare.ingest.tasks.sweep", "schedule": 10}}
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "{asctime} {levelname} {name} {message}", "style": "{"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+}

@@ -1,0 +1,1 @@
+"""Observations, and the summaries that are kept with them."""

@@ -1,0 +1,72 @@
+from collections import Counter
+
+from django.db import models
+from django.db.models import Q
+
+from healthcare.residents.models import Resident
+from healthcare.sensors.models import Sensor
+from healthcare.timeline.rules import Tally
+from recognition.reading import Status
+
+
+class Observation(models.Model):
+    """A reading, stored for a resident. Those without an expression explain the timeline's gaps."""
+
+    resident = models.ForeignKey(Resident, models.CASCADE, related_name="observations", db_index=False)
+    slot = models.DateTimeField(help_text="The start of the 10 s in which it was captured.")
+    sensor = models.ForeignKey(Sensor, models.PROTECT, related_name="+", null=True, db_index=False)
+    status = models.CharField(max_length=20)
+    reason = models.CharField(max_length=40, blank=True)
+    expression = models.CharField(max_length=40, blank=True)
+    confidence = models.FloatField(null=True, help_text="The model's probability for the expression.")
+    calibrated = models.BooleanField(help_text="Whether a resting face was used. If not, it is provisional.")
+    model = models.CharField(max_length=100, blank=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["resident", "slot"], name="one_observation_a_slot"),
+            models.CheckConstraint(condition=Q(status__in=[each.value for each in Status]), name="status_is_known"),
+            models.CheckConstraint(
+                condition=(Q(status="read") & ~Q(expression="")) | (~Q(status="read") & Q(expression="")),
+                name="expression_if_and_only_if_read",
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"observation {self.pk}"
+
+
+class Summary(models.Model):
+    """A stored `Tally`. The counts are JSON because a model names its own expressions."""
+
+    resident = models.ForeignKey(Resident, models.CASCADE, related_name="+", db_index=False)
+    expressions = models.JSONField()
+    provisional = models.PositiveIntegerField()
+    gaps = models.JSONField()
+
+    class Meta:
+        abstract = True
+
+    @property
+    def tally(self) -> Tally:
+        return Tally(Counter(self.expressions), self.provisional, Counter(self.gaps))
+
+
+class QuarterHour(Summary):
+    starts_at = models.DateTimeField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["resident", "starts_at"], name="one_summary_a_quarter_hour")]
+
+    def __str__(self) -> str:
+        return f"quarter-hour {self.pk}"
+
+
+class Day(Summary):
+    date = models.DateField(help_text="In the home's time zone.")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["resident", "date"], name="one_summary_a_day")]
+
+    def __str__(self) -> str:
+        return f"day {self.pk}"

@@ -1,0 +1,76 @@
+"""How time is cut up, and how observations add up."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from datetime import UTC, date, datetime, time, timedelta, tzinfo
+from typing import Self
+
+from recognition.reading import NEGATIVE, Status
+
+SLOT = timedelta(seconds=10)
+QUARTER_HOUR = timedelta(minutes=15)
+_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+
+# From least to most telling. The bed's sensor says "nobody" all the while that the chair's reads a face.
+_TELLING = (Status.NO_FACE, Status.ERROR, Status.SEVERAL_PEOPLE, Status.UNREADABLE, Status.READ)
+
+
+def floor(moment: datetime, step: timedelta) -> datetime:
+    moment = moment.astimezone(UTC)
+    return moment - (moment - _EPOCH) % step
+
+
+def day_bounds(day: date, zone: tzinfo) -> tuple[datetime, datetime]:
+    """A local day's start and end in UTC, where subtracting them gives 23 or 25 hours when the clocks change."""
+    start, end = (datetime.combine(each, time(), zone).astimezone(UTC) for each in (day, day + timedelta(days=1)))
+    return start, end
+
+
+def tells_more(status: str, than: str) -> bool:
+    """Whether a second report of a slot should replace the first."""
+    return _TELLING.index(Status(status)) > _TELLING.index(Status(than))
+
+
+@dataclass
+class Tally:
+    """Slots counted by what they showed. Each observation is in exactly one of the three counts."""
+
+    expressions: Counter[str] = field(default_factory=Counter)
+    provisional: int = 0
+    """Read without a resting face, and so not to be trusted for an expression."""
+    gaps: Counter[str] = field(default_factory=Counter)
+    """Not read, by status."""
+
+    @classmethod
+    def total(cls, parts: Iterable["Tally"]) -> Self:
+        total = cls()
+        for part in parts:
+            total.expressions.update(part.expressions)
+            total.provisional += part.provisional
+            total.gaps.update(part.gaps)
+        return total
+
+    def count(self, status: str, expression: str, calibrated: bool) -> None:
+        if status != Status.READ:
+            self.gaps[status] += 1
+        elif calibrated:
+            self.expressions[expression] += 1
+        else:
+            self.provisional += 1
+
+    @property
+    def readable(self) -> int:
+        return self.expressions.total()
+
+    @property
+    def negative(self) -> int:
+        return sum(self.expressions[expression] for expression in NEGATIVE)
+
+    @property
+    def observed(self) -> int:
+        return self.readable + self.provisional + self.gaps.total()
+
+    def coverage(self, span: timedelta) -> float:
+        """The share of a span in which the face was read against a resting face."""
+        return min(1.0, self.readable * SLOT / span) if span > timedelta() else 0.0

@@ -1,0 +1,1 @@
+"""Changes that span several apps in one transaction."""
