@@ -1,0 +1,17 @@
+"""From depth or colour frames to a reading."""
+
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from recognition.features.ldpp import ldpp
+
+__all__ = ["ldpp"]
+
+
+def __getattr__(name: str) -> Any:
+    # Importing numba takes a third of a second, which `--help` and the web server should not pay.
+    if name == "ldpp":
+        from recognition.features.ldpp import ldpp
+
+        return ldpp
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

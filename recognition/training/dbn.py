@@ -1,0 +1,70 @@
+"""Trains a deep belief network in torch: each layer as an RBM by CD-1, then all by backpropagation."""
+
+from itertools import pairwise
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from recognition.arrays import Floats, Integers
+from recognition.classifiers.dbn import Dbn
+
+BATCH = 64
+STARTING_WEIGHT = 0.1
+RBM_RATE = 0.2
+TUNING_RATE = 0.01
+
+
+def train(dbn: Dbn, inputs: Floats, targets: Integers) -> tuple[list[tuple[Floats, Floats]], Floats]:
+    """Each layer's weights and biases, and the loss at each update of the fine-tuning. `inputs` lie in [0, 1]."""
+    with torch.random.fork_rng(devices=[]):
+        torch.manual_seed(dbn.random_state)
+        sizes = (inputs.shape[1], *dbn.hidden, int(targets.max()) + 1)
+        layers = [nn.Linear(below, above) for below, above in pairwise(sizes)]
+        for layer in layers:
+            nn.init.normal_(layer.weight, std=STARTING_WEIGHT)
+            nn.init.zeros_(layer.bias)
+
+        activity = samples = torch.from_numpy(inputs)
+        with torch.no_grad():
+            for layer in layers[:-1]:
+                pretrain(layer, activity, dbn.pretraining_updates)
+                activity = layer(activity).sigmoid()
+
+        network = nn.Sequential(*(part for layer in layers[:-1] for part in (layer, nn.Sigmoid())), layers[-1])
+        losses = _fine_tune(network, samples, torch.from_numpy(targets), dbn)
+    return [(layer.weight.detach().numpy(), layer.bias.detach().numpy()) for layer in layers], losses
+
+
+@torch.no_grad()
+def pretrain(layer: nn.Linear, samples: Tensor, updates: int) -> Tensor:
+    """Trains the layer as a binary RBM by CD-1 (equations 16 to 20), and returns the biases of its visible units."""
+    visible_biases = samples.mean(dim=0).logit(eps=0.01)
+    for batch in torch.randint(len(samples), (updates, BATCH)):
+        visible = samples[batch]
+        hidden = layer(visible).sigmoid()
+        reconstructed = _fire((_fire(hidden) @ layer.weight + visible_biases).sigmoid())
+        hidden_again = layer(reconstructed).sigmoid()
+        layer.weight.add_(RBM_RATE * (hidden.T @ visible - hidden_again.T @ reconstructed) / BATCH)
+        layer.bias.add_(RBM_RATE * (hidden - hidden_again).mean(dim=0))
+        visible_biases += RBM_RATE * (visible - reconstructed).mean(dim=0)
+    return visible_biases
+
+
+def _fire(probabilities: Tensor) -> Tensor:
+    return (probabilities > torch.rand_like(probabilities)).float()
+
+
+def _fine_tune(network: nn.Module, samples: Tensor, targets: Tensor, dbn: Dbn) -> Floats:
+    optimiser = torch.optim.Adam(network.parameters(), lr=TUNING_RATE, fused=True)
+    schedule = torch.optim.lr_scheduler.CosineAnnealingLR(optimiser, dbn.tuning_updates)
+    losses = []
+    for batch in torch.randint(len(samples), (dbn.tuning_updates, BATCH)):
+        noisy = samples[batch] + dbn.noise * torch.randn(BATCH, samples.shape[1])
+        loss = nn.functional.cross_entropy(network(noisy), targets[batch])
+        optimiser.zero_grad()
+        torch.autograd.backward(loss)
+        optimiser.step()
+        schedule.step()
+        losses.append(loss.item())
+    return np.array(losses, np.float32)
