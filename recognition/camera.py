@@ -42,16 +42,38 @@ class Intrinsics:
         return np.concatenate([(pixels - (self.cx, self.cy)) / (self.fx, self.fy) * z, z], axis=-1)
 
 
-# Nominal focal lengths by frame height. A size that is not listed is taken for a crop of the first.
-SENSORS: dict[str, dict[int, float]] = {
-    "kinect1": {480: 525.0, 240: 262.5},
-    "kinect2": {424: 365.0},
-    "azure-kinect": {576: 504.0, 288: 252.0, 1024: 504.0, 512: 252.0},
-    "d415": {720: 940.0, 480: 627.0, 360: 470.0, 240: 313.0},
-    "d435": {480: 425.0, 720: 640.0, 360: 320.0, 240: 212.0},
+# Nominal focal lengths in pixels, by frame width and height. One unit differs from the next by a few percent.
+# A size that is not listed is taken for a crop of the first.
+SENSORS: dict[str, dict[tuple[int, int], float]] = {
+    "kinect1": {(640, 480): 525.0, (320, 240): 262.5},
+    "kinect2": {(512, 424): 365.0},
+    "azure-kinect": {(640, 576): 504.0, (320, 288): 252.0, (1024, 1024): 504.0, (512, 512): 252.0},
+    "d415": {(1280, 720): 940.0, (848, 480): 625.0, (640, 480): 625.0, (640, 360): 470.0, (424, 240): 312.5},
+    "d435": {(848, 480): 425.0, (1280, 720): 640.0, (640, 480): 385.0, (640, 360): 320.0, (424, 240): 212.5},
 }
+USUAL_SENSOR = {(640, 480): "kinect1", (512, 424): "kinect2", (640, 576): "azure-kinect"}
+MIN_FOCAL_PX, MAX_FOCAL_PX = 50, 10_000
 
 
 def intrinsics_for(shape: tuple[int, ...], sensor: str | None = None, focal_px: float | None = None) -> Intrinsics:
-    """The camera of frames that come from files, which do not carry one."""
-    raise InputError
+    """The camera of frames that do not carry one. With neither option, the frames' size has to tell the sensor."""
+    if focal_px is None:
+        return Intrinsics.centred(_nominal_focal_px((shape[-1], shape[-2]), sensor), shape)
+    if sensor is not None:
+        raise InputError("Give --sensor or --focal-px, not both.")
+    if not MIN_FOCAL_PX <= focal_px <= MAX_FOCAL_PX:
+        raise InputError(f"--focal-px is in pixels, from {MIN_FOCAL_PX} to {MAX_FOCAL_PX}, and not {focal_px:g}.")
+    return Intrinsics.centred(focal_px, shape)
+
+
+def _nominal_focal_px(size: tuple[int, int], sensor: str | None) -> float:
+    names = ", ".join(SENSORS)
+    sensor = sensor or USUAL_SENSOR.get(size)
+    if sensor is None:
+        raise InputError(
+            f"A {size[0]}x{size[1]} frame does not tell its sensor. Give --sensor ({names}) or --focal-px."
+        )
+    modes = SENSORS.get(sensor.lower())
+    if modes is None:
+        raise InputError(f"The sensor '{sensor}' is unknown. Choose from {names}, or give --focal-px.")
+    return modes.get(size, next(iter(modes.values())))

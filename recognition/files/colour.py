@@ -1,0 +1,59 @@
+"""Photos and videos to clips of RGB frames."""
+
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from recognition.arrays import Rgb
+from recognition.clip import FRAMES_PER_CLIP
+from recognition.errors import InputError
+from recognition.files.folders import blaming, frame_files
+
+PHOTOS = (".jpg", ".jpeg", ".png", ".bmp", ".webp", ".tif", ".tiff", ".pgm", ".ppm")
+VIDEOS = (".mp4", ".avi", ".mov", ".mkv", ".webm", ".mpg", ".wmv")
+
+
+def read_colour_clips(path: Path) -> Iterator[list[Rgb]]:
+    """A photo, a video or a folder of frames, ten frames at a time. There is at least one, or `InputError`."""
+    frames = (frame for file in frame_files(path, PHOTOS) for frame in _frames(file))
+    while clip := list(islice(frames, FRAMES_PER_CLIP)):
+        yield clip
+
+
+def _frames(file: Path) -> Iterator[Rgb]:
+    with blaming(file):
+        if file.suffix.lower() in PHOTOS:
+            yield _photo(file)
+        elif file.suffix.lower() in VIDEOS:
+            yield from _video(file)
+        else:
+            raise InputError(f"a colour or grey model reads only photos and videos ({', '.join(PHOTOS + VIDEOS)}).")
+
+
+def _photo(file: Path) -> Rgb:
+    try:
+        # Unlike IMREAD_UNCHANGED, these flags turn a phone's photo upright.
+        photo = cv2.imdecode(np.fromfile(file, np.uint8), cv2.IMREAD_ANYCOLOR | cv2.IMREAD_ANYDEPTH)
+    except cv2.error:
+        photo = None
+    if photo is None:
+        raise InputError("it is damaged, or not a picture. Copy or export it again.")
+    if photo.dtype != np.uint8:
+        raise InputError("it has more than 8 bits, like a depth frame. Use a depth model, or export an 8-bit photo.")
+    return np.asarray(cv2.cvtColor(photo, cv2.COLOR_GRAY2RGB if photo.ndim == 2 else cv2.COLOR_BGR2RGB), np.uint8)
+
+
+def _video(file: Path) -> Iterator[Rgb]:
+    capture = cv2.VideoCapture(str(file.resolve()), cv2.CAP_FFMPEG)
+    try:
+        decoded, frame = capture.read()
+        if not decoded:
+            raise InputError("it is damaged, or not a video that OpenCV can decode. Export it again as H.264 in MP4.")
+        while decoded:
+            yield np.asarray(cv2.cvtColor(frame, cv2.COLOR_BGR2RGB), np.uint8)
+            decoded, frame = capture.read()
+    finally:
+        capture.release()

@@ -1,0 +1,97 @@
+"""One file to the arrays that it holds, in the file's own units. Sizes are checked before anything is decoded."""
+
+import re
+import struct
+from collections.abc import Iterator
+from io import BytesIO
+from pathlib import Path
+from typing import Any
+
+import cv2
+import numpy as np
+import tifffile
+from numpy.typing import NDArray
+
+from recognition.errors import InputError
+
+SUFFIXES = (".png", ".pgm", ".tif", ".tiff", ".npy")
+MAX_SIDE_PX = 2048
+MAX_PICTURE_BYTES = 256 << 20
+
+_COLOUR = "it is a colour picture, which has lost the distances. Export the raw 16-bit depth instead."
+_DAMAGED = "it is damaged or cut short. Copy or export it again."
+_PGM_HEADER = re.compile(rb"P[2356](?:\s|#[^\n]*\n)+(\d{1,9})(?:\s|#[^\n]*\n)+(\d{1,9})\s")
+
+
+def read_frames(path: Path) -> Iterator[NDArray[Any]]:
+    """Each (height, width) frame in the file. A TIFF or `.npy` file may hold many, and they are read one by one."""
+    if path.suffix.lower() not in SUFFIXES:
+        raise InputError(f"it is not a kind of file that Mien reads. Give depth frames as {', '.join(SUFFIXES)}.")
+    for frame in _arrays(path) if path.suffix.lower() == ".npy" else _pictures(path):
+        if frame.ndim != 2:
+            raise InputError(_COLOUR)
+        if frame.dtype.kind not in "uif":
+            raise InputError(f"it holds values of type {frame.dtype}, and depth must be numbers.")
+        if frame.dtype.itemsize == 1:
+            raise InputError("it is an 8-bit picture, too coarse for a face. Export the raw 16-bit depth instead.")
+        yield frame
+
+
+def _arrays(path: Path) -> Iterator[NDArray[Any]]:
+    try:
+        stack = np.lib.format.open_memmap(path, mode="r")
+    except OSError:
+        raise
+    except Exception as error:  # The header is Python source, and NumPy lets its parser's many errors through.
+        raise InputError("it is not a whole .npy file of numbers. Write it with numpy.save.") from error
+    if stack.ndim > 2 and stack.shape[-1] in (3, 4):
+        raise InputError(_COLOUR)
+    frames = stack[..., 0] if stack.ndim > 2 and stack.shape[-1] == 1 else stack
+    if frames.ndim not in (2, 3) or frames.size == 0:
+        raise InputError(f"its shape is {stack.shape}. Give (height, width) or (frames, height, width).")
+    _check_size(width=frames.shape[-1], height=frames.shape[-2])
+    yield from np.asarray(frames if frames.ndim == 3 else frames[None])
+
+
+def _pictures(path: Path) -> Iterator[NDArray[Any]]:
+    if path.stat().st_size > MAX_PICTURE_BYTES:
+        raise InputError(f"it is over the limit of {MAX_PICTURE_BYTES >> 20} MB. Split it, or save it as .npy.")
+    # Decoded from memory, because OpenCV cannot open a non-ASCII path on every system.
+    data = path.read_bytes()
+    for page, (width, height) in enumerate(_page_sizes(data)):
+        _check_size(width, height)
+        try:
+            _, decoded = cv2.imdecodemulti(np.frombuffer(data, np.uint8), cv2.IMREAD_UNCHANGED, range=(page, page + 1))
+        except cv2.error as error:
+            raise InputError(_DAMAGED) from error
+        if not decoded:
+            raise InputError(_DAMAGED)
+        yield decoded[0]
+
+
+def _page_sizes(data: bytes) -> list[tuple[int, int]]:
+    """Widths and heights from the headers alone. The contents decide the format, as they do for OpenCV."""
+    if data.startswith(b"\x89PNG") and len(data) >= 24:
+        return [struct.unpack_from(">II", data, 16)]
+    if header := _PGM_HEADER.match(data):
+        return [(int(header[1]), int(header[2]))]
+    if data.startswith((b"II", b"MM")):
+        return _tiff_page_sizes(data)
+    raise InputError("it is not a PNG, PGM or TIFF picture, whatever its name says." if data else "it is empty.")
+
+
+def _tiff_page_sizes(data: bytes) -> list[tuple[int, int]]:
+    try:
+        with tifffile.TiffFile(BytesIO(data)) as tiff:
+            pages = (page.aspage() for page in tiff.pages)
+            sizes = [(int(page.imagewidth), int(page.imagelength)) for page in pages]
+    except Exception as error:  # tifffile has no one error for a damaged file.
+        raise InputError(_DAMAGED) from error
+    if not sizes:
+        raise InputError(_DAMAGED)
+    return sizes
+
+
+def _check_size(width: int, height: int) -> None:
+    if max(width, height) > MAX_SIDE_PX:
+        raise InputError(f"it is {width}x{height}, and the limit is {MAX_SIDE_PX} pixels a side.")

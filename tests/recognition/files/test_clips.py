@@ -1,0 +1,175 @@
+import json
+from contextlib import suppress
+from io import BytesIO
+
+import cv2
+import numpy as np
+import pytest
+import tifffile
+from hypothesis import given
+from hypothesis import strategies as st
+from hypothesis.extra.numpy import arrays
+
+from recognition.camera import Intrinsics
+from recognition.clip import Clip
+from recognition.errors import InputError
+from recognition.files.clips import read_clips, write_clip
+
+DEPTH = np.random.default_rng(0).integers(500, 4000, (12, 16), dtype=np.uint16)
+CAMERA = {"fx": 600, "fy": 601, "cx": -20.5, "cy": 33}
+
+
+def picture(suffix, array, *options):
+    return cv2.imencode(suffix, array, options)[1].tobytes()
+
+
+def written(write, array, **options):
+    file = BytesIO()
+    write(file, array, **options)
+    return file.getvalue()
+
+
+def read(path, **options):
+    return list(read_clips(path, **{"focal_px": 500} | options))
+
+
+SAME_DEPTH = {
+    "a.png": picture(".png", DEPTH),
+    "ÉTÉ 深度.PNG": picture(".png", DEPTH),
+    "binary.pgm": picture(".pgm", DEPTH),
+    "text.pgm": picture(".pgm", DEPTH, cv2.IMWRITE_PXM_BINARY, 0),
+    "twelve-bit.pgm": b"P5\n# by a sensor\n16 12\n4095\n" + DEPTH.astype(">u2").tobytes(),
+    "lzw.tif": picture(".tif", DEPTH),
+    "big-endian.tiff": written(tifffile.imwrite, DEPTH, byteorder=">"),
+    "metres.tiff": written(tifffile.imwrite, DEPTH / 1000),
+    "a.npy": written(np.save, DEPTH),
+    "big-endian.npy": written(np.save, DEPTH.astype(">u2")),
+    "fortran.npy": written(np.save, np.asfortranarray(DEPTH)),
+    "int64.npy": written(np.save, DEPTH.astype(np.int64)),
+    "metres.npy": written(np.save, (DEPTH / 1000).astype(np.float32)),
+    "float-millimetres.npy": written(np.save, DEPTH.astype(np.float32)),
+    "one-channel.npy": written(np.save, DEPTH[..., None]),
+}
+
+REFUSED = {
+    "grey.png": (picture(".png", (DEPTH // 16).astype(np.uint8)), "8-bit"),
+    "colour.png": (picture(".png", np.dstack([DEPTH] * 3)), "colour"),
+    "colour.npy": (written(np.save, np.dstack([DEPTH] * 3)), "colour"),
+    "photo.jpg": (b"\xff\xd8", "not a kind of file"),
+    "photo.png": (b"\xff\xd8", "not a PNG"),
+    "empty.png": (b"", "empty"),
+    "cut.png": (picture(".png", DEPTH)[:100], "cut short"),
+    "cut.tif": (picture(".tif", DEPTH)[:100], "cut short"),
+    "cut.npy": (written(np.save, DEPTH)[:200], "not a whole"),
+    "pickle.npy": (written(np.save, np.array([{}])), "of numbers"),
+    "text.npy": (written(np.save, DEPTH.astype(str)), "must be numbers"),
+    "row.npy": (written(np.save, DEPTH[0]), r"shape is \(16,\)"),
+    "wide.png": (picture(".png", np.zeros((1, 3000), np.uint16)), "3000x1.*limit"),
+    "vast.pgm": (b"P5 30000 30000 65535 ", "limit"),
+}
+
+
+@pytest.mark.parametrize("name", SAME_DEPTH)
+def test_every_format_gives_the_same_millimetres(tmp_path, name):
+    (tmp_path / name).write_bytes(SAME_DEPTH[name])
+    [clip] = read(tmp_path / name)
+    np.testing.assert_array_equal(clip.frames_mm, DEPTH[None], strict=True)
+
+
+@pytest.mark.parametrize("name", REFUSED)
+def test_what_is_not_depth_is_refused_with_its_name_and_the_cause(tmp_path, name):
+    contents, cause = REFUSED[name]
+    (tmp_path / name).write_bytes(contents)
+    with pytest.raises(InputError, match=f"{name}: .*{cause}"):
+        read(tmp_path / name)
+
+
+def test_a_missing_path_and_a_folder_without_frames_are_refused(tmp_path):
+    with pytest.raises(InputError, match="no such file"):
+        read(tmp_path / "absent")
+    with pytest.raises(InputError, match="no frames"):
+        read(tmp_path)
+
+
+def test_what_is_no_distance_becomes_a_hole(tmp_path):
+    np.save(tmp_path / "a.npy", [[0.9, 1.0, np.nan, np.inf, -1.0, 70.0]])
+    assert read(tmp_path)[0].frames_mm.tolist() == [[[900, 1000, 0, 0, 0, 0]]]
+
+
+def test_a_stated_depth_scale_is_applied(tmp_path):
+    np.save(tmp_path / "a.npy", DEPTH * 5)
+    assert (read(tmp_path, depth_scale_mm=0.2)[0].frames_mm == DEPTH).all()
+    with pytest.raises(InputError, match="depth scale"):
+        read(tmp_path, depth_scale_mm=0)
+
+
+def test_a_folder_is_read_in_counting_order_and_cut_into_tens(tmp_path):
+    for number in range(1, 24):
+        (tmp_path / f"frame{number}.png").write_bytes(picture(".png", np.full_like(DEPTH, number)))
+    for stray in (".DS_Store", "._frame1.png", "Thumbs.db", "notes.txt"):
+        (tmp_path / stray).write_text("stray")
+    numbers = [clip.frames_mm[:, 0, 0].tolist() for clip in read(tmp_path)]
+    assert numbers == [list(range(1, 11)), list(range(11, 21)), [21, 22, 23]]
+
+
+@pytest.mark.parametrize(("name", "write"), [("a.npy", np.save), ("a.tif", tifffile.imwrite)])
+def test_one_file_may_hold_many_frames(tmp_path, name, write):
+    stack = np.stack([DEPTH + number for number in range(12)])
+    write(tmp_path / name, stack)
+    first, second = read(tmp_path / name)
+    assert (first.frames_mm == stack[:10]).all()
+    assert (second.frames_mm == stack[10:]).all()
+
+
+def test_a_change_of_size_starts_a_new_clip(tmp_path):
+    for number, frame in enumerate([DEPTH, DEPTH, DEPTH[:8]]):
+        np.save(tmp_path / f"{number}.npy", frame)
+    assert [clip.frames_mm.shape for clip in read(tmp_path)] == [(2, 12, 16), (1, 8, 16)]
+
+
+def test_clips_before_a_damaged_frame_are_still_given(tmp_path):
+    np.save(tmp_path / "1.npy", np.stack([DEPTH] * 10))
+    (tmp_path / "2.png").write_text("damaged")
+    clips = read_clips(tmp_path, focal_px=500)
+    assert len(next(clips).frames_mm) == 10
+    with pytest.raises(InputError, match=r"2\.png"):
+        next(clips)
+
+
+def test_frames_take_the_camera_file_beside_them(tmp_path):
+    np.save(tmp_path / "a.npy", DEPTH * 4)
+    (tmp_path / "camera.json").write_text(json.dumps(CAMERA | {"depth_scale_mm": 0.25}), encoding="utf-8-sig")
+    for [clip] in (read(tmp_path), read(tmp_path / "a.npy")):
+        assert clip.intrinsics == Intrinsics(**CAMERA)
+        assert (clip.frames_mm == DEPTH).all()
+
+
+def test_a_wrong_camera_file_names_its_field(tmp_path):
+    np.save(tmp_path / "a.npy", DEPTH)
+    (tmp_path / "camera.json").write_text(json.dumps(CAMERA | {"fy": 1.9}))
+    with pytest.raises(InputError, match=r"camera\.json, fy"):
+        read(tmp_path)
+
+
+@given(frames=arrays(np.uint16, st.tuples(st.integers(1, 10), st.integers(1, 6), st.integers(1, 6))))
+def test_a_written_clip_reads_back_the_same_whatever_was_there(tmp_path_factory, frames):
+    folder = tmp_path_factory.getbasetemp() / "rewritten"
+    write_clip(Clip(frames, Intrinsics(**CAMERA)), folder)
+    [clip] = read_clips(folder)
+    np.testing.assert_array_equal(clip.frames_mm, frames, strict=True)
+    assert clip.intrinsics == Intrinsics(**CAMERA)
+
+
+@given(name=st.sampled_from(list(SAME_DEPTH)), damage=st.dictionaries(st.integers(0, 200), st.integers(0, 255)))
+def test_a_damaged_file_gives_depth_or_an_input_error(tmp_path_factory, name, damage):
+    path = tmp_path_factory.getbasetemp() / name
+    path.write_bytes(bytes(damage.get(index, byte) for index, byte in enumerate(SAME_DEPTH[name])))
+    with suppress(InputError):
+        assert {(clip.frames_mm.dtype.name, clip.frames_mm.ndim) for clip in read(path)} == {("uint16", 3)}
+
+
+def test_real_recordings_are_read_without_being_told_their_sensor(shared_data):
+    [kinect] = read_clips(shared_data / "kinect2-pgm")
+    [room] = read_clips(shared_data / "rooms" / "person.png")
+    assert (kinect.frames_mm.shape, kinect.intrinsics.fx) == ((6, 424, 512), 365)
+    assert (room.frames_mm.shape, room.intrinsics.fx) == ((1, 480, 640), 525)
