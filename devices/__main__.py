@@ -1,0 +1,3 @@
+from devices.cli import app
+
+app(prog_name="mien-agent")

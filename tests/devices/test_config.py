@@ -1,0 +1,52 @@
+import pytest
+from typer.testing import CliRunner
+
+from devices.cli import app
+from devices.config import Config
+from recognition.errors import InputError
+
+SENSOR = '[[sensors]]\ntoken = "s3cret"\nreplay.paths = ["frames"]\n'
+
+
+def load(folder, text, mode=0o600):
+    path = folder / "agent.toml"
+    path.write_text(text)
+    path.chmod(mode)
+    return Config.load(path)
+
+
+@pytest.mark.parametrize("server", ["https://mien.test", "http://127.0.0.1:8000", "http://localhost", "http://[::1]"])
+def test_the_server_is_on_https_or_on_this_computer(tmp_path, server):
+    config = load(tmp_path, f'server = "{server}"\n{SENSOR}')
+    assert str(config.server) == f"{server}/"
+    assert "s3cret" not in repr(config)
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        (f'server = "http://mien.test"\n{SENSOR}', "server: plain HTTP"),
+        (f'server = "http://localhost.mien.test"\n{SENSOR}', "server: plain HTTP"),
+        (f'server = "https://mien.test"\nspol = "x"\n{SENSOR}', "spol: Extra"),
+        (f'server = "https://mien.test"\n{SENSOR}{SENSOR}', "same token"),
+        (f'server = "https://mien.test"\n{SENSOR.replace("s3cret", "s3cret é")}', "sensors.0.token"),
+        ("server = mien.test", "line 1"),
+    ],
+)
+def test_a_wrong_file_is_refused_with_the_field_and_without_the_token(tmp_path, text, cause):
+    with pytest.raises(InputError, match=f"agent.toml: .*{cause}") as refusal:
+        load(tmp_path, text)
+    assert "s3cret" not in str(refusal.value)
+
+
+def test_a_file_that_others_can_read_is_refused(tmp_path):
+    with pytest.raises(InputError, match="chmod 600"):
+        load(tmp_path, f'server = "https://mien.test"\n{SENSOR}', mode=0o644)
+
+
+@pytest.mark.parametrize(("token", "advice"), [("", "Set MIEN_AGENT_TOKEN"), ("s3cret", "absent: there is no such")])
+def test_the_command_stops_at_once_with_a_sentence(tmp_path, token, advice):
+    arguments = ["replay", "http://127.0.0.1:8299", str(tmp_path / "absent")]
+    result = CliRunner().invoke(app, arguments, env={"MIEN_AGENT_TOKEN": token})
+    assert result.exit_code == 1
+    assert advice in result.stderr
