@@ -1,8 +1,6 @@
 """Frames on disk to clips, and back."""
 
-import re
 from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import asdict
 from itertools import groupby, islice
 from pathlib import Path
@@ -13,8 +11,8 @@ import numpy as np
 from recognition.arrays import Depth
 from recognition.camera import intrinsics_for
 from recognition.clip import FRAMES_PER_CLIP, Clip
-from recognition.errors import InputError
 from recognition.files.camera_file import CameraFile
+from recognition.files.folders import blaming, frame_files
 from recognition.files.frames import SUFFIXES, read_frames
 from recognition.files.units import to_millimetres
 
@@ -27,14 +25,13 @@ def read_clips(
     A clip ends after ten frames, or where their size changes. `sensor` and `focal_px` are for frames that have no
     `camera.json` beside them.
     """
-    with _blaming(path):
-        is_folder = path.is_dir()
-        files = _frame_files(path) if is_folder else [_regular_file(path)]
-        camera = CameraFile.find(path if is_folder else path.parent)
+    files = frame_files(path, SUFFIXES)
+    with blaming(path):
+        camera = CameraFile.find(path if path.is_dir() else path.parent)
     if camera and depth_scale_mm is None:
         depth_scale_mm = camera.depth_scale_mm
     for shape, frames in groupby(_frames_mm(files, depth_scale_mm), key=np.shape):
-        with _blaming(path):
+        with blaming(path):
             intrinsics = camera.intrinsics if camera else intrinsics_for(shape, sensor, focal_px)
         while batch := list(islice(frames, FRAMES_PER_CLIP)):
             yield Clip(np.stack(batch), intrinsics)
@@ -42,7 +39,7 @@ def read_clips(
 
 def write_clip(clip: Clip, folder: Path) -> None:
     """Write 16-bit PNGs and a `camera.json`, from which `read_clips` gives the same clip back."""
-    with _blaming(folder):
+    with blaming(folder):
         folder.mkdir(parents=True, exist_ok=True)
         names = [f"{number:02}.png" for number in range(FRAMES_PER_CLIP)]
         for name, frame in zip(names, clip.frames_mm, strict=False):
@@ -55,40 +52,5 @@ def write_clip(clip: Clip, folder: Path) -> None:
 
 def _frames_mm(files: list[Path], depth_scale_mm: float | None) -> Iterator[Depth]:
     for file in files:
-        with _blaming(file):
+        with blaming(file):
             yield from (to_millimetres(frame, depth_scale_mm) for frame in read_frames(file))
-
-
-def _regular_file(path: Path) -> Path:
-    if not path.is_file():
-        raise InputError("it is not a file or a folder." if path.exists() else "there is no such file or folder.")
-    return path
-
-
-def _frame_files(folder: Path) -> list[Path]:
-    # Hidden files include the "._00.png" that macOS leaves beside "00.png".
-    files = [
-        path
-        for path in folder.iterdir()
-        if path.suffix.lower() in SUFFIXES and not path.name.startswith(".") and path.is_file()
-    ]
-    if not files:
-        raise InputError(f"it has no frames ({', '.join(SUFFIXES)}). Folders inside it are not searched.")
-    return sorted(files, key=_as_people_count)
-
-
-def _as_people_count(path: Path) -> tuple[list[int | str], str]:
-    """A sort key that puts `2.png` before `10.png`."""
-    parts = re.split(r"([0-9]+)", path.stem.casefold())
-    return [int(part) if index % 2 else part for index, part in enumerate(parts)], path.name
-
-
-@contextmanager
-def _blaming(path: Path) -> Iterator[None]:
-    """Name the path in whatever goes wrong with it."""
-    try:
-        yield
-    except InputError as error:
-        raise InputError(f"{path}: {error}") from error
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror}.") from error

@@ -61,7 +61,9 @@ def _in_manifest(manifest: Path) -> Iterator[Sample]:
     first_lines: dict[Path, int] = {}
     for line, cells in _rows(manifest):
         if empty := [column for column in COLUMNS if not cells.get(column)]:
-            raise InputError(f"{manifest}, line {line}: there is no {' or '.join(empty)}. Fill it in or delete the row.")
+            raise InputError(
+                f"{manifest}, line {line}: there is no {' or '.join(empty)}. Fill it in or delete the row."
+            )
         path = manifest.parent / cells["path"].replace("\\", "/")
         if (first := first_lines.setdefault(path, line)) != line:
             raise InputError(f"{manifest}, line {line}: {cells['path']} is on line {first} too. Delete one of them.")
