@@ -28,11 +28,14 @@ app = Typer(
 
 
 @app.command()
-def run(config_file: Annotated[Path, Argument(help="A TOML file that names the server and the sensors.")]) -> None:
+def run(
+    config_file: Annotated[Path, Argument(help="A TOML file that names the server and the sensors.")],
+    quiet: Annotated[bool, Option("--quiet", help="Log only what goes wrong.")] = False,
+) -> None:
     """Watch with every sensor in a configuration file, until stopped."""
     from devices.config import Config
 
-    with _explaining():
+    with _explaining(logging.WARNING if quiet else logging.INFO):
         _watch(Config.load(config_file))
 
 
@@ -50,7 +53,7 @@ def replay(
     """Act as one sensor that sees these files, a clip every 10 s. Its token is asked for, or in MIEN_AGENT_TOKEN."""
     from devices.config import Config
 
-    with _explaining():
+    with _explaining(logging.INFO):
         files = {"paths": paths, "sensor": sensor, "focal_px": focal_px, "depth_scale_mm": depth_scale_mm}
         values = {
             "server": server,
@@ -98,12 +101,12 @@ def _token() -> str:
 
 
 @contextmanager
-def _explaining() -> Iterator[None]:
+def _explaining(log_level: int) -> Iterator[None]:
     """Log what the agent does, and end with a sentence instead of a traceback."""
     from devices.running import StoppedError
 
     logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
-    logging.getLogger("devices").setLevel(logging.INFO)
+    logging.getLogger("devices").setLevel(log_level)
     try:
         yield
     except (InputError, StoppedError) as error:

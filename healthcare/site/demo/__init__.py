@@ -1,0 +1,1 @@
+"""A simulated home, to try Mien without a sensor."""

@@ -1,0 +1,45 @@
+"""Who lives and works in the simulated home. All of them are invented."""
+
+from dataclasses import dataclass
+
+HOME = "Linden House"
+PASSWORD = "mien-demo"
+STAFF = {"caregiver": "Amara Okafor", "clinician": "Dr Jonas Lind", "administrator": "Priya Nair"}
+"""Names by role. Each signs in with the name of their role."""
+
+
+@dataclass(frozen=True)
+class Character:
+    name: str
+    unit: str
+    room: str
+    face: str
+    """Whose sample clips stand in for them."""
+    shows: tuple[str, ...] = ("neutral",)
+    """The clips that their room replays. With none, their sensor has gone silent."""
+    conditions: str = ""
+    restless_evenings: bool = False
+    declining: bool = False
+
+    @property
+    def place(self) -> str:
+        return "bed" if self.face == "bed" else "chair"
+
+
+DISTRESSED = Character("Edith Marsh", "Garden", "3", "chair", ("sad",), restless_evenings=True)
+
+CONTENT = ("neutral", "neutral", "happy")
+RESIDENTS = (
+    Character("Arthur Bell", "Garden", "1", "glasses", conditions="Parkinson's disease"),
+    Character("Rosa Fontaine", "Garden", "2", "bed", CONTENT),
+    DISTRESSED,
+    Character("Kwame Mensah", "Garden", "4", "chair", CONTENT),
+    Character("Ingrid Solberg", "Garden", "5", "bed", declining=True),
+    Character("Tom Whitaker", "Garden", "6", "glasses", CONTENT, conditions="No upper teeth"),
+    Character("Mei Tanaka", "Orchard", "11", "chair", ("happy", "neutral")),
+    Character("Walter Kowalski", "Orchard", "12", "bed", conditions="Stroke: the left side of the mouth droops"),
+    Character("Fatima Rahman", "Orchard", "13", "glasses", restless_evenings=True),
+    Character("George Pappas", "Orchard", "14", "chair", shows=()),
+    Character("Nora Quinn", "Orchard", "15", "glasses", CONTENT),
+    Character("Luis Ortega", "Orchard", "16", "bed"),
+)

@@ -1,0 +1,34 @@
+"""What the simulated rooms' sensors see: the sample clips that ship with `recognition`."""
+
+import json
+from collections.abc import Mapping
+from functools import cache
+from pathlib import Path
+
+import recognition
+from healthcare.ingest import recogniser
+from healthcare.site.demo.cast import Character
+from recognition.files.clips import read_clips
+
+SAMPLES = Path(recognition.__file__).parent / "samples"
+
+
+@cache
+def resting_face(face: str) -> bytes:
+    model = recogniser.load()
+    return model.merge(
+        [sample for clip in read_clips(SAMPLES / face / "rest") if (sample := model.resting_sample(clip))]
+    )
+
+
+def write_agent_file(path: Path, server: str, tokens: Mapping[Character, str]) -> None:
+    lines = [f"server = {_toml(server)}", f"spool = {_toml(str(path.parent / 'spool'))}"]
+    for character, token in tokens.items():
+        if clips := [str(SAMPLES / character.face / clip) for clip in character.shows]:
+            lines += ["[[sensors]]", f"token = {_toml(token)}", f"replay.paths = {_toml(clips)}"]
+    path.touch(mode=0o600)
+    path.write_text("\n".join(lines), encoding="utf-8")
+
+
+def _toml(value: str | list[str]) -> str:
+    return json.dumps(value, ensure_ascii=False)

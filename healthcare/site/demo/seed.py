@@ -1,0 +1,84 @@
+"""Builds the simulated home through the same services that staff use."""
+
+from collections.abc import Iterator
+from datetime import datetime, timedelta
+from zoneinfo import available_timezones
+
+import tzlocal
+from django.db import transaction
+from django.utils import timezone
+
+from healthcare.accounts.models import Role, User
+from healthcare.accounts.services import add_user
+from healthcare.alerts.rules import RULE
+from healthcare.home.models import Unit
+from healthcare.home.services import add_place, add_room, add_unit, create_home
+from healthcare.residents.models import Resident
+from healthcare.residents.resting import store_resting_face
+from healthcare.residents.services import admit, record_consent
+from healthcare.sensors.models import Sensor
+from healthcare.sensors.services import register_sensor
+from healthcare.site.demo import cast, history, rooms
+from healthcare.timeline.rules import QUARTER_HOUR, SLOT, floor
+from healthcare.timeline.services import record
+from healthcare.timeline.summaries import store_quarter_hours
+
+HISTORY = timedelta(days=31)
+IN_DETAIL = timedelta(hours=2)
+"""Before that there are only summaries, which keeps the start to seconds."""
+SILENT_FOR = timedelta(minutes=40)
+
+
+@transaction.atomic
+def build_home() -> dict[cast.Character, str]:
+    """Returns each room's token. It fails, and changes nothing, in a database that has a home already."""
+    home = create_home(cast.HOME, _time_zone(), simulated=True)
+    units = {name: add_unit(name) for name in sorted({character.unit for character in cast.RESIDENTS})}
+    staff = {
+        role: add_user(role, name=name, password=cast.PASSWORD, role=Role(role), units=units.values())
+        for role, name in cast.STAFF.items()
+    }
+    since = floor(timezone.now() - HISTORY, QUARTER_HOUR)
+    tokens = {}
+    for character in cast.RESIDENTS:
+        resident, sensor, tokens[character] = _move_in(character, units[character.unit], staff["administrator"], since)
+        _live(character, resident, sensor, history.Life(character, home.zone, timezone.now()), since)
+    return tokens
+
+
+def _move_in(character: cast.Character, unit: Unit, by: User, since: datetime) -> tuple[Resident, Sensor, str]:
+    place = add_place(add_room(unit, character.room), character.place)
+    resident = admit(character.name, [place], since=since, conditions=character.conditions)
+    record_consent(resident, by=by, since=since, review_on=(since + timedelta(days=180)).date())
+    store_resting_face(resident, rooms.resting_face(character.face), taken_at=since)
+    return resident, *register_sensor(f"Room {character.room} {character.place}", place, since=since)
+
+
+def _live(character: cast.Character, resident: Resident, sensor: Sensor, life: history.Life, since: datetime) -> None:
+    now = floor(timezone.now(), SLOT)
+    detail_from = floor(now - IN_DETAIL, QUARTER_HOUR)
+    store_quarter_hours(resident.pk, {start: life.tally(start) for start in _quarter_hours(since, detail_from)})
+
+    last_contact_at = now if character.shows else now - SILENT_FOR
+    routine_until = now - RULE.looks_back if character is cast.DISTRESSED else last_contact_at
+    routine = (pair for start in _quarter_hours(detail_from, now) for pair in life.readings(start))
+    readings = [(at, reading) for at, reading in routine if at < routine_until]
+    if character is cast.DISTRESSED:
+        readings += history.nearly_an_alert(now)
+    record(resident.pk, readings, sensor_id=sensor.pk)
+    Sensor.objects.filter(pk=sensor.pk).update(last_contact_at=last_contact_at)
+
+
+def _quarter_hours(start: datetime, end: datetime) -> Iterator[datetime]:
+    while start < end:
+        yield start
+        start += QUARTER_HOUR
+
+
+def _time_zone() -> str:
+    """This machine's, so that the home's day is that of whoever is trying it."""
+    try:
+        name = tzlocal.get_localzone_name()
+    except (LookupError, ValueError):
+        return "UTC"
+    return name if name in available_timezones() else "UTC"

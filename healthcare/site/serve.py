@@ -1,0 +1,75 @@
+"""The server on one machine: the same three programs as in `compose.yaml`, under one supervisor."""
+
+import argparse
+import fcntl
+import socket
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import httpx
+
+from healthcare.site.processes import Program, StartError, Supervisor
+
+# Passwords and tokens must not cross a network in the clear, so other machines come in through a TLS proxy.
+HOST = "127.0.0.1"
+DEFAULT_PORT = 8000
+
+MIGRATION = Program("database migration", "django", ("migrate", "--no-input", "--verbosity=0"))
+
+
+def address(port: int) -> str:
+    return f"http://{HOST}:{port}"
+
+
+def programs(port: int, workers: int) -> list[Program]:
+    web = (f"--bind={HOST}:{port}", "--workers=2", "--threads=4", "--preload", "--graceful-timeout=3")
+    quiet_web = ("--log-level=warning", "--no-control-socket")
+    celery = ("--app=healthcare.site", "--quiet")
+    return [
+        Program("web server", "gunicorn", ("healthcare.site.wsgi", *web, *quiet_web)),
+        Program("worker", "celery", (*celery, "worker", f"--concurrency={workers}")),
+        Program("scheduler", "celery", (*celery, "beat")),
+    ]
+
+
+def start(supervisor: Supervisor, port: int, workers: int) -> None:
+    """Returns once pages are being served."""
+    supervisor.start(*programs(port, workers))
+    with httpx.Client(base_url=address(port), trust_env=False) as client:
+        supervisor.wait_until(lambda: _answers(client))
+
+
+def check_free(port: int) -> None:
+    try:
+        socket.create_server((HOST, port)).close()
+    except OSError as error:
+        raise StartError(f"Port {port} is in use or forbidden. Choose another with --port.") from error
+
+
+@contextmanager
+def sole_use_of(data_folder: Path) -> Iterator[None]:
+    with (data_folder / "serve.lock").open("w") as lock:
+        try:
+            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError as error:
+            raise StartError(f"Mien is already serving {data_folder}. Stop that one first.") from error
+        yield
+
+
+def add_port_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--port", type=port_number, default=DEFAULT_PORT, help=f"on {HOST} (default {DEFAULT_PORT})")
+
+
+def port_number(text: str) -> int:
+    if not text.isdecimal() or not 1 <= int(text) <= 65535:
+        raise argparse.ArgumentTypeError("must be a number from 1 to 65535")
+    return int(text)
+
+
+def _answers(client: httpx.Client) -> bool:
+    try:
+        client.get("/healthz")
+    except httpx.TransportError:
+        return False
+    return True
