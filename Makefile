@@ -1,0 +1,45 @@
+PYTHON ?= $(shell command -v python3.11 || echo python3)
+PORT ?= 8000
+
+BIN := .venv/bin
+PIP_INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
+
+.PHONY: demo install test lint format constraints
+
+demo: .venv/installed-server
+	@exec $(BIN)/mien demo --port $(PORT)
+
+install: .venv/installed-dev
+
+test: lint
+	@sh .ci/system-packages
+	$(BIN)/pytest
+
+lint: install
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/lint-imports --no-cache
+	$(BIN)/mypy
+
+format: install
+	$(BIN)/ruff check --fix-only
+	$(BIN)/ruff format
+
+# Pins what is installed now. A local version such as "+cpu" would tie the file to one kind of machine.
+constraints:
+	echo '# The tested set of packages. Written by `make constraints`.' > constraints.txt
+	$(BIN)/python -m pip freeze --exclude-editable --exclude mien | sed 's/+.*//' >> constraints.txt
+
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Mien needs Python 3.11: make PYTHON=/its/path")'
+	$(PYTHON) -m venv .venv
+
+.venv/installed-server: pyproject.toml constraints.txt | $(BIN)/pip
+	@echo "Installing Mien into .venv, which takes a minute or two..."
+	@$(PIP_INSTALL) --editable '.[server]'
+	@touch $@
+
+.venv/installed-dev: pyproject.toml constraints.txt | $(BIN)/pip
+	@echo "Installing Mien and its development tools into .venv, which takes a few minutes..."
+	@$(PIP_INSTALL) --editable '.[server,learn,dev]'
+	@touch $@ .venv/installed-server
