@@ -27,7 +27,8 @@ class Reason(StrEnum):
 @dataclass(frozen=True)
 class FoundFace:
     nose_px: tuple[float, float]
-    distance_mm: int
+    distance_mm: int | None
+    """None for a photograph."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,0 +1,59 @@
+"""Where a head is and which way it faces.
+
+Face axes have their origin at the nose tip: +x to the viewer's right, +y up, +z out of the face.
+"""
+
+from dataclasses import dataclass
+from typing import Self
+
+import cv2
+import numpy as np
+
+from recognition.arrays import Floats
+
+FRONTAL = np.diag([1.0, -1.0, -1.0])
+"""The rotation of an upright face that looks along the sensor's axis, at the sensor."""
+
+HEAD_CENTRE_MM = np.array([0.0, 25.0, -105.0])
+
+
+@dataclass(frozen=True, eq=False)
+class Pose:
+    """A rigid motion; for a head, from face axes to camera axes."""
+
+    rotation: Floats
+    origin_mm: Floats
+
+    def apply(self, points_mm: Floats) -> Floats:
+        moved: Floats = points_mm @ self.rotation.T.astype(points_mm.dtype) + self.origin_mm.astype(points_mm.dtype)
+        return moved
+
+    def inverse(self) -> Self:
+        return type(self)(self.rotation.T, -self.origin_mm @ self.rotation)
+
+    def __matmul__(self, inner: Self) -> Self:
+        return type(self)(self.rotation @ inner.rotation, self.apply(inner.origin_mm))
+
+    @property
+    def distance_mm(self) -> float:
+        return float(np.linalg.norm(self.origin_mm))
+
+    @property
+    def turn_degrees(self) -> float:
+        """The angle between where the face points and the line to the sensor."""
+        return float(np.degrees(np.arccos(np.clip(-self.rotation[:, 2] @ self.origin_mm / self.distance_mm, -1, 1))))
+
+
+def rotation(yaw: float = 0, pitch: float = 0, roll: float = 0) -> Floats:
+    """Turn about +y by `yaw`, after +x by `pitch` and before +z by `roll`, all in degrees."""
+    about_x, about_y, about_z = (cv2.Rodrigues(turn)[0] for turn in np.diag(np.radians([pitch, yaw, roll])))
+    return np.asarray(about_z @ about_y @ about_x, dtype=float)
+
+
+def looking_along(rays: Floats) -> Floats:
+    """(..., 3, 3) upright axes, as columns, of a camera turned to look along each of the (..., 3) rays."""
+    forward = rays / np.linalg.norm(rays, axis=-1, keepdims=True)
+    x, y, z = forward[..., 0], forward[..., 1], forward[..., 2]
+    level = np.hypot(x, z)
+    axes = [z / level, -x * y / level, x, 0 * x, level, y, -x / level, -y * z / level, z]
+    return np.stack(axes, axis=-1).reshape(*rays.shape, 3)
