@@ -1,8 +1,12 @@
+from collections.abc import Collection
+from datetime import datetime
+
 from django.db.models import QuerySet
+from django.db.models.functions import Length
 
 from healthcare.accounts.models import CARE_ROLES, Role, User
 from healthcare.accounts.queries import units_of
-from healthcare.residents.models import Stay
+from healthcare.residents.models import RestingFace, Stay
 
 
 def stays_cared_for_by(user: User) -> QuerySet[Stay]:
@@ -16,4 +20,9 @@ def stays_exportable_by(user: User) -> QuerySet[Stay]:
 
 def _current_stays(user: User, *roles: Role) -> QuerySet[Stay]:
     stays = Stay.objects.current().filter(room__unit__in=units_of(user, *roles))
-    return stays.select_related("resident", "room__unit")
+    in_corridor_order = stays.order_by("room__unit__name", Length("room__name"), "room__name", "resident__name")
+    return in_corridor_order.select_related("resident", "room__unit")
+
+
+def resting_face_dates(resident_ids: Collection[int]) -> dict[int, datetime]:
+    return dict(RestingFace.objects.filter(resident__in=resident_ids).values_list("resident", "taken_at"))

@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 
 from healthcare.accounts.models import User
 from healthcare.residents import consent
-from healthcare.residents.models import Resident, RestingFace, Sample, Sitting
+from healthcare.residents.models import Resident, RestingFace, Sitting
 from healthcare.residents.services import lock
 
 TIME_TO_STEP_OUT = timedelta(seconds=15)
@@ -27,6 +27,9 @@ def begin_sitting(resident: Resident, *, by: User) -> Sitting:
     now = timezone.now()
     if refusal := consent.refusal_for(resident, now):
         raise ValidationError(_("The resting face cannot be taken. %(why)s.") % {"why": refusal.label})
+    for earlier in resident.sittings.all():
+        if is_overdue(earlier, now):
+            _end(earlier, Sitting.State.FAILED)
     starts_at = now + TIME_TO_STEP_OUT
     sitting, _created = Sitting.objects.get_or_create(
         resident=resident,
@@ -53,7 +56,7 @@ def add_sample(sitting: Sitting, slot: datetime, data: bytes, merge: Callable[[l
     samples = [bytes(sample.data) for sample in sitting.samples.order_by("slot")]
     if len(samples) >= SAMPLES_NEEDED:
         store_resting_face(sitting.resident, merge(samples), taken_at=slot)
-        _end_sitting(sitting.resident_id, Sitting.State.DONE)
+        _end(sitting, Sitting.State.DONE)
 
 
 def store_resting_face(resident: Resident, data: bytes, *, taken_at: datetime) -> None:
@@ -66,16 +69,19 @@ def resting_face_of(resident_id: int) -> bytes | None:
 
 
 def cancel_sitting(resident: Resident) -> None:
-    _end_sitting(resident.pk, Sitting.State.CANCELLED)
+    for sitting in resident.sittings.filter(state=Sitting.State.GATHERING):
+        _end(sitting, Sitting.State.CANCELLED)
+
+
+def is_overdue(sitting: Sitting, now: datetime) -> bool:
+    return sitting.state == Sitting.State.GATHERING and now > sitting.deadline + LAST_CLIP_ARRIVES_WITHIN
 
 
 def fail_overdue_sittings() -> None:
     """An earlier resting face stays as it was."""
-    overdue = Sitting.objects.filter(
-        state=Sitting.State.GATHERING, deadline__lt=timezone.now() - LAST_CLIP_ARRIVES_WITHIN
-    )
-    for resident_id in overdue.values_list("resident", flat=True):
-        _end_sitting(resident_id, Sitting.State.FAILED)
+    for sitting in Sitting.objects.filter(state=Sitting.State.GATHERING):
+        if is_overdue(sitting, timezone.now()):
+            _end(sitting, Sitting.State.FAILED)
 
 
 @transaction.atomic
@@ -85,7 +91,7 @@ def erase_resting_face(resident: Resident) -> None:
 
 
 @transaction.atomic
-def _end_sitting(resident_id: int, state: Sitting.State) -> None:
-    lock(resident_id)
-    Sample.objects.filter(sitting__resident=resident_id).delete()
-    Sitting.objects.filter(resident=resident_id, state=Sitting.State.GATHERING).update(state=state)
+def _end(sitting: Sitting, state: Sitting.State) -> None:
+    lock(sitting.resident_id)
+    sitting.samples.all().delete()
+    Sitting.objects.filter(pk=sitting.pk, state=Sitting.State.GATHERING).update(state=state)

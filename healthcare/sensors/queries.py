@@ -3,6 +3,7 @@ from collections.abc import Iterable
 from datetime import datetime
 
 from django.db.models import F, QuerySet
+from django.db.models.functions import Length
 
 from healthcare.accounts.models import Role, User
 from healthcare.accounts.queries import units_of
@@ -37,9 +38,12 @@ def sensors_by_stay(stays: Iterable[Stay]) -> dict[int, list[Sensor]]:
 
 def places_managed_by(user: User) -> QuerySet[Place]:
     places = Place.objects.filter(room__unit__in=units_of(user, Role.ADMINISTRATOR))
-    return places.select_related("room__unit").order_by("room__unit__name", "room__name", "kind", "name")
+    return places.select_related("room__unit").order_by(
+        "room__unit__name", Length("room__name"), "room__name", "kind", "name"
+    )
 
 
 def placements_managed_by(user: User) -> QuerySet[Placement]:
     placements = Placement.objects.current().filter(place__in=places_managed_by(user))
-    return placements.select_related("sensor", "place__room__unit")
+    in_corridor_order = placements.order_by("place__room__unit__name", Length("place__room__name"), "place__room__name")
+    return in_corridor_order.select_related("sensor", "place__room__unit")

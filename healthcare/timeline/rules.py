@@ -68,6 +68,10 @@ class Tally:
         return sum(self.expressions[expression] for expression in NEGATIVE)
 
     @property
+    def negative_share(self) -> float:
+        return self.negative / self.readable if self.readable else 0.0
+
+    @property
     def observed(self) -> int:
         return self.readable + self.provisional + self.gaps.total()
 

@@ -1,0 +1,43 @@
+"""Reads of one resident's history. Callers get the resident from `residents.queries`, which knows who is asking."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection
+from datetime import date, datetime
+
+from django.db.models import QuerySet
+
+from healthcare.timeline.models import Day, Observation, QuarterHour
+from healthcare.timeline.rules import Tally, tells_more
+
+
+def observations(resident_id: int, start: datetime, end: datetime) -> QuerySet[Observation]:
+    return Observation.objects.filter(resident=resident_id, slot__gte=start, slot__lt=end).order_by("slot")
+
+
+def statuses(resident_id: int, start: datetime, end: datetime) -> Counter[str]:
+    return Counter(observations(resident_id, start, end).values_list("status", flat=True))
+
+
+def best_status_since(resident_ids: Collection[int], since: datetime) -> dict[int, str]:
+    """The most telling thing that was seen of each resident. Those with no observation are left out."""
+    best: dict[int, str] = {}
+    recent = Observation.objects.filter(resident__in=resident_ids, slot__gte=since)
+    for resident_id, status in recent.values_list("resident", "status"):
+        if resident_id not in best or tells_more(status, than=best[resident_id]):
+            best[resident_id] = status
+    return best
+
+
+def quarter_hours(
+    resident_ids: Collection[int], start: datetime, end: datetime
+) -> defaultdict[int, dict[datetime, Tally]]:
+    """By resident id and start, in order. A quarter-hour with no observation is left out."""
+    tallies: defaultdict[int, dict[datetime, Tally]] = defaultdict(dict)
+    quarters = QuarterHour.objects.filter(resident__in=resident_ids, starts_at__gte=start, starts_at__lt=end)
+    for quarter in quarters.order_by("starts_at"):
+        tallies[quarter.resident_id][quarter.starts_at] = quarter.tally
+    return tallies
+
+
+def days(resident_id: int, first: date, last: date) -> dict[date, Tally]:
+    return {day.date: day.tally for day in Day.objects.filter(resident=resident_id, date__range=(first, last))}

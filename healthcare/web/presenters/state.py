@@ -1,0 +1,69 @@
+"""The words for how a resident is right now. No data never looks like calm."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import timedelta
+
+from django.utils.translation import gettext_lazy as _
+
+from healthcare.alerts.rules import RULE, Window, is_mostly_negative
+from healthcare.residents.rules import Refusal
+from healthcare.web.presenters.badge import Badge
+from recognition.reading import Status
+
+RIGHT_NOW = timedelta(minutes=1)
+ENOUGH_TO_SAY = 6  # Observations: a minute's worth.
+SOME_DISTRESS = 0.3
+
+DISTRESSED = Badge(_("Looks distressed"), "alert", "alarm")
+OUT_OF_SIGHT = Badge(_("Looked distressed, now out of sight"), "alert", "alarm")
+SOME_SIGNS = Badge(_("Some signs of distress"), "wave", "warning")
+SETTLED = Badge(_("No lasting distress"), "check", "good")
+JUST_SEEN = Badge(_("Just came into view"), "eye", "unseen")
+PROVISIONAL = Badge(_("Needs a resting face"), "face", "ask")
+
+NO_SENSOR = Badge(_("No sensor"), "off", "off")
+NO_READING = Badge(_("No recent reading"), "off", "off")
+UNREAD: dict[str, Badge] = {
+    Status.NO_FACE: Badge(_("Not in view"), "eye-closed", "unseen"),
+    Status.SEVERAL_PEOPLE: Badge(_("Someone else is there"), "people", "unseen"),
+    Status.UNREADABLE: Badge(_("Face cannot be read"), "eye-closed", "unseen"),
+}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Facts:
+    refusal: Refusal | None
+    sensors: Sequence[Badge | None]
+    """What is wrong with each of the resident's sensors, if anything."""
+    status: str | None
+    """The most telling observation of `RIGHT_NOW`."""
+    window: Window
+    has_resting_face: bool
+
+
+def state_of(facts: Facts) -> Badge:
+    if facts.refusal:
+        return Badge(facts.refusal.label, "off", "off")
+    in_view = facts.status == Status.READ
+    enough = facts.window.readable >= ENOUGH_TO_SAY
+    if enough and is_mostly_negative(facts.window, RULE):
+        return DISTRESSED if in_view else OUT_OF_SIGHT
+    if not in_view and (trouble := _trouble(facts)):
+        return trouble
+    if not facts.has_resting_face:
+        return PROVISIONAL
+    if not in_view:
+        return UNREAD[str(facts.status)]
+    if not enough:
+        return JUST_SEEN
+    return SOME_SIGNS if facts.window.negative_share >= SOME_DISTRESS else SETTLED
+
+
+def _trouble(facts: Facts) -> Badge | None:
+    """One broken sensor is enough: the resident may well be in front of it."""
+    if not facts.sensors:
+        return NO_SENSOR
+    if broken := next(filter(None, facts.sensors), None):
+        return broken
+    return None if facts.status in UNREAD else NO_READING

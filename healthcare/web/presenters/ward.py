@@ -1,0 +1,100 @@
+"""The ward, in a number of queries that does not grow with its residents."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+
+from healthcare.accounts.models import User
+from healthcare.alerts.queries import alerts_for, windows
+from healthcare.alerts.rules import RULE
+from healthcare.ingest.queries import reading_is_late
+from healthcare.residents.consent import refusals_in
+from healthcare.residents.models import Stay
+from healthcare.residents.queries import resting_face_dates, stays_cared_for_by
+from healthcare.residents.rules import Refusal
+from healthcare.sensors.queries import sensors_by_stay
+from healthcare.timeline.queries import best_status_since, quarter_hours
+from healthcare.timeline.rules import QUARTER_HOUR, Tally, floor
+from healthcare.web.presenters.alert import AlertCard
+from healthcare.web.presenters.badge import Badge
+from healthcare.web.presenters.fleet import trouble_with
+from healthcare.web.presenters.state import ENOUGH_TO_SAY, RIGHT_NOW, SOME_DISTRESS, Facts, state_of
+
+STRIP_QUARTER_HOURS = 16
+MOST_PRESSING_FIRST = {"alarm": 0, "warning": 1}
+
+
+@dataclass(frozen=True)
+class Tile:
+    stay: Stay
+    state: Badge
+    strip: list[str]
+    """A tone for each of the last quarter-hours, oldest first."""
+    resting_face_taken_at: datetime | None
+
+    @property
+    def is_monitored(self) -> bool:
+        return self.state.tone != "off"
+
+
+@dataclass(frozen=True)
+class Ward:
+    alerts: list[AlertCard]
+    tiles: list[Tile]
+    reading_is_late: bool
+
+    @property
+    def unanswered(self) -> int:
+        return sum(not card.someone_is_going for card in self.alerts)
+
+    @property
+    def monitored(self) -> list[Tile]:
+        tiles = [tile for tile in self.tiles if tile.is_monitored and tile.resting_face_taken_at]
+        return sorted(tiles, key=lambda tile: MOST_PRESSING_FIRST.get(tile.state.tone, 2))
+
+    @property
+    def provisional(self) -> list[Tile]:
+        return [tile for tile in self.tiles if tile.is_monitored and not tile.resting_face_taken_at]
+
+    @property
+    def not_monitored(self) -> list[Tile]:
+        return [tile for tile in self.tiles if not tile.is_monitored]
+
+
+def ward_for(user: User, now: datetime) -> Ward:
+    cards = [AlertCard(alert, user, now) for alert in alerts_for(user).filter(closed_at=None)]
+    cards.sort(key=lambda card: (card.someone_is_going, card.alert.opened_at))
+    return Ward(cards, tiles_for(list(stays_cared_for_by(user)), now), reading_is_late(now))
+
+
+def tiles_for(stays: Sequence[Stay], now: datetime) -> list[Tile]:
+    ids = [stay.resident_id for stay in stays]
+    refusals = refusals_in({stay.room_id for stay in stays}, now)
+    sensors = sensors_by_stay(stays)
+    statuses = best_status_since(ids, now - RIGHT_NOW)
+    recent = windows(ids, now)
+    resting_faces = resting_face_dates(ids)
+    starts = [floor(now, QUARTER_HOUR) - ago * QUARTER_HOUR for ago in reversed(range(STRIP_QUARTER_HOURS))]
+    quarters = quarter_hours(ids, starts[0], starts[-1] + QUARTER_HOUR)
+
+    def tile(stay: Stay) -> Tile:
+        resident_id = stay.resident_id
+        facts = Facts(
+            refusal=refusals.get(resident_id, Refusal.NO_RESIDENT),
+            sensors=[trouble_with(sensor, now) for sensor in sensors[stay.pk]],
+            status=statuses.get(resident_id),
+            window=recent[resident_id],
+            has_resting_face=resident_id in resting_faces,
+        )
+        strip = [_tone(quarters[resident_id].get(start)) for start in starts]
+        return Tile(stay, state_of(facts), strip, resting_faces.get(resident_id))
+
+    return [tile(stay) for stay in stays]
+
+
+def _tone(tally: Tally | None) -> str:
+    if tally is None or tally.readable < ENOUGH_TO_SAY:
+        return "unseen"
+    if tally.negative_share >= RULE.opens_at:
+        return "alarm"
+    return "warning" if tally.negative_share >= SOME_DISTRESS else "good"
