@@ -1,0 +1,117 @@
+from datetime import timedelta
+
+import pytest
+from django.test import Client
+from django.utils import timezone
+
+from devices import wire
+from healthcare.ingest.models import Upload
+from healthcare.sensors.services import retire_sensor
+from tests.healthcare.story import at_once, body_of
+
+
+def test_a_clip_is_stored_before_it_is_acknowledged_and_deleted_once_read(ward, ada):
+    ada.agent.sends("happy")
+    assert (len(ward.stored_clips()), ada.observed()) == (1, [])
+    ward.work()
+    assert (ward.stored_clips(), ada.observed()) == ([], ["happy"])
+
+
+def test_each_reply_renews_an_hour_of_permission(ada):
+    permission = ada.agent.sends(wire.Sight.NOT_WATCHING)
+    assert permission.until == timezone.now() + timedelta(hours=1)
+    assert ada.observed() == []
+
+
+@pytest.mark.parametrize(
+    ("sight", "status"),
+    [
+        (wire.Sight.NOBODY, "no_face"),
+        (wire.Sight.SEVERAL_PEOPLE, "several_people"),
+        (wire.Sight.FACE_NOT_VISIBLE, "unreadable"),
+        (wire.Sight.SENSOR_FAULT, "error"),
+    ],
+)
+def test_a_report_without_a_clip_explains_the_gap_and_needs_no_worker(ada, sight, status):
+    ada.agent.sends(sight)
+    assert ada.observed() == [status]
+
+
+@pytest.mark.parametrize("look", ["sad", wire.Sight.NOBODY])
+def test_a_repeat_is_stored_once_however_late_it_comes(ward, ada, look):
+    body = body_of(look)
+    for _ in range(3):
+        assert [ada.agent.post(body).status_code for _ in range(2)] == [202, 202]
+        ward.work()
+        ward.wait(hours=5)
+        ward.sweep()
+    assert (len(ada.observed()), ward.stored_clips()) == (1, [])
+
+
+def test_the_same_clip_twice_at_once_is_stored_once(ward, ada):
+    body = body_of("sad")
+    responses = at_once(lambda: ada.agent.post(body), lambda: ada.agent.post(body))
+    assert [response.status_code for response in responses] == [202, 202]
+    assert (Upload.objects.count(), len(ward.stored_clips())) == (1, 1)
+
+
+def test_a_clip_from_a_wrong_clock_is_filed_by_its_age(ward, ada):
+    in_1970 = timezone.now().replace(year=1970)
+    report, packed = wire.split(body_of("sad"))
+    report = report.model_copy(update={"captured_at": in_1970, "sent_at": in_1970 + timedelta(minutes=1)})
+    ada.agent.post(wire.join(report, packed))
+    ward.work()
+    assert ada.resident.observations.get().slot == timezone.now() - timedelta(minutes=1)
+
+
+def test_backlog_has_a_queue_of_its_own_and_the_very_old_is_dropped(ward, ada):
+    ada.agent.sends("sad", minutes=9)
+    ada.agent.sends("sad", minutes=11)
+    ada.agent.sends("sad", days=3)
+    assert [queue for queue, _ in ward.broker.messages] == ["clips", "backlog"]
+
+
+@pytest.mark.parametrize(
+    ("damage", "code", "cause"),
+    [
+        (lambda body: b"\x89PNG" + body, 400, "not a Mien report"),
+        (lambda body: body[:4] + b"\x09" + body[5:], 400, "version 9"),
+        (lambda body: body[:20], 400, "ends inside its header"),
+        (lambda body: body[:-3], 400, "zstd"),
+        (lambda body: body.replace(b'"face"', b'"mood"'), 400, "sight"),
+        (lambda body: body + bytes(wire.MAX_BODY_BYTES), 413, "over the limit"),
+    ],
+)
+def test_a_malformed_report_is_refused_with_its_cause(ward, ada, damage, code, cause):
+    response = ada.agent.post(damage(body_of("sad")))
+    assert response.status_code == code
+    assert cause in response.json()["detail"]
+    assert (Upload.objects.count(), ward.stored_clips()) == (0, [])
+
+
+def test_another_media_type_is_refused(ada):
+    response = ada.agent.client.post(wire.PATH, {"a": 1}, content_type="application/json")
+    assert response.status_code == 415
+    assert wire.MEDIA_TYPE in response.json()["detail"]
+
+
+@pytest.mark.parametrize("authorization", ["", "Bearer", "Bearer mien_wrong", "Bearer øl", "Basic YTpi"])
+def test_only_a_sensors_token_is_accepted(ward, ada, authorization):
+    client = Client(headers={"Authorization": authorization})
+    client.force_login(ward.administrator.user)
+    assert client.post(wire.PATH, body_of("sad"), content_type=wire.MEDIA_TYPE).status_code == 401
+
+
+def test_a_retired_sensor_is_refused(ada):
+    retire_sensor(ada.agent.sensor)
+    assert ada.agent.post(body_of("sad")).status_code == 401
+
+
+def test_a_clip_that_cannot_be_stored_is_not_acknowledged(ward, ada):
+    ward.clip_folder.write_text("a file where the folder should be")
+    response = ada.agent.post(body_of("sad"))
+    assert (response.status_code, response["Retry-After"], Upload.objects.count()) == (503, "30", 0)
+
+
+def test_healthz_needs_no_sign_in(ward):
+    assert Client().get("/healthz").json() == {"detail": "ok"}

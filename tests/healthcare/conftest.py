@@ -1,0 +1,42 @@
+"""These tests run on SQLite, or on whatever DATABASE_URL names. They commit for real, as the server does."""
+
+from datetime import UTC, datetime
+
+import pytest
+import time_machine
+from django.conf import settings as django_settings
+
+from healthcare.ingest import tasks
+from tests.healthcare.story import Ward
+
+MORNING = datetime(2027, 1, 12, 9, 0, tzinfo=UTC)
+
+# Not through the `settings` fixture, which cannot restore the empty key of a machine with no data folder.
+django_settings.SECRET_KEY = "only for tests"
+
+
+@pytest.fixture(scope="session")
+def django_db_modify_db_settings(tmp_path_factory):
+    database = django_settings.DATABASES["default"]
+    if database["ENGINE"].endswith("sqlite3"):
+        # A file, because threads that share a database in memory do not lock as processes do.
+        database["TEST"]["NAME"] = str(tmp_path_factory.mktemp("database") / "test.sqlite3")
+        database["OPTIONS"]["init_command"] += "; PRAGMA synchronous=OFF"
+
+
+@pytest.fixture
+def ward(transactional_db, settings, tmp_path, monkeypatch):
+    settings.PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+    clips = settings.STORAGES["clips"] | {"OPTIONS": {"location": tmp_path / "clips"}}
+    settings.STORAGES = settings.STORAGES | {"clips": clips}
+    with time_machine.travel(MORNING, tick=False) as clock:
+        ward = Ward(clock, tmp_path / "clips")
+        monkeypatch.setattr(tasks.read_clip, "apply_async", ward.broker.publish)
+        monkeypatch.setattr(tasks, "load_recogniser", lambda: ward.recogniser)
+        yield ward
+
+
+@pytest.fixture
+def ada(ward):
+    """A resident who is fully set up: consent, a sensor at her chair, and a resting face."""
+    return ward.admit("Ada Berg")

@@ -1,0 +1,39 @@
+from datetime import timedelta
+
+import pytest
+from django.core.exceptions import ValidationError
+from django.db import IntegrityError
+from django.utils import timezone
+
+from healthcare.home.services import add_place, add_room, create_home
+from healthcare.residents.models import Occupancy
+from healthcare.residents.services import admit
+from healthcare.workflows.services import discharge
+
+
+def test_a_place_has_one_resident_at_a_time(ward, ada):
+    with pytest.raises(ValidationError, match="belongs to another resident"):
+        admit("Bo", [ada.chair])
+    with pytest.raises(IntegrityError):
+        Occupancy.objects.create(stay=ward.admit("Bo").resident.stays.get(), place=ada.chair, starts_at=timezone.now())
+
+
+def test_a_stay_cannot_be_backdated_into_the_one_before(ada):
+    discharge(ada.resident)
+    with pytest.raises(ValidationError, match="belongs to another resident"):
+        admit("Bo", [ada.chair], since=timezone.now() - timedelta(minutes=1))
+
+
+def test_a_stay_is_in_one_room_and_has_begun(ward):
+    beds = [add_place(add_room(ward.unit, name), "bed") for name in "AB"]
+    with pytest.raises(ValidationError, match="all in one room"):
+        admit("Bo", beds)
+    with pytest.raises(ValidationError, match="in the future"):
+        admit("Bo", beds[:1], since=timezone.now() + timedelta(days=1))
+
+
+def test_there_is_one_home_in_a_real_time_zone(ward):
+    with pytest.raises(ValidationError, match="not a time zone"):
+        create_home("Elm House", "Oslo")
+    with pytest.raises(ValidationError, match="already exists"):
+        create_home("Elm House", "Europe/Oslo")

@@ -1,0 +1,217 @@
+"""A small home whose tests read like a shift. All is real but the clock, the broker and the model."""
+
+import uuid
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from datetime import date, timedelta
+from functools import cached_property
+from html import unescape
+from itertools import count
+from threading import Barrier
+
+import numpy as np
+from django.db import connection
+from django.test import Client
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.html import strip_tags
+from kombu.exceptions import OperationalError
+
+from devices import wire
+from healthcare.accounts.models import Role, User
+from healthcare.accounts.services import add_user
+from healthcare.alerts.models import Alert
+from healthcare.home import services as home
+from healthcare.ingest import tasks
+from healthcare.residents.resting import store_resting_face
+from healthcare.residents.services import admit, record_consent
+from healthcare.sensors.services import register_sensor
+from healthcare.timeline.services import record
+from recognition.camera import Intrinsics
+from recognition.clip import Clip
+from recognition.reading import EXPRESSIONS, Reading, Status
+
+PASSWORD = "a long test password"
+LOOKS = (*EXPRESSIONS, "turned away", "poison")
+
+
+def clip_of(look):
+    return Clip(np.full((2, 8, 8), 1000 + LOOKS.index(look), np.uint16), Intrinsics(600, 600, 4, 4))
+
+
+def body_of(look, *, ago=timedelta()):
+    """A report of an expression, or of a `wire.Sight` that comes without a clip."""
+    now = timezone.now()
+    header = {"id": uuid.uuid4(), "captured_at": now - ago, "sent_at": now}
+    if isinstance(look, wire.Sight):
+        return wire.join(wire.Report(**header, sight=look))
+    clip = clip_of(look)
+    return wire.join(wire.Report(**header, sight=wire.Sight.FACE, layout=wire.Layout.of(clip)), wire.pack(clip))
+
+
+def reading_of(expression, *, calibrated=True):
+    return Reading(
+        status=Status.READ, expression=expression, probabilities={expression: 0.9}, calibrated=calibrated, model="m-1"
+    )
+
+
+def text_of(response):
+    return " ".join(unescape(strip_tags(response.text)).split())
+
+
+def at_once(*actions):
+    """Run each on a database connection of its own, all released together."""
+    start = Barrier(len(actions))
+
+    def run(action):
+        start.wait()
+        try:
+            return action()
+        finally:
+            connection.close()
+
+    with ThreadPoolExecutor(len(actions)) as threads:
+        return list(threads.map(run, actions))
+
+
+class ScriptedRecogniser:
+    """Reads back whatever `clip_of` wrote."""
+
+    def __init__(self):
+        self.clips_read = 0
+        self.while_reading = lambda: None
+
+    def read(self, clip, resting):
+        self.clips_read += 1
+        self.while_reading()
+        look = self._look(clip)
+        if look == "poison":
+            raise RuntimeError("the reader crashed")
+        if look == "turned away":
+            return Reading(status=Status.UNREADABLE, reason=look, model="m-1")
+        return reading_of(look, calibrated=resting is not None)
+
+    def resting_sample(self, clip):
+        return self._look(clip).encode() if self._look(clip) in EXPRESSIONS else None
+
+    def merge(self, samples):
+        return b" ".join(samples)
+
+    def _look(self, clip):
+        return LOOKS[clip.frames_mm[0, 0, 0] - 1000]
+
+
+class Broker:
+    def __init__(self):
+        self.messages = []
+        self.is_down = False
+
+    def publish(self, arguments, queue):
+        if self.is_down:
+            raise OperationalError("connection refused")
+        self.messages.append((queue, arguments))
+
+
+@dataclass
+class Staff:
+    user: User
+
+    @cached_property
+    def browser(self):
+        return Client()
+
+    def get(self, route, *arguments, **query):
+        self.browser.force_login(self.user)
+        return self.browser.get(reverse(route, args=arguments), query)
+
+    def post(self, route, *arguments, **form):
+        self.browser.force_login(self.user)
+        return self.browser.post(reverse(route, args=arguments), form, follow=True)
+
+    def sees(self, route, *arguments, **query):
+        return text_of(self.get(route, *arguments, **query))
+
+
+class Agent:
+    def __init__(self, place, since):
+        self.sensor, self.token = register_sensor(f"Sensor {place.pk}", place, since=since)
+        self.client = Client(headers={"Authorization": f"Bearer {self.token}"})
+
+    def post(self, body):
+        return self.client.post(wire.PATH, body, content_type=wire.MEDIA_TYPE)
+
+    def sends(self, look, **ago):
+        response = self.post(body_of(look, ago=timedelta(**ago)))
+        assert response.status_code == 202, response.content
+        return wire.Permission.model_validate(response.json())
+
+
+class Person:
+    def __init__(self, ward, resident, chair, agent):
+        self.ward, self.resident, self.pk, self.chair, self.agent = ward, resident, resident.pk, chair, agent
+
+    def shows(self, look, **duration):
+        """Live, through the API and the worker, with a report every 10 s."""
+        for _ in range(timedelta(**duration) // timedelta(seconds=10)):
+            self.ward.wait(seconds=10)
+            self.agent.sends(look)
+            self.ward.work()
+
+    def has_shown(self, expression, **duration):
+        """A shortcut to the same history: only the last report travels the whole path."""
+        earlier = [timezone.now() + timedelta(seconds=s) for s in range(10, timedelta(**duration).seconds, 10)]
+        record(self.pk, [(moment, reading_of(expression)) for moment in earlier])
+        self.ward.wait(seconds=10 * len(earlier))
+        self.shows(expression, seconds=10)
+
+    def observed(self):
+        return [each.expression or each.status for each in self.resident.observations.order_by("slot")]
+
+    def open_alert(self):
+        return Alert.objects.filter(resident=self.pk, closed_at=None).first()
+
+
+class Ward:
+    def __init__(self, clock, clip_folder):
+        self.clock, self.clip_folder = clock, clip_folder
+        self.broker, self.recogniser = Broker(), ScriptedRecogniser()
+        self.home = home.create_home("Linden House", "Europe/Oslo")
+        self.unit = home.add_unit("Garden")
+        self._numbers = count(1)
+        self.caregiver = self.hire("Cara", Role.CAREGIVER)
+        self.clinician = self.hire("Clive", Role.CLINICIAN)
+        self.administrator = self.hire("Adam", Role.ADMINISTRATOR)
+
+    def hire(self, name, role, unit=None):
+        return Staff(add_user(name.lower(), name=name, password=PASSWORD, role=role, units=[unit or self.unit]))
+
+    def admit(self, name, *, room=None, consent=True, sensor=True, resting_face=True):
+        since = timezone.now() - timedelta(days=7)
+        number = str(next(self._numbers))
+        room = room or home.add_room(self.unit, number)
+        chair, bed = (home.add_place(room, kind, number) for kind in ("chair", "bed"))
+        resident = admit(name, [chair, bed], since=since)
+        if consent:
+            self.record_consent(resident, since=since)
+        if resting_face:
+            store_resting_face(resident, b"at rest", taken_at=since)
+        person = Person(self, resident, chair, Agent(chair, since) if sensor else None)
+        person.add_bed_sensor = lambda: Agent(bed, since)
+        return person
+
+    def record_consent(self, resident, **details):
+        return record_consent(resident, by=self.administrator.user, **{"review_on": date(2028, 1, 1)} | details)
+
+    def wait(self, **duration):
+        self.clock.shift(timedelta(**duration))
+
+    def work(self):
+        while self.broker.messages:
+            _, arguments = self.broker.messages.pop(0)
+            tasks.read_clip(*arguments)
+
+    def sweep(self):
+        tasks.sweep()
+
+    def stored_clips(self):
+        return list(self.clip_folder.glob("*"))

@@ -1,0 +1,111 @@
+"""A shift in Chromium, on a phone's screen."""
+
+import shutil
+from pathlib import Path
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from django.db import connections
+from playwright.sync_api import expect, sync_playwright
+
+from tests.healthcare.story import PASSWORD
+from tests.needs import missing
+
+MARKUP_NAME = "Ada <img src=x onerror=alert(1)>"
+
+
+@pytest.fixture
+def page(ward, live_server, monkeypatch):
+    chromium = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
+    if not chromium:
+        missing("Chromium (apt-get install chromium)")
+    monkeypatch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")  # Playwright keeps an event loop on this thread.
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=chromium)
+        page = browser.new_page(base_url=live_server.url, viewport={"width": 390, "height": 844})
+        page.clock.install()
+        page.trouble = []
+        page.on("pageerror", lambda error: page.trouble.append(error))
+        page.on("console", lambda message: message.type == "error" and page.trouble.append(message.text))
+        page.on("request", lambda request: request.url.startswith(live_server.url) or page.trouble.append(request.url))
+        expect.set_options(timeout=20_000)
+        yield page
+        browser.close()
+        connections.close_all()
+
+
+def sign_in(page, username):
+    page.goto("/")
+    page.get_by_label("User name").fill(username)
+    page.get_by_label("Password").fill(PASSWORD)
+    page.get_by_role("button", name="Sign in").click()
+    page.wait_for_url("/*/")
+    expect(page.get_by_role("button", name="Sign out")).to_be_visible()
+    page.wait_for_load_state()
+
+
+def check_the_screen(page):
+    for scheme in ("dark", "light"):
+        page.emulate_media(color_scheme=scheme)
+        results = Axe().run(page)
+        assert results.violations_count == 0, results.generate_report()
+    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+    assert page.trouble == []
+
+
+def test_an_alert_appears_is_answered_and_closed_and_shows_in_the_history(ward, page):
+    ada = ward.admit(MARKUP_NAME)
+    ward.admit("Bo", consent=False)
+    sign_in(page, "clive")
+    expect(page.get_by_role("heading", name="No open alerts")).to_be_visible()
+
+    ada.has_shown("sad", minutes=5)
+    page.clock.fast_forward(5000)
+    expect(page.get_by_role("article")).to_contain_text(MARKUP_NAME)
+    expect(page).to_have_title("(1) Ward · Mien")
+    check_the_screen(page)
+
+    page.get_by_role("button", name="I'm going").click()
+    page.get_by_role("link", name="Say what you found").click()
+    page.get_by_label("Pain").check()
+    check_the_screen(page)
+    page.get_by_role("button", name="Close the alert").click()
+    expect(page.get_by_role("heading", name="No open alerts")).to_be_visible()
+
+    page.get_by_role("link", name=MARKUP_NAME).click()
+    expect(page.locator(".chart .bars .point").first).to_be_visible()
+    expect(page.get_by_role("link", name="Pain")).to_be_visible()
+    check_the_screen(page)
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Download CSV").click()
+    assert "2027-01-12T10:00:00+01:00,0.333,30,30" in Path(download.value.path()).read_text()
+
+
+def test_the_ward_says_when_it_is_out_of_date_and_when_the_sign_in_has_ended(ward, ada, page):
+    sign_in(page, "cara")
+    warning = page.get_by_text("No connection to Mien")
+    page.context.set_offline(True)
+    page.clock.fast_forward(25_000)
+    expect(warning).to_be_visible()
+
+    page.context.set_offline(False)
+    page.clock.fast_forward(5000)
+    expect(warning).to_be_hidden()
+
+    ward.wait(hours=13)
+    page.clock.fast_forward(5000)
+    expect(page.get_by_role("heading", name="Sign in")).to_be_visible()
+
+
+def test_a_caregiver_takes_a_resting_face(ward, page):
+    bo = ward.admit("Bo Dahl", resting_face=False)
+    bo.shows("neutral", seconds=10)
+    sign_in(page, "cara")
+    page.get_by_role("link", name="Bo Dahl").click()
+    page.get_by_role("button", name="Calm right now").click()
+    expect(page.get_by_role("heading", name="Step out of the sensor's view now")).to_be_visible()
+    check_the_screen(page)
+
+    bo.shows("neutral", seconds=70)
+    page.clock.fast_forward(3000)
+    expect(page.locator("#live")).to_contain_text("It worked.")
