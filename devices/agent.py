@@ -15,7 +15,6 @@ from devices.sources import SensorFaultError, Source
 from devices.spool import Entry, Spool
 from devices.uplink import RefusedError, UnavailableError, UnknownSensorError, Uplink
 from devices.wire import Sight
-from recognition.clip import Clip
 
 CYCLE = timedelta(seconds=10)
 MAX_BACKOFF = timedelta(minutes=1)
@@ -51,8 +50,7 @@ class Agent:
 
     def look(self, at: datetime) -> Sight:
         """Spool a report dated `at`. Without permission, the sensor is not even read."""
-        sight, head = self._see(at) if self.may_capture(at) else (Sight.NOT_WATCHING, None)
-        layout, packed = (wire.Layout.of(head), wire.pack(head)) if head else (None, b"")
+        sight, layout, packed = self._see(at) if self.may_capture(at) else (Sight.NOT_WATCHING, None, b"")
         self.spool.add(wire.Report(id=uuid4(), captured_at=at, sent_at=at, sight=sight, layout=layout), packed)
         self._sight = sight
         return sight
@@ -72,13 +70,14 @@ class Agent:
         except UnavailableError as error:
             self._back_off(str(error), at_least=error.retry_after)
 
-    def _see(self, at: datetime) -> tuple[Sight, Clip | None]:
+    def _see(self, at: datetime) -> tuple[Sight, wire.Layout | None, bytes]:
         try:
-            return self.lookout.judge(self.source.capture(), at)
-        except SensorFaultError as error:
+            sight, head = self.lookout.judge(self.source.capture(), at)
+            return (sight, wire.Layout.of(head), wire.pack(head)) if head else (sight, None, b"")
+        except Exception as error:  # One odd scene must not end the watch, here or at the room's other sensors.
             if self._sight is not Sight.SENSOR_FAULT:
-                log.warning("%s gives no frames: %s", self.name, error)
-            return Sight.SENSOR_FAULT, None
+                log.warning("%s has a fault: %s", self.name, error, exc_info=not isinstance(error, SensorFaultError))
+            return Sight.SENSOR_FAULT, None, b""
 
     def _send(self, entry: Entry) -> None:
         if not (spooled := self.spool.read(entry)):

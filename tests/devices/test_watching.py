@@ -51,6 +51,12 @@ def test_a_sensor_fault_is_reported_until_it_passes(room):
     assert room.run(seconds=10) == ["face"]
 
 
+def test_a_scene_that_breaks_the_finder_is_a_fault_and_not_the_end(room, caplog):
+    room.view = View(people=None)
+    assert room.run(seconds=20) == ["sensor_fault"] * 2
+    assert caplog.text.count("Traceback") == 1
+
+
 @pytest.mark.parametrize("clock_error", [timedelta(0), timedelta(days=-20_000)])
 def test_a_pause_is_kept_whatever_the_rooms_clock_says(tmp_path, clock_error):
     room = Room(tmp_path)
