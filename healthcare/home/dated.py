@@ -1,7 +1,7 @@
 """Facts that hold for a span of time: a stay, a placement, a consent."""
 
 from datetime import datetime
-from typing import Self, TypeVar
+from typing import ClassVar, Self, TypeVar
 
 from django.core.exceptions import ValidationError
 from django.db import models
@@ -33,7 +33,7 @@ class Dated(models.Model):
 
     class Meta:
         abstract = True
-        constraints: list[models.BaseConstraint] = [
+        constraints: ClassVar[list[models.BaseConstraint]] = [
             models.CheckConstraint(condition=Q(ends_at__gte=F("starts_at")), name="%(class)s_ends_after_it_starts"),
         ]
 

@@ -6,7 +6,7 @@ from django.db.models.functions import Length
 
 from healthcare.accounts.models import CARE_ROLES, Role, User
 from healthcare.accounts.queries import units_of
-from healthcare.residents.models import RestingFace, Stay
+from healthcare.residents.models import RestingFace, Sitting, Stay
 
 
 def stays_cared_for_by(user: User) -> QuerySet[Stay]:
@@ -26,3 +26,8 @@ def _current_stays(user: User, *roles: Role) -> QuerySet[Stay]:
 
 def resting_face_dates(resident_ids: Collection[int]) -> dict[int, datetime]:
     return dict(RestingFace.objects.filter(resident__in=resident_ids).values_list("resident", "taken_at"))
+
+
+def latest_sittings(resident_ids: Collection[int], since: datetime) -> dict[int, Sitting]:
+    sittings = Sitting.objects.filter(resident__in=resident_ids, deadline__gt=since).order_by("pk")
+    return {sitting.resident_id: sitting for sitting in sittings}

@@ -27,8 +27,8 @@ def begin_sitting(resident: Resident, *, by: User) -> Sitting:
     now = timezone.now()
     if refusal := consent.refusal_for(resident, now):
         raise ValidationError(_("The resting face cannot be taken. %(why)s.") % {"why": refusal.label})
-    for earlier in resident.sittings.all():
-        if is_overdue(earlier, now):
+    for earlier in resident.sittings.filter(state=Sitting.State.GATHERING):
+        if state_at(earlier, now) == Sitting.State.FAILED:
             _end(earlier, Sitting.State.FAILED)
     starts_at = now + TIME_TO_STEP_OUT
     sitting, _created = Sitting.objects.get_or_create(
@@ -73,14 +73,16 @@ def cancel_sitting(resident: Resident) -> None:
         _end(sitting, Sitting.State.CANCELLED)
 
 
-def is_overdue(sitting: Sitting, now: datetime) -> bool:
-    return sitting.state == Sitting.State.GATHERING and now > sitting.deadline + LAST_CLIP_ARRIVES_WITHIN
+def state_at(sitting: Sitting, now: datetime) -> Sitting.State:
+    """One that ran out of time has failed, even if no sweep is running to record that."""
+    overdue = sitting.state == Sitting.State.GATHERING and now > sitting.deadline + LAST_CLIP_ARRIVES_WITHIN
+    return Sitting.State.FAILED if overdue else Sitting.State(sitting.state)
 
 
 def fail_overdue_sittings() -> None:
     """An earlier resting face stays as it was."""
     for sitting in Sitting.objects.filter(state=Sitting.State.GATHERING):
-        if is_overdue(sitting, timezone.now()):
+        if state_at(sitting, timezone.now()) == Sitting.State.FAILED:
             _end(sitting, Sitting.State.FAILED)
 
 

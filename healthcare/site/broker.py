@@ -7,6 +7,7 @@ Messages only wake workers, so one that is lost or unreadable costs a wait for t
 import logging
 import time
 import uuid
+from collections import defaultdict, deque
 from pathlib import Path
 from queue import Empty
 from typing import Any
@@ -20,15 +21,25 @@ POLL_S = 0.05
 
 
 class Channel(virtual.Channel):
+    def __init__(self, connection: Any, **kwargs: Any) -> None:
+        super().__init__(connection, **kwargs)
+        self._root = Path(connection.client.transport_options["folder"])
+        # A folder is listed again only once its last listing is used up, so a long queue is no slower to read.
+        self._listed: defaultdict[str, deque[Path]] = defaultdict(deque)
+
     def _put(self, queue: str, message: dict[str, Any], **kwargs: Any) -> None:
-        folder = self._folder(queue)
+        folder = self._root / queue
         folder.mkdir(parents=True, exist_ok=True)
         draft = folder / f"{time.time_ns()}-{uuid.uuid4().hex}.draft"
         draft.write_text(json.dumps(message))
         draft.rename(draft.with_suffix(".json"))
 
     def _get(self, queue: str, timeout: float | None = None) -> Any:
-        for path in sorted(self._messages(queue)):
+        listed = self._listed[queue]
+        if not listed:
+            listed.extend(sorted(self._messages(queue)))
+        while listed:
+            path = listed.popleft()
             try:
                 content = path.read_bytes()
                 path.unlink()  # Of several workers that read a message, only one can remove it.
@@ -48,11 +59,8 @@ class Channel(virtual.Channel):
             path.unlink(missing_ok=True)
         return len(messages)
 
-    def _folder(self, queue: str) -> Path:
-        return Path(self.connection.client.transport_options["folder"]) / queue
-
     def _messages(self, queue: str) -> list[Path]:
-        return list(self._folder(queue).glob("*.json"))
+        return list((self._root / queue).glob("*.json"))
 
 
 class Transport(virtual.Transport):
@@ -60,6 +68,6 @@ class Transport(virtual.Transport):
     driver_type = driver_name = "folder"
     polling_interval = POLL_S
 
-    def drain_events(self, connection: Any, timeout: float | None = None) -> None:
+    def drain_events(self, connection: Any, timeout: float | None = None, **kwargs: Any) -> None:
         # Celery acknowledges finished tasks only between calls, and takes no new task until it has: return promptly.
         super().drain_events(connection, timeout=min(timeout, POLL_S) if timeout else timeout)

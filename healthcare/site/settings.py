@@ -144,7 +144,7 @@ CELERY_WORKER_PREFETCH_MULTIPLIER = 2
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_WORKER_PROC_ALIVE_TIMEOUT = 120  # Each process loads the model first, and may have kernels to compile.
 CELERY_BEAT_SCHEDULE_FILENAME = str(DATA_DIR / "schedule")
-CELERY_BEAT_SCHEDULE = {"sweep": {"task": "healthcare.ingest.tasks.sweep", "schedule": 10}}
+CELERY_BEAT_SCHEDULE = {"sweep": {"task": "healthcare.ingest.tasks.sweep", "schedule": 10, "options": {"expires": 60}}}
 
 LOGGING = {
     "version": 1,

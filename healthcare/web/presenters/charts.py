@@ -21,6 +21,7 @@ from recognition.reading import Status
 Trace = dict[str, Any]
 
 SLOTS_IN_A_MINUTE = timedelta(minutes=1) / SLOT
+ENOUGH_OF_A_DAY = timedelta(hours=1)
 # Negative expressions come first, so that they sit on the axis, where heights are easiest to compare.
 EXPRESSION_WORDS = {
     "sad": gettext_lazy("Sad"),
@@ -67,11 +68,18 @@ def day_chart(history: History) -> Chart:
 
 
 def month_chart(history: History) -> Chart:
-    """The share of each day's readable time that looked distressed."""
+    """The share of each day's readable time that looked distressed. A day that was hardly seen is drawn pale."""
     periods = history.periods
     shares = [100 * each.tally.negative_share for each in periods]
     top = max(10.0, *shares)
-    seen = [_bars(periods, _("Looked distressed, of the time read"), "sad", shares, "%")]
+    firm = [
+        share * (each.tally.readable * SLOT >= ENOUGH_OF_A_DAY) for share, each in zip(shares, periods, strict=True)
+    ]
+    thin = [share - part for share, part in zip(shares, firm, strict=True)]
+    seen = [
+        _bars(periods, _("Looked distressed, of the time read"), "sad", firm, "%"),
+        _bars(periods, _("The same, from under an hour"), "thin", thin, "%"),
+    ]
     ticks = list(range(len(periods) - 2, -1, -7))
     return _chart(periods, seen, ticks, {"range": [0, 1.2 * top], "ticksuffix": "%", "nticks": 5}, alerts_at=1.1 * top)
 

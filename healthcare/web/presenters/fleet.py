@@ -9,7 +9,7 @@ from healthcare.sensors.queries import placements_managed_by
 from healthcare.web.presenters.badge import Badge
 
 CONNECTED = Badge(_("Connected"), "check", "good")
-NEVER_HEARD = Badge(_("Sensor has never connected"), "off", "off")
+NEVER_HEARD = Badge(_("Sensor never connected"), "off", "off")
 SILENT = Badge(_("Sensor is silent"), "off", "off")
 FAULT = Badge(_("Sensor fault"), "off", "off")
 

@@ -7,6 +7,7 @@ from django.utils.translation import gettext_lazy as _
 
 from healthcare.residents import resting
 from healthcare.residents.models import Resident, Sitting
+from healthcare.residents.queries import latest_sittings
 from healthcare.timeline.queries import statuses
 from recognition.reading import Status
 
@@ -31,12 +32,13 @@ class Progress:
 
 def progress_of(resident: Resident, now: datetime) -> Progress | None:
     """The latest sitting, if it was during this shift."""
-    sitting = resident.sittings.filter(deadline__gt=now - NEWS_FOR).order_by("pk").last()
+    sitting = latest_sittings([resident.pk], now - NEWS_FOR).get(resident.pk)
     if sitting is None:
         return None
-    if sitting.state == Sitting.State.FAILED or resting.is_overdue(sitting, now):
+    state = resting.state_at(sitting, now)
+    if state == Sitting.State.FAILED:
         seen = statuses(resident.pk, sitting.starts_at, sitting.deadline)
         commonest = max(OBSTACLES, key=lambda status: seen[status])
         obstacle = OBSTACLES[commonest] if seen[commonest] else NOTHING_ARRIVED
-        return Progress(sitting, Sitting.State.FAILED, obstacle=str(obstacle))
-    return Progress(sitting, sitting.state, samples=sitting.samples.count())
+        return Progress(sitting, state, obstacle=str(obstacle))
+    return Progress(sitting, state, samples=sitting.samples.count())

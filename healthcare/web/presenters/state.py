@@ -7,6 +7,7 @@ from datetime import timedelta
 from django.utils.translation import gettext_lazy as _
 
 from healthcare.alerts.rules import RULE, Window, is_mostly_negative
+from healthcare.residents.models import Sitting
 from healthcare.residents.rules import Refusal
 from healthcare.web.presenters.badge import Badge
 from recognition.reading import Status
@@ -21,6 +22,8 @@ SOME_SIGNS = Badge(_("Some signs of distress"), "wave", "warning")
 SETTLED = Badge(_("No lasting distress"), "check", "good")
 JUST_SEEN = Badge(_("Just came into view"), "eye", "unseen")
 PROVISIONAL = Badge(_("Needs a resting face"), "face", "ask")
+SITTING = Badge(_("Taking the resting face"), "face", "ask")
+SITTING_FAILED = Badge(_("Resting face: try again"), "face", "warning")
 
 NO_SENSOR = Badge(_("No sensor"), "off", "off")
 NO_READING = Badge(_("No recent reading"), "off", "off")
@@ -40,6 +43,8 @@ class Facts:
     """The most telling observation of `RIGHT_NOW`."""
     window: Window
     has_resting_face: bool
+    sitting: Sitting.State | None
+    """How this shift's latest try at the resting face stands."""
 
 
 def state_of(facts: Facts) -> Badge:
@@ -51,8 +56,10 @@ def state_of(facts: Facts) -> Badge:
         return DISTRESSED if in_view else OUT_OF_SIGHT
     if not in_view and (trouble := _trouble(facts)):
         return trouble
+    if facts.sitting == Sitting.State.GATHERING:
+        return SITTING
     if not facts.has_resting_face:
-        return PROVISIONAL
+        return SITTING_FAILED if facts.sitting == Sitting.State.FAILED else PROVISIONAL
     if not in_view:
         return UNREAD[str(facts.status)]
     if not enough:

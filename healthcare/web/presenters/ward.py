@@ -10,7 +10,8 @@ from healthcare.alerts.rules import RULE
 from healthcare.ingest.queries import reading_is_late
 from healthcare.residents.consent import refusals_in
 from healthcare.residents.models import Stay
-from healthcare.residents.queries import resting_face_dates, stays_cared_for_by
+from healthcare.residents.queries import latest_sittings, resting_face_dates, stays_cared_for_by
+from healthcare.residents.resting import state_at
 from healthcare.residents.rules import Refusal
 from healthcare.sensors.queries import sensors_by_stay
 from healthcare.timeline.queries import best_status_since, quarter_hours
@@ -18,10 +19,10 @@ from healthcare.timeline.rules import QUARTER_HOUR, Tally, floor
 from healthcare.web.presenters.alert import AlertCard
 from healthcare.web.presenters.badge import Badge
 from healthcare.web.presenters.fleet import trouble_with
+from healthcare.web.presenters.sitting import NEWS_FOR
 from healthcare.web.presenters.state import ENOUGH_TO_SAY, RIGHT_NOW, SOME_DISTRESS, Facts, state_of
 
 STRIP_QUARTER_HOURS = 16
-MOST_PRESSING_FIRST = {"alarm": 0, "warning": 1}
 
 
 @dataclass(frozen=True)
@@ -49,8 +50,13 @@ class Ward:
 
     @property
     def monitored(self) -> list[Tile]:
-        tiles = [tile for tile in self.tiles if tile.is_monitored and tile.resting_face_taken_at]
-        return sorted(tiles, key=lambda tile: MOST_PRESSING_FIRST.get(tile.state.tone, 2))
+        return [tile for tile in self.tiles if tile.is_monitored and tile.resting_face_taken_at]
+
+    @property
+    def worth_a_look(self) -> list[Tile]:
+        """Mostly distressed, but with no alert: too briefly yet, out of sight, or soon after one was closed."""
+        alerted = {card.alert.resident_id for card in self.alerts}
+        return [tile for tile in self.tiles if tile.state.tone == "alarm" and tile.stay.resident_id not in alerted]
 
     @property
     def provisional(self) -> list[Tile]:
@@ -74,6 +80,7 @@ def tiles_for(stays: Sequence[Stay], now: datetime) -> list[Tile]:
     statuses = best_status_since(ids, now - RIGHT_NOW)
     recent = windows(ids, now)
     resting_faces = resting_face_dates(ids)
+    sittings = latest_sittings(ids, now - NEWS_FOR)
     starts = [floor(now, QUARTER_HOUR) - ago * QUARTER_HOUR for ago in reversed(range(STRIP_QUARTER_HOURS))]
     quarters = quarter_hours(ids, starts[0], starts[-1] + QUARTER_HOUR)
 
@@ -85,6 +92,7 @@ def tiles_for(stays: Sequence[Stay], now: datetime) -> list[Tile]:
             status=statuses.get(resident_id),
             window=recent[resident_id],
             has_resting_face=resident_id in resting_faces,
+            sitting=state_at(sittings[resident_id], now) if resident_id in sittings else None,
         )
         strip = [_tone(quarters[resident_id].get(start)) for start in starts]
         return Tile(stay, state_of(facts), strip, resting_faces.get(resident_id))

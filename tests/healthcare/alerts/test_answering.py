@@ -15,7 +15,7 @@ def alert(ada):
 
 def test_the_ward_says_who_where_since_when_and_who_is_going(ward, alert):
     page = ward.caregiver.sees("ward")
-    assert "Room 1 Garden Ada Berg Looked distressed since 10:00, 5 min ago. Nobody is going yet I'm going" in page
+    assert "Room 1 Garden Ada Berg Looked distressed since 10:00 (5 min). Nobody is going yet I'm going" in page
     assert "You are going" in text_of(ward.caregiver.post("alert-going", alert.pk))
     assert "Cara is going" in ward.clinician.sees("ward")
 

@@ -32,6 +32,7 @@ def test_one_button_gathers_a_minute_after_the_caregiver_has_been_seen_to_leave(
     bo.shows(Sight.SEVERAL_PEOPLE, seconds=150)
     bo.shows("neutral", seconds=50)
     assert "5 of 6 clips" in ward.caregiver.sees("resting-face", bo.pk)
+    assert "Taking the resting face" in ward.caregiver.sees("ward")
     bo.shows("neutral", seconds=10)
     assert "It worked" in ward.caregiver.sees("resting-face", bo.pk)
     assert (resting_face_of(bo.pk), Sample.objects.count()) == (A_CALM_MINUTE, 0)
@@ -77,6 +78,8 @@ def test_a_failure_is_shown_and_can_be_retried_even_if_no_sweep_runs(ward, bo):
     press_calm_right_now(ward, bo)
     ward.wait(minutes=6)
     assert "Too few clips were read" in ward.caregiver.sees("resting-face", bo.pk)
+    bo.shows("neutral", seconds=10)
+    assert "Resting face: try again" in ward.caregiver.sees("ward")
     assert "0 of 6 clips" in press_calm_right_now(ward, bo)
 
 

@@ -58,6 +58,12 @@ def test_a_page_is_for_its_roles_in_its_unit_alone(ward, ada, name):
         assert role not in roles or "no-store" in response["Cache-Control"]
 
 
+@pytest.mark.parametrize("name", [name for name, (_, subject, _) in PAGES.items() if subject])
+def test_an_id_too_large_for_the_database_is_not_found(ward, name):
+    method, _, roles = PAGES[name]
+    assert getattr(getattr(ward, min(roles)), method)(name, 10**30).status_code == 404
+
+
 def test_a_role_in_one_unit_adds_nothing_to_another_role_in_another(ward, ada):
     harbour = [add_unit("Harbour")]
     grant_role(ward.caregiver.user, Role.CLINICIAN, harbour)

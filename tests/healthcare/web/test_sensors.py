@@ -9,7 +9,7 @@ from tests.healthcare.story import body_of, text_of
 def test_a_registered_sensors_token_works_and_is_never_stored(ward):
     bo = ward.admit("Bo", sensor=False)
     token = ward.administrator.post("sensor-register", name="D415 0042", place=bo.chair.pk).context["token"]
-    assert "Sensor has never connected" in ward.administrator.sees("sensors")
+    assert "Sensor never connected" in ward.administrator.sees("sensors")
 
     agent = Client(headers={"Authorization": f"Bearer {token}"})
     agent.post(wire.PATH, body_of("happy"), content_type=wire.MEDIA_TYPE)

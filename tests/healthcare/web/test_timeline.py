@@ -44,6 +44,15 @@ def test_provisional_readings_are_shown_but_never_as_an_expression(ward):
     assert "no distress" not in text_of(page)
 
 
+def test_the_month_sets_apart_a_day_that_was_hardly_seen(ward, ada):
+    ada.has_shown("neutral", minutes=57)
+    ada.has_shown("sad", minutes=3)
+    ward.wait(days=1)
+    ada.has_shown("sad", minutes=1)
+    chart = ward.caregiver.get("resident", ada.pk).context["month_chart"]
+    assert totals(chart.seen) == {"Looked distressed, of the time read": 5, "The same, from under an hour": 100}
+
+
 def test_a_day_without_data_says_that_nothing_is_known(ward, ada):
     assert "Mien cannot say how this time went" in ward.caregiver.sees("resident", ada.pk)
 

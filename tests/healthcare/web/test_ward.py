@@ -37,6 +37,7 @@ def test_the_words_follow_distress_as_it_builds_and_then_goes_out_of_sight(ward,
     assert state(ward) == "Looks distressed"
     ada.shows(Sight.NOBODY, seconds=70)
     assert state(ward) == "Looked distressed, now out of sight"
+    assert "Worth a look Ada Berg" in ward.caregiver.sees("ward")
 
 
 def test_everyone_who_is_not_monitored_is_listed_with_the_reason(ward, ada):
@@ -47,7 +48,7 @@ def test_everyone_who_is_not_monitored_is_listed_with_the_reason(ward, ada):
     ward.wait(minutes=2)
     page = ward.caregiver.get("ward")
     reasons = [str(tile.state.word) for tile in page.context["ward"].not_monitored]
-    assert reasons == ["Sensor is silent", "No consent is recorded", "No sensor", "Sensor has never connected"]
+    assert reasons == ["Sensor is silent", "No consent is recorded", "No sensor", "Sensor never connected"]
     assert "monitoring 0 of 4 residents" in page.text
 
 
