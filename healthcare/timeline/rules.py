@@ -13,7 +13,8 @@ QUARTER_HOUR = timedelta(minutes=15)
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 
 # From least to most telling. The bed's sensor says "nobody" all the while that the chair's reads a face.
-_TELLING = (Status.NO_FACE, Status.ERROR, Status.SEVERAL_PEOPLE, Status.UNREADABLE, Status.READ)
+# Company outranks a reading: while one sensor sees two people, the face before the other may be the visitor's.
+_TELLING = (Status.NO_FACE, Status.ERROR, Status.UNREADABLE, Status.READ, Status.SEVERAL_PEOPLE)
 
 
 def floor(moment: datetime, step: timedelta) -> datetime:

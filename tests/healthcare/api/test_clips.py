@@ -89,6 +89,10 @@ def test_a_malformed_report_is_refused_with_its_cause(ward, ada, damage, code, c
     assert (Upload.objects.count(), ward.stored_clips()) == (0, [])
 
 
+def test_a_body_of_unstated_length_is_refused(ada):
+    assert ada.agent.client.generic("POST", wire.PATH, CONTENT_TYPE=wire.MEDIA_TYPE).status_code == 411
+
+
 def test_another_media_type_is_refused(ada):
     response = ada.agent.client.post(wire.PATH, {"a": 1}, content_type="application/json")
     assert response.status_code == 415

@@ -7,12 +7,13 @@ from pathlib import Path
 
 from healthcare.site import data_folder
 
-MANAGE = Path(__file__).parents[3] / "manage.py"
+ROOT = Path(__file__).parents[3]
 
 
-def run(folder, *arguments):
+def run(folder, *arguments, stdin=None):
     environment = {"PATH": os.environ["PATH"], "MIEN_DATA_DIR": str(folder)}
-    return subprocess.run([sys.executable, MANAGE, *arguments], env=environment, capture_output=True, text=True)
+    command = [sys.executable, ROOT / "manage.py", *arguments]
+    return subprocess.run(command, env=environment, stdin=stdin, capture_output=True, text=True)
 
 
 def test_with_nothing_configured_it_makes_a_private_folder_with_a_key_and_a_database(tmp_path):
@@ -21,6 +22,16 @@ def test_with_nothing_configured_it_makes_a_private_folder_with_a_key_and_a_data
     assert run(folder, "makemigrations", "--check", "--dry-run").returncode == 0
     assert (folder / "mien.sqlite3").is_file()
     assert [stat.S_IMODE(path.stat().st_mode) for path in (folder, folder / "secret-key")] == [0o700, 0o600]
+
+
+def test_the_script_in_the_docs_sets_up_a_home_that_can_be_signed_in_to(tmp_path):
+    script = tmp_path / "first.py"
+    script.write_text((ROOT / "docs/setting-up.md").read_text().split("```")[1].removeprefix("python"))
+    run(tmp_path, "migrate")
+    with script.open() as stdin:
+        password = run(tmp_path, "shell", stdin=stdin).stdout.split()[-1]
+    code = f"print(User.objects.get().check_password({password!r}), Consent.objects.count())"
+    assert run(tmp_path, "shell", "-v0", "-c", code).stdout.strip() == "True 1"
 
 
 def test_processes_that_start_together_agree_on_one_key(tmp_path):

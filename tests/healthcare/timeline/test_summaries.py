@@ -56,6 +56,13 @@ def test_two_sensors_give_one_observation_and_the_one_that_saw_a_face_wins(ward,
     assert (Day.objects.get().expressions, Day.objects.get().gaps) == ({"sad": 1}, {})
 
 
+def test_no_reading_is_kept_while_another_sensor_sees_company(ward, ada):
+    ada.agent.sends("sad")
+    ada.add_bed_sensor().sends(Sight.SEVERAL_PEOPLE)
+    ward.work()
+    assert ada.observed() == ["several_people"]
+
+
 def test_workers_recording_at_once_lose_no_count(ada):
     start = datetime(2027, 1, 11, 12, tzinfo=UTC)
     at_once(*(lambda slot=slot: record(ada.pk, [(start + slot * SLOT, reading_of("sad"))]) for slot in range(6)))

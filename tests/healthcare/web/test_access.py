@@ -58,10 +58,15 @@ def test_a_page_is_for_its_roles_in_its_unit_alone(ward, ada, name):
         assert role not in roles or "no-store" in response["Cache-Control"]
 
 
-@pytest.mark.parametrize("name", [name for name, (_, subject, _) in PAGES.items() if subject])
-def test_an_id_too_large_for_the_database_is_not_found(ward, name):
-    method, _, roles = PAGES[name]
-    assert getattr(getattr(ward, min(roles)), method)(name, 10**30).status_code == 404
+@pytest.mark.parametrize("digits", [18, 30])
+def test_a_huge_id_is_not_found(ward, digits):
+    ward.caregiver.get("ward")
+    assert ward.caregiver.browser.get(f"/residents/{'9' * digits}/").status_code == 404
+
+
+def test_an_unlisted_host_name_is_refused_with_the_remedy(ward):
+    response = Client().get("/sign-in/", headers={"Host": "mien.example"})
+    assert (response.status_code, "MIEN_ALLOWED_HOSTS" in response.text) == (400, True)
 
 
 def test_a_role_in_one_unit_adds_nothing_to_another_role_in_another(ward, ada):
