@@ -1,7 +1,8 @@
-"""Builds the simulated home through the same services that staff use."""
+"""Builds the simulated home in an empty database."""
 
 from collections.abc import Iterator
 from datetime import datetime, timedelta
+from itertools import cycle
 from zoneinfo import available_timezones
 
 import tzlocal
@@ -10,6 +11,7 @@ from django.utils import timezone
 
 from healthcare.accounts.models import Role, User
 from healthcare.accounts.services import add_user
+from healthcare.alerts.models import Alert, Outcome
 from healthcare.alerts.rules import RULE
 from healthcare.home.models import Unit
 from healthcare.home.services import add_place, add_room, add_unit, create_home
@@ -42,7 +44,9 @@ def build_home() -> dict[cast.Character, str]:
     tokens = {}
     for character in cast.RESIDENTS:
         resident, sensor, tokens[character] = _move_in(character, units[character.unit], staff["administrator"], since)
-        _live(character, resident, sensor, history.Life(character, home.zone, timezone.now()), since)
+        life = history.Life(character, home.zone, timezone.now())
+        _live(character, resident, sensor, life, since)
+        _file_past_alerts(resident, life, staff["caregiver"])
     return tokens
 
 
@@ -67,6 +71,23 @@ def _live(character: cast.Character, resident: Resident, sensor: Sensor, life: h
         readings += history.nearly_an_alert(now)
     record(resident.pk, readings, sensor_id=sensor.pk)
     Sensor.objects.filter(pk=sensor.pk).update(last_contact_at=last_contact_at)
+
+
+def _file_past_alerts(resident: Resident, life: history.Life, caregiver: User) -> None:
+    for since, outcome in zip(life.episodes, cycle([Outcome.UNMET_NEED, Outcome.PAIN, Outcome.OTHER])):
+        Alert.objects.create(
+            resident=resident,
+            room=resident.stays.get().room,
+            distressed_since=since,
+            opened_at=since + timedelta(minutes=7),
+            readable=54,
+            negative=33,
+            answered_at=since + timedelta(minutes=9),
+            answered_by=caregiver,
+            closed_at=since + timedelta(minutes=20),
+            closed_by=caregiver,
+            outcome=outcome,
+        )
 
 
 def _quarter_hours(start: datetime, end: datetime) -> Iterator[datetime]:
