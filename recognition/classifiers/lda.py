@@ -12,7 +12,7 @@ from recognition.step import Array, Classifier, as_rows
 class MulticlassLda(Classifier):
     """The colour paper's classifier: a Gaussian for each expression, all with one covariance."""
 
-    shrinkage: Shrinkage = 0.3
+    shrinkage: Shrinkage = 0.7
 
     def fit(self, x: Array, y: Array) -> Self:
         lda = fit_lda(as_rows(x), y, self.shrinkage)

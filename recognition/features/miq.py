@@ -16,10 +16,12 @@ LEAST_REDUNDANCY_NATS = 1e-4
 class Miq(Transformer):
     """Greedily picks the feature with the most information on the class over its mean information on those chosen.
 
-    Information is estimated from each feature's thirds. The chosen features come out standardised.
+    Information is estimated from each feature's thirds, and only the `max_candidates` with most on the class compete.
+    The chosen features come out standardised.
     """
 
-    n_features: PositiveInt = 200
+    n_features: PositiveInt = 500
+    max_candidates: PositiveInt = 4000
 
     def fit(self, x: Array, y: Array) -> Self:
         rows = as_rows(x)
@@ -27,16 +29,19 @@ class Miq(Transformer):
         thirds = _one_hot((rows > low).astype(np.int8) + (rows > high))
         relevance = _mutual_information(_one_hot(np.unique_inverse(y).inverse_indices), thirds)
 
-        chosen = [int(relevance.argmax())]
+        candidates = np.argsort(-relevance, kind="stable")[: self.max_candidates]
+        thirds, relevance = thirds.take(candidates, axis=-1), relevance[candidates]
+
+        chosen = [0]
         redundancy = np.zeros_like(relevance)
-        while len(chosen) < min(self.n_features, rows.shape[1]):
+        while len(chosen) < min(self.n_features, len(candidates)):
             redundancy += _mutual_information(thirds[:, :, chosen[-1]], thirds)
             quotient = relevance / np.maximum(redundancy / len(chosen), LEAST_REDUNDANCY_NATS)
             quotient[chosen] = -np.inf
             chosen.append(int(quotient.argmax()))
 
-        self.chosen_ = np.array(chosen)
-        self.mean_, spread = rows[:, chosen].mean(axis=0), rows[:, chosen].std(axis=0)
+        self.chosen_ = candidates[chosen]
+        self.mean_, spread = rows[:, self.chosen_].mean(axis=0), rows[:, self.chosen_].std(axis=0)
         self.scale_ = np.where(spread > 0, spread, 1)
         return self
 

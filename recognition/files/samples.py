@@ -83,8 +83,6 @@ def _rows(manifest: Path) -> Iterator[tuple[int, dict[str, str]]]:
     for row in reader:
         cells = [cell.strip() for cell in row]
         if any(cells[len(header) :]):
-            raise InputError(
-                f"{manifest}, line {reader.line_num} has more cells than the header. Quote any that holds {delimiter!r}."
-            )
+            raise InputError(f"{manifest}, line {reader.line_num} has too many cells. Quote any with {delimiter!r}.")
         if any(cells):
             yield reader.line_num, dict(zip(header, cells, strict=False))
