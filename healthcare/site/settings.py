@@ -131,6 +131,7 @@ if _redis_url := env.str("REDIS_URL", default=""):
     CELERY_BROKER_URL = _redis_url
     CELERY_BROKER_TRANSPORT_OPTIONS = {"socket_connect_timeout": 1, "socket_timeout": 5, "max_retries": 0}
 else:
+    CELERY_BROKER_URL = "localhost"  # Unused, but Kombu warns without a host. A scheme would override the transport.
     CELERY_BROKER_TRANSPORT = "healthcare.site.broker:Transport"
     CELERY_BROKER_TRANSPORT_OPTIONS = {"folder": str(DATA_DIR / "queue")}
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
