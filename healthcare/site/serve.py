@@ -7,8 +7,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-import httpx
-
 from healthcare.site.processes import Program, StartError, Supervisor
 
 # Passwords and tokens must not cross a network in the clear, so other machines come in through a TLS proxy.
@@ -34,10 +32,14 @@ def programs(port: int, workers: int) -> list[Program]:
 
 
 def start(supervisor: Supervisor, port: int, workers: int) -> None:
-    """Returns once pages are being served."""
+    """Returns once pages can be asked for: with `--preload`, gunicorn listens only when it has loaded Django."""
     supervisor.start(*programs(port, workers))
-    with httpx.Client(base_url=address(port), trust_env=False) as client:
-        supervisor.wait_until(lambda: _answers(client))
+    supervisor.wait_until(lambda: listens(port))
+
+
+def listens(port: int) -> bool:
+    with socket.socket() as probe:
+        return probe.connect_ex((HOST, port)) == 0
 
 
 def check_free(port: int) -> None:
@@ -65,11 +67,3 @@ def port_number(text: str) -> int:
     if not text.isdecimal() or not 1 <= int(text) <= 65535:
         raise argparse.ArgumentTypeError("must be a number from 1 to 65535")
     return int(text)
-
-
-def _answers(client: httpx.Client) -> bool:
-    try:
-        client.get("/healthz")
-    except httpx.TransportError:
-        return False
-    return True
