@@ -1,0 +1,44 @@
+"""Six minutes of one distressed and one calm resident, through `mien-agent` and `mien serve` with nothing configured.
+
+The agents send their clips as fast as they can, dated ten seconds apart. That is a far heavier load than two rooms.
+"""
+
+import os
+
+import django
+import numpy as np
+
+from benchmarks.installation import SAMPLES, eventually, installed
+
+CLIPS_EACH = 36
+FACE = SAMPLES / "chair"
+
+
+def run() -> dict[str, object]:
+    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "healthcare.site.settings")
+    django.setup()
+    from benchmarks import office
+
+    with installed() as mien:
+        mien.call(office.open_home)
+        first, calm, distressed = (
+            mien.call(office.move_in, name, at_rest=FACE / "rest") for name in ("First", "Calm", "Distressed")
+        )
+
+        def send(resident: office.Admitted, clip: str, times: int) -> int:
+            seen = mien.replay(resident.token, [FACE / clip] * times)
+            eventually(lambda: mien.call(office.nothing_waits), "the worker to read every clip")
+            return seen.get("face", 0)
+
+        send(first, "neutral", 1)  # Not measured: it waits for the worker to start.
+        sent = send(calm, "neutral", CLIPS_EACH) + send(distressed, "sad", CLIPS_EACH)
+        measured = [calm.id, distressed.id]
+        delays_s, alerted = mien.call(office.upload_to_observation_s, measured), mien.call(office.alerted)
+        return {
+            "clips_sent": sent,
+            "clips_stored": mien.call(office.clips_stored, measured),
+            "alerts_raised": len(alerted),
+            "alerts_for_the_calm_resident": alerted.count(calm.id),
+            "upload_to_observation_p50_s": round(float(np.median(delays_s)), 3),
+            "upload_to_observation_p95_s": round(float(np.percentile(delays_s, 95)), 3),
+        }

@@ -1,0 +1,112 @@
+"""A throw-away Mien, run by the commands that a home would run. The system tests use it too."""
+
+import multiprocessing
+import os
+import random
+import socket
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from concurrent.futures import Executor, ProcessPoolExecutor
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import ParamSpec, TypeVar
+
+import django
+
+import recognition
+from healthcare.site.serve import listens
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+SAMPLES = Path(recognition.__file__).parent / "samples"
+PATIENCE_S = 180
+"""Enough for a first start, which compiles the kernels, on a busy machine."""
+
+
+@dataclass(frozen=True)
+class Installation:
+    address: str
+    folder: Path
+    _office: Executor
+
+    def call(self, function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+        """Run a function in a process that has this installation's settings, as `mien shell` would."""
+        return self._office.submit(function, *args, **kwargs).result()
+
+    def replay(self, token: str, paths: Sequence[Path], *options: str) -> dict[str, int]:
+        """Send frames through a real agent. Returns how many reports it sent, by sight."""
+        with TemporaryDirectory(dir=self.folder) as spool:
+            arguments = [self.address, *map(str, paths), "--once", f"--spool={spool}", *options]
+            agent = subprocess.run(
+                [script("mien-agent"), "replay", *arguments],
+                env=os.environ | {"MIEN_AGENT_TOKEN": token},
+                capture_output=True,
+                text=True,
+                timeout=PATIENCE_S,
+            )
+        if agent.returncode:
+            raise RuntimeError(agent.stderr)
+        return {sight: int(count) for sight, count in (line.split(": ") for line in agent.stdout.splitlines())}
+
+
+@contextmanager
+def installed(**back_end: str) -> Iterator[Installation]:
+    """`mien serve` on an empty data folder. `back_end` may give DATABASE_URL and REDIS_URL."""
+    with TemporaryDirectory(prefix="mien-") as folder:
+        environment, port = environment_with(MIEN_DATA_DIR=folder, **back_end), free_port()
+        spawn = multiprocessing.get_context("spawn")
+        with (
+            running([script("mien"), "serve", f"--port={port}"], environment, port),
+            ProcessPoolExecutor(1, spawn, _enter, (environment,)) as office,
+        ):
+            yield Installation(f"http://127.0.0.1:{port}", Path(folder), office)
+
+
+@contextmanager
+def running(command: Sequence[str], environment: Mapping[str, str], port: int) -> Iterator[subprocess.Popen[bytes]]:
+    """A server, from when it listens on its port until the block ends."""
+    with subprocess.Popen(command, env=environment, stdout=subprocess.DEVNULL) as server:
+        try:
+            eventually(lambda: listens(port) or server.poll() is not None, f"{command[0]} to listen")
+            if server.returncode is not None:
+                raise RuntimeError(f"{command[0]} ended with status {server.returncode}.")
+            yield server
+        finally:
+            server.terminate()
+
+
+def environment_with(**settings: str) -> dict[str, str]:
+    """This environment, less whatever leads to a real installation."""
+    real = ("MIEN_", "DATABASE_URL", "REDIS_URL")
+    return {name: value for name, value in os.environ.items() if not name.startswith(real)} | settings
+
+
+def script(name: str) -> str:
+    return str(Path(sys.executable).with_name(name))
+
+
+def free_port() -> int:
+    """From below the range that the kernel hands out, so that no outgoing connection takes it first."""
+    for port in random.sample(range(8200, 8300), 100):
+        with suppress(OSError), socket.create_server(("127.0.0.1", port)):
+            return port
+    raise RuntimeError("No port from 8200 to 8299 is free.")
+
+
+def eventually(condition: Callable[[], object], what: str) -> None:
+    deadline = time.monotonic() + PATIENCE_S
+    while not condition():
+        if time.monotonic() > deadline:
+            raise TimeoutError(f"Waited {PATIENCE_S} s for {what}.")
+        time.sleep(0.25)
+
+
+def _enter(environment: Mapping[str, str]) -> None:
+    os.environ.clear()
+    os.environ.update(environment, DJANGO_SETTINGS_MODULE="healthcare.site.settings")
+    django.setup()

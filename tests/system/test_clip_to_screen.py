@@ -1,0 +1,84 @@
+"""The whole path in real processes: agent, web server, broker, worker and database, on both back ends."""
+
+import csv
+from collections import Counter
+from contextlib import ExitStack
+
+import pytest
+
+from benchmarks import office
+from benchmarks.installation import SAMPLES, eventually, installed
+from tests.system import services
+from tests.system.staff import signed_in
+
+
+@pytest.fixture(scope="module", params=["sqlite", "postgresql"])
+def mien(request):
+    with ExitStack() as stack:
+        back_end = {}
+        if request.param == "postgresql":
+            back_end["DATABASE_URL"] = stack.enter_context(services.postgresql())
+            back_end["REDIS_URL"] = stack.enter_context(services.redis())
+        mien = stack.enter_context(installed(**back_end))
+        mien.call(office.open_home)
+        assert (mien.folder / "mien.sqlite3").exists() == (request.param == "sqlite")
+        yield mien
+
+
+@pytest.fixture
+def clinician(mien):
+    with signed_in(mien.address, "clinician", office.PASSWORD) as staff:
+        yield staff
+
+
+def replay(mien, resident, paths, *options):
+    """Returns once every clip has been read and deleted."""
+    sent = mien.replay(resident.token, paths, *options)
+    eventually(lambda: mien.call(office.nothing_waits), "the worker to read every clip")
+    eventually(lambda: not any(mien.folder.glob("clips/*")), "the clips to be deleted")
+    return sent
+
+
+def test_minutes_of_distress_raise_one_alert_and_calm_raises_none(mien):
+    face = SAMPLES / "chair"
+    for name, clip in (("Calm Clara", "neutral"), ("Sad Samuel", "sad")):
+        resident = mien.call(office.move_in, name, at_rest=face / "rest")
+        assert replay(mien, resident, [face / clip] * 36) == {"face": 36}
+    with signed_in(mien.address, "caregiver", office.PASSWORD) as caregiver:
+        assert caregiver.alerted() == ["Sad Samuel"]
+
+
+def test_real_faces_reach_the_timeline_and_the_export(mien, clinician, shared_data):
+    with (shared_data / "real-faces" / "labels.csv").open() as file:
+        frontal = [row for row in csv.DictReader(file) if row["pose"] in ("3", "4") and row["shown"] == "rest"]
+    resident = mien.call(office.move_in, "Real Rita")
+
+    sent = replay(mien, resident, [shared_data / "real-faces" / row["file"] for row in frontal], "--sensor=kinect2")
+
+    rows = clinician.export(resident.id)
+    read = [row for row in rows if row["status"] == "read"]
+    assert sum(sent.values()) == len(rows) == len(frontal)
+    assert len(read) > len(frontal) / 2
+    assert {row["provisional"] for row in read} == {"true"}
+    assert "Provisional" in clinician.charted(resident.id)
+
+
+def test_real_company_sends_no_clip_and_the_timeline_says_why(mien, clinician, shared_data):
+    resident = mien.call(office.move_in, "Visited Victor")
+    scenes = [shared_data / "rooms" / f"{name}.png" for name in ("office1", "five_people", "person")]
+
+    assert replay(mien, resident, scenes) == {"nobody": 1, "several_people": 2}
+    assert Counter(row["status"] for row in clinician.export(resident.id)) == {"no_face": 1, "several_people": 2}
+    assert {"Not in view", "Someone else there"} <= clinician.charted(resident.id)
+
+
+def test_without_consent_nothing_is_captured(mien, clinician):
+    resident = mien.call(office.move_in, "Private Pia", consents=False)
+    with pytest.raises(RuntimeError, match="does not permit capture"):
+        mien.replay(resident.token, [SAMPLES / "chair" / "sad"])
+    assert clinician.export(resident.id) == []
+
+
+def test_an_agent_with_a_wrong_token_says_so(mien):
+    with pytest.raises(RuntimeError, match="Check the sensor's token"):
+        mien.replay("not-a-token", [SAMPLES / "chair" / "sad"])
