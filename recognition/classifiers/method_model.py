@@ -18,29 +18,27 @@ KIND = "method"
 FACE_SHAPES: dict[FaceKind, tuple[int, ...]] = {"depth": (64, 64), "colour": (64, 64, 3)}
 
 
-class Settings(BaseModel):
-    reads: FaceKind
-    frames: PositiveInt
-    parts: list[tuple[str, dict[str, Any]]]
-    temperature: PositiveFloat
-    resting_temperature: PositiveFloat
+@dataclass(frozen=True)
+class Calibrated:
+    """A trained method, and the divisor that makes its scores honest."""
 
+    method: Method
+    temperature: float = 1.0
 
-def on_mean_face(faces_mm: Floats, resting_mm: Floats, mean_face_mm: Floats) -> Floats:
-    """The person's change from rest, worn by the average person: how a method is given the resting face."""
-    return faces_mm - resting_mm + mean_face_mm
+    def probabilities(self, faces: Array) -> Floats:
+        return softmax(self.method.decision_function(faces[None])[0] / self.temperature)
 
 
 @dataclass(frozen=True, eq=False)
 class MethodModel:
-    """The temperatures calibrate the method's scores, without and with a resting face.
+    """`face` reads a face as it is, and `change` the face less the person's resting face.
 
-    Only a method that was trained with resting faces has a `mean_face_mm`, and any other takes no notice of them.
+    A depth model that was trained without resting faces has no `change`. It puts the change on `mean_face_mm`, the
+    mean of the faces that it learnt from, and reads that.
     """
 
-    method: Method
-    temperature: float = 1.0
-    resting_temperature: float = 1.0
+    face: Calibrated
+    change: Calibrated | None = None
     mean_face_mm: Floats | None = None
 
     @cached_property
@@ -49,56 +47,79 @@ class MethodModel:
 
     @property
     def classes(self) -> tuple[str, ...]:
-        return tuple(self.method.classes_.tolist())
+        return tuple(self.face.method.classes_.tolist())
+
+    @property
+    def reads(self) -> FaceKind:
+        return self.face.method.reads
 
     def probabilities(self, faces_mm: Array, resting_mm: Floats | None) -> Floats:
-        temperature = self.temperature
+        if resting_mm is not None and self.change:
+            return self.change.probabilities(faces_mm - resting_mm)
         if resting_mm is not None and self.mean_face_mm is not None:
-            faces_mm, temperature = on_mean_face(faces_mm, resting_mm, self.mean_face_mm), self.resting_temperature
-        return softmax(self.method.decision_function(faces_mm[None])[0] / temperature)
+            return self.face.probabilities(faces_mm - resting_mm + self.mean_face_mm)
+        return self.face.probabilities(faces_mm)
 
     def to_file(self) -> ModelFile:
-        method = self.method
-        settings = Settings(
-            reads=method.reads,
-            frames=method.frames,
-            parts=[(kind, part.get_params()) for kind, part in method.parts.items()],
-            temperature=self.temperature,
-            resting_temperature=self.resting_temperature,
-        )
+        roles = {role: trained for role, trained in {"face": self.face, "change": self.change}.items() if trained}
         arrays = {
-            f"{kind}.{name}": array for kind, part in method.parts.items() for name, array in part.learnt().items()
+            f"{role}.{kind}.{name}": array
+            for role, trained in roles.items()
+            for kind, part in trained.method.parts.items()
+            for name, array in part.learnt().items()
         }
         if self.mean_face_mm is not None:
             arrays["mean_face_mm"] = self.mean_face_mm
-        manifest = Manifest(
-            kind=KIND, name=method.name, classes=self.classes, settings=settings.model_dump(mode="json")
+        settings: dict[str, Any] = {
+            role: _Settings.of(trained).model_dump(mode="json") for role, trained in roles.items()
+        }
+        return ModelFile(
+            Manifest(kind=KIND, name=self.face.method.name, classes=self.classes, settings=settings), arrays
         )
-        return ModelFile(manifest, arrays)
 
     @classmethod
     def from_file(cls, file: ModelFile) -> Self:
-        """Ends with a trial reading, so that a damaged file fails here and not on a resident's clip."""
+        """Ends with trial readings, so that a damaged file fails here and not on a resident's clip."""
         try:
-            settings = Settings.model_validate(file.manifest.settings)
-            *steps, classifier = (_restored(kind, params, file.arrays) for kind, params in settings.parts)
-            method = Method(file.manifest.name, settings.reads, tuple(steps), classifier, settings.frames)
-            method.classes_ = classifier.classes_
-            model = cls(method, settings.temperature, settings.resting_temperature, file.arrays.get("mean_face_mm"))
-            blank = np.zeros((1, *FACE_SHAPES[method.reads]), np.float32)
-            if np.isfinite(model.probabilities(blank, blank[0])).sum() != len(model.classes):
+            change = _restore(file, "change") if "change" in file.manifest.settings else None
+            model = cls(_restore(file, "face"), change, file.arrays.get("mean_face_mm"))
+            blank = np.zeros((1, *FACE_SHAPES[model.reads]), np.float32)
+            if any(
+                np.isfinite(model.probabilities(blank, rest)).sum() != len(model.classes) for rest in (None, *blank)
+            ):
                 raise ValueError("it does not give each class a probability")
-        except (ValueError, AttributeError, IndexError, TypeError) as error:
+        except (ValueError, AttributeError, LookupError, TypeError) as error:
             raise InputError(f"The model {file.manifest.name!r} cannot be used ({error}). Train it again.") from error
         return model
 
 
-def _restored(kind: str, params: dict[str, Any], arrays: dict[str, Array]) -> Any:
+class _Settings(BaseModel):
+    reads: FaceKind
+    frames: PositiveInt
+    parts: list[tuple[str, dict[str, Any]]]
+    temperature: PositiveFloat
+
+    @classmethod
+    def of(cls, trained: Calibrated) -> Self:
+        method = trained.method
+        parts = [(kind, part.get_params()) for kind, part in method.parts.items()]
+        return cls(reads=method.reads, frames=method.frames, parts=parts, temperature=trained.temperature)
+
+
+def _restore(file: ModelFile, role: str) -> Calibrated:
+    settings = _Settings.model_validate(file.manifest.settings[role])
+    *steps, classifier = (_restore_step(file, role, kind, params) for kind, params in settings.parts)
+    method = Method(file.manifest.name, settings.reads, tuple(steps), classifier, settings.frames)
+    method.classes_ = classifier.classes_
+    return Calibrated(method, settings.temperature)
+
+
+def _restore_step(file: ModelFile, role: str, kind: str, params: dict[str, Any]) -> Any:
     if kind not in Step.kinds:
         raise ValueError(f"this Mien has no step {kind!r}")
     step = Step.kinds[kind]().set_params(**params)
-    for key, array in arrays.items():
-        owner, _, name = key.partition(".")
-        if owner == kind and name.endswith("_") and not name.startswith("_"):
+    for key, array in file.arrays.items():
+        owner, _, name = key.rpartition(".")
+        if owner == f"{role}.{kind}" and name.endswith("_") and not name.startswith("_"):
             setattr(step, name, array)
     return step

@@ -1,4 +1,4 @@
-from typing import Protocol
+from typing import Literal, Protocol
 
 from recognition.arrays import Floats
 
@@ -11,6 +11,9 @@ class Model(Protocol):
 
     @property
     def classes(self) -> tuple[str, ...]: ...
+
+    @property
+    def reads(self) -> Literal["depth", "colour"]: ...
 
     def probabilities(self, faces_mm: Floats, resting_mm: Floats | None) -> Floats:
         """Calibrated probabilities, in the order of `classes`.

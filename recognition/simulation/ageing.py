@@ -1,4 +1,4 @@
-"""What old age and illness do to a face at rest, as displacements of its vertices."""
+"""What build, old age and illness do to a face at rest, as displacements of its vertices."""
 
 from dataclasses import dataclass
 
@@ -27,6 +27,14 @@ class Skin:
         squared = ((x - along * dx) ** 2 + (y - along * dy) ** 2) / width_mm**2
         closeness: Floats = np.exp(-np.minimum(squared, 30)) * np.clip((z + 100) / 25, 0, 1)
         return closeness
+
+
+def build(rng: Generator, skin: Skin) -> Floats:
+    """A flatter or higher nose, fuller or leaner cheeks, and a face that falls away more or less at its sides."""
+    nose = skin.near((0, 0), (0, 25), 14) * rng.uniform(-8, 2)
+    cheeks = skin.near(skin.mouth + (14, 22), skin.mouth + (18, 10), 24) * rng.normal(0.5, 2)
+    sides = skin.near((75, 70), (60, -60), 32) * rng.normal(0, 4)
+    return np.outer(nose + cheeks + sides, (0, 0, 1))
 
 
 def old_age(rng: Generator, skin: Skin, amount: float) -> Floats:

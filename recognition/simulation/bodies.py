@@ -21,11 +21,11 @@ class Posture(StrEnum):
 def body(rng: Generator, posture: Posture) -> Mesh:
     """A clothed body from the neck down."""
     half_width, half_depth = rng.uniform(150, 205), rng.uniform(90, 140)
-    shoulder_y, back = -rng.uniform(165, 255), -rng.uniform(10, 60)
+    shoulder_y, back = -rng.uniform(150, 255), -rng.uniform(10, 100)
     hip_y = shoulder_y - 500
     parts = [
         rod((0, -70, -15), (0, shoulder_y, back), rng.uniform(45, 62)),
-        solid((half_width, 310, half_depth), side=rng.choice([3, 4]), plan=2.5, detail=20).at(
+        solid((half_width, 310, half_depth), side=rng.choice([3, 4]), plan=2.5, detail=32).at(
             (0, shoulder_y - 265, back + 15)
         ),
     ]
@@ -40,13 +40,13 @@ def body(rng: Generator, posture: Posture) -> Mesh:
         knee = hip + ((0, -30, 430) if posture is Posture.SEATED else (0, -430, rng.normal(0, 50)))
         parts += [
             rod((side * 40, shoulder_y + rng.uniform(0, 25), back), shoulder, 45),
-            rod(shoulder, elbow, rng.uniform(42, 60)),
+            rod(shoulder, elbow, rng.uniform(42, 68), detail=14),
             rod(elbow, wrist, rng.uniform(32, 45)),
             solid(rng.uniform(25, 55, 3)).at(wrist + 0.2 * (wrist - elbow)),
-            rod(hip, knee, rng.uniform(70, 95)),
-            rod(knee, knee + (0, -430, 0), 58),
+            rod(hip, knee, rng.uniform(70, 100), detail=14),
+            rod(knee, knee + (0, -430, rng.normal(0, 60)), rng.uniform(50, 80), detail=14),
         ]
-    return join(parts).rumpled(rng, rng.uniform(2, 9), 260).rumpled(rng, rng.uniform(0, 4), 70)
+    return join(parts).rumpled(rng, rng.uniform(2, 13), 260).rumpled(rng, rng.uniform(0, 7), 80)
 
 
 def chair(rng: Generator) -> Mesh:

@@ -69,6 +69,7 @@ def draw_person(rng: Generator, model: FaceModel, *, elder: bool) -> Person:
     skin = ageing.Skin(vertices, eye[:2], brow[:2], mouth[:2])
     change = ageing.old_age(rng, skin, float(np.interp(age_years, [30, 95], [0, 1.2])))
     change += model.movement_mm(weights(**{name: rng.normal(0, 0.08) for name in PAIRED}))
+    change += ageing.build(rng, skin)
     mobility = 1 + 0.15 * smooth_field(rng, vertices, 110)
     head = Mesh(vertices, model.mean.triangles, model.mean.materials)
     if Trait.DOWNTURNED_MOUTH in traits:

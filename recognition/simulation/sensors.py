@@ -75,12 +75,15 @@ class Exposure:
         self.rng, self.sensor, self.camera, self.shape = rng, sensor, camera, shape
         self.fixed_noise = self._field(sensor.grain_px)
         self.warp_mm = sensor.warp_mm * self._field(camera.fx / 90)
+        self.scatter, self.slope_bias_mm = rng.uniform(0, 0.4), rng.normal(0, 0.8)
         self.patches = self._field(camera.fx / 200)
         # By material: how much noisier it is, how far off it seems, and how far `patches` may rise before it is lost.
         self.roughness, self.offset_mm, self.lost_above = np.tile(np.float32([[1], [0], [3.8]]), len(Material))
         self.roughness[[Material.HAIR, Material.EYE, Material.GLASSES]] = rng.uniform(1, 2.5, 3)
         self.offset_mm[[Material.EYE, Material.TEETH]] = rng.normal(0.5, 1.5, 2)
-        self.lost_above[[Material.HAIR, Material.EYE, Material.GLASSES, Material.MOUTH]] = rng.uniform(-0.5, 6, 4)
+        self.lost_above[[Material.EYE, Material.GLASSES, Material.MOUTH]] = rng.uniform(-0.5, 6, 3)
+        self.lost_above[Material.HAIR] = rng.uniform(-3, 7)
+        self.fray_px = rng.uniform(0.5, 1.8)
 
     def measure(self, mesh: Mesh, backdrop: tuple[Floats, Integers] | None = None) -> Depth:
         """One frame of `mesh`, among what `draw` made of the things that keep still."""
@@ -96,6 +99,11 @@ class Exposure:
         depth_mm = np.where(abs(blurred - true_mm) < 0.02 * true_mm, blurred, true_mm)
         rise_mm = cv2.magnitude(cv2.Sobel(blurred, -1, 1, 0), cv2.Sobel(blurred, -1, 0, 1)) / 8
         slope = rise_mm * self.camera.fx / true_mm
+
+        if not sensor.baseline_mm:
+            # Light that scatters in the skin and between its folds flattens the relief, and shifts slopes.
+            glow_mm = cv2.GaussianBlur(true_mm, (0, 0), self.camera.fx / 150) - true_mm
+            depth_mm += self.scatter * np.clip(glow_mm, -8, 8) + self.slope_bias_mm * np.minimum(slope, 2)
 
         fixed_share = 0.6 if sensor.baseline_mm else 0.3
         noise = fixed_share * self.fixed_noise + (1 - fixed_share**2) ** 0.5 * self._field(sensor.grain_px)
@@ -118,7 +126,7 @@ class Exposure:
     def _fray(self, depth_mm: Floats, lost: Floats) -> tuple[Floats, Floats]:
         """Stereo matches windows of pixels, which leaves outlines ragged."""
         rows, columns = np.indices(self.shape, np.float32)
-        shift = (columns + 0.8 * self.fixed_noise, rows + 0.8 * self.fixed_noise[::-1, ::-1])
+        shift = (columns + self.fray_px * self.fixed_noise, rows + self.fray_px * self.fixed_noise[::-1, ::-1])
         frayed = cv2.remap(depth_mm, *shift, cv2.INTER_NEAREST, borderMode=cv2.BORDER_REPLICATE)
         holes = cv2.remap(lost.view(np.uint8), *shift, cv2.INTER_NEAREST, borderMode=cv2.BORDER_REPLICATE)
         return np.where(abs(frayed - depth_mm) > 40, frayed, depth_mm), holes.view(bool)

@@ -107,7 +107,8 @@ def beneath(rng: Generator, head: Pose, posture: Posture, *, furnished: bool = T
     # The neck takes up part of the head's turn, so that the body faces the sensor more than the head does.
     towards_sensor = -head.origin_mm @ head.rotation
     yaw = np.clip(np.degrees(np.arctan2(towards_sensor[0], abs(towards_sensor[2]))) * rng.random(), -50, 50)
-    return join(parts).placed(head @ Pose(rotation(yaw, rng.normal(0, 8), rng.normal(0, 6)), HEAD_CENTRE_MM))
+    lean = rng.normal(0, 11 if posture is Posture.STANDING else 7)
+    return join(parts).placed(head @ Pose(rotation(yaw, lean, rng.normal(0, 6)), HEAD_CENTRE_MM))
 
 
 def _window(camera: Intrinsics, pose: Pose) -> tuple[Intrinsics, tuple[int, int]]:

@@ -1,0 +1,35 @@
+"""The public data that benchmarks measure on. None of it is in the repository, and no model is trained on real people."""
+
+import csv
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from recognition.arrays import Floats
+from recognition.clip import Clip
+from recognition.files.clips import read_clips
+
+DATA = Path(__file__).parents[2] / "shared" / "data"
+FACE_MODEL = DATA / "ict-facekit"
+FRONTAL_POSES = (3, 4)
+
+
+@dataclass(frozen=True, eq=False)
+class Picture:
+    person: str
+    pose: int
+    shown: str
+    clip: Clip
+    labels: dict[str, str]
+
+    def landmarks_px(self, *names: str) -> Floats:
+        return np.array([[float(self.labels[f"{name}_{axis}"]) for axis in "xy"] for name in names])
+
+
+def real_faces() -> list[Picture]:
+    folder = DATA / "real-faces"
+    with (folder / "labels.csv").open(encoding="utf-8") as file:
+        rows = list(csv.DictReader(file))
+    clips = (next(read_clips(folder / row["file"], sensor="kinect2")) for row in rows)
+    return [Picture(r["person"], int(r["pose"]), r["shown"], clip, r) for r, clip in zip(rows, clips, strict=True)]

@@ -1,0 +1,26 @@
+"""The compact network, which reads a clip's mean face beside the resting face."""
+
+from typing import Final
+
+import numpy as np
+
+from recognition.arrays import Floats
+from recognition.faces.frontal import mean_face
+from recognition.model_file import ModelFile
+from recognition.runtime import Network
+
+KIND = "network"
+
+
+class NetworkModel:
+    reads: Final = "depth"
+
+    def __init__(self, file: ModelFile) -> None:
+        self.version, self.classes = file.version, file.manifest.classes
+        self._network = Network(file.arrays["onnx"])
+
+    def probabilities(self, faces_mm: Floats, resting_mm: Floats | None) -> Floats:
+        face_mm = mean_face(faces_mm)
+        pair = [face_mm, np.full_like(face_mm, np.nan) if resting_mm is None else resting_mm]
+        chances: Floats = self._network(np.array([pair], np.float32))[0]
+        return chances

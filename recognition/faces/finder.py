@@ -1,0 +1,121 @@
+"""Finding every head in a clip, and the pose of each face, from depth alone."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+
+from recognition.arrays import Depth, Floats, Mask
+from recognition.camera import Intrinsics
+from recognition.clip import Clip
+from recognition.faces import glimpses
+from recognition.faces.alignment import Target
+from recognition.faces.candidates import Outline
+from recognition.faces.glimpses import Viewpoints
+from recognition.faces.pose import Pose, looking_along
+from recognition.faces.surface import shrink, step_for
+from recognition.model_file import SHIPPED, ModelFile
+from recognition.runtime import Network
+
+# Log odds that something is a head.
+PASSES_SCREEN = -2.0
+WORTH_A_SECOND_LOOK = -1.0
+IS_HEAD = 1.5
+
+SAME_HEAD_MM = (145, 145, 280)
+CROP_REACH_MM = 150
+CROP_BEHIND_MM = 250
+
+
+@dataclass(frozen=True, eq=False)
+class Head:
+    centre_mm: Floats
+    face: Pose | None
+    """None for a head that is seen from behind."""
+
+    def is_apart_from(self, points_mm: Floats) -> Mask:
+        """Whether (..., 3) points could belong to another head. Depth is judged less surely than direction."""
+        offsets_mm = (points_mm - self.centre_mm) @ looking_along(self.centre_mm)
+        apart: Mask = np.linalg.norm(offsets_mm / SAME_HEAD_MM, axis=-1) > 1
+        return apart
+
+
+@dataclass(frozen=True)
+class Survey:
+    people: int
+    """The most heads in any one frame."""
+    faces: tuple[Pose, ...]
+    """The faces in the first frame, nearest first."""
+
+    def crop(self, clip: Clip) -> Clip:
+        """The nearest face's head alone, no finer than it will be read, with the room behind it blanked."""
+        middle_mm = self.faces[0].apply(np.array([0.0, 10, -60]))
+        middle_px = clip.intrinsics.project(middle_mm)
+        reach_px = CROP_REACH_MM * clip.intrinsics.fx / middle_mm[2]
+        (left, top), (right, bottom) = np.maximum([middle_px - reach_px, middle_px + reach_px], 0).astype(int).tolist()
+        step = step_for(middle_mm[2] / clip.intrinsics.fx)
+        frames_mm = np.stack([shrink(frame_mm[top:bottom, left:right], step) for frame_mm in clip.frames_mm])
+        kept_mm = np.where(frames_mm < middle_mm[2] + CROP_BEHIND_MM, frames_mm.round(), 0).astype(np.uint16)
+        return Clip(kept_mm, clip.intrinsics.cropped(left, top).shrunk(step))
+
+
+class Finder:
+    def __init__(self, file: ModelFile) -> None:
+        self._screen, self._judge = Network(file.arrays["screen"]), Network(file.arrays["judge"])
+        self.average_face = Target(file.arrays["average_face_mm"])
+
+    @classmethod
+    def load(cls, path: Path = SHIPPED / "finder.npz") -> Self:
+        return cls(ModelFile.load(path))
+
+    def survey(self, clip: Clip) -> Survey:
+        """Search the first frame whole, and each later one wherever it has changed."""
+        first, camera = clip.frames_mm[0], clip.intrinsics
+        searched = Outline(first, camera)
+        heads = self._heads(first, camera, searched.candidates())
+        faces = [self.average_face.fit_in(clip, head.face) for head in heads if head.face]
+        people = len(heads)
+        for frame_mm in clip.frames_mm[1:]:
+            outline = Outline(frame_mm, camera)
+            heads = [head for head in heads if outline.has_surface_before(head.centre_mm)]
+            candidates_mm = outline.candidates(within=searched.catch_up_with(outline))
+            for head in heads:
+                candidates_mm = candidates_mm[head.is_apart_from(candidates_mm)]
+            heads = _distinct([*heads, *self._heads(frame_mm, camera, candidates_mm)])
+            people = max(people, len(heads))
+        return Survey(people, tuple(sorted(faces, key=lambda face: face.distance_mm)))
+
+    def _heads(self, frame_mm: Depth, camera: Intrinsics, candidates_mm: Floats) -> list[Head]:
+        """The heads among the candidates, the surest first."""
+        if not len(candidates_mm):
+            return []
+        views = Viewpoints.upright(candidates_mm)
+        views = views[self._screen(views.glimpses(frame_mm, camera, 2))[:, glimpses.IS_HEAD] > PASSES_SCREEN]
+        if len(views):
+            first = self._judge(views.glimpses(frame_mm, camera))
+            likely = first[:, glimpses.IS_HEAD] > WORTH_A_SECOND_LOOK
+            views, first = views.second_look(first)[likely], first[likely]
+        if not len(views):
+            return []
+        answers = self._judge(views.glimpses(frame_mm, camera))
+        odds = (first[:, glimpses.IS_HEAD] + answers[:, glimpses.IS_HEAD]) / 2
+        surest_first = (index for index in np.argsort(-odds) if odds[index] > IS_HEAD)
+        return _distinct([_head(views.anchors_mm[i], views.axes[i], answers[i]) for i in surest_first])
+
+
+def _head(anchor_mm: Floats, axes: Floats, answer: Floats) -> Head:
+    centre_mm, nose_mm = (anchor_mm + axes @ answer[at] * glimpses.UNIT_MM for at in (glimpses.CENTRE, glimpses.NOSE))
+    if answer[glimpses.SHOWS_FACE] < 0:
+        return Head(centre_mm, None)
+    up, out = answer[glimpses.UP], answer[glimpses.OUT]
+    left, _, right = np.linalg.svd(np.column_stack([np.cross(up, out), up, out]))
+    return Head(centre_mm, Pose(axes @ left @ right, nose_mm))
+
+
+def _distinct(heads: list[Head]) -> list[Head]:
+    kept: list[Head] = []
+    for head in heads:
+        if all(other.is_apart_from(head.centre_mm) for other in kept):
+            kept.append(head)
+    return kept

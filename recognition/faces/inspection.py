@@ -1,0 +1,39 @@
+"""From a raw clip to its one aligned face, or to the reason why there is none."""
+
+from dataclasses import dataclass
+
+from recognition.arrays import Floats
+from recognition.clip import Clip
+from recognition.faces.finder import Finder
+from recognition.faces.frontal import mean_face
+from recognition.faces.quality import fault_in_face, fault_in_pose
+from recognition.faces.resting import RestingFace
+from recognition.reading import FoundFace, Reason, Status
+
+
+@dataclass(frozen=True, eq=False)
+class Inspection:
+    status: Status
+    found: tuple[FoundFace, ...]
+    reason: Reason | None = None
+    faces_mm: Floats | None = None
+    """The (frames, 64, 64) aligned faces, if the status is `READ`."""
+
+
+def inspect(finder: Finder, clip: Clip, resting: RestingFace | None = None) -> Inspection:
+    survey = finder.survey(clip)
+    found = tuple(
+        FoundFace(tuple(clip.intrinsics.project(face.origin_mm).round(1).tolist()), round(face.distance_mm))
+        for face in survey.faces
+    )
+    if survey.people > 1:
+        return Inspection(Status.SEVERAL_PEOPLE, found)
+    if not found:
+        return Inspection(Status.NO_FACE, found)
+    if reason := fault_in_pose(survey.faces[0], clip.intrinsics):
+        return Inspection(Status.UNREADABLE, found, reason)
+    target = resting.target if resting else finder.average_face
+    faces_mm = target.align(clip, survey.faces[0])
+    if reason := fault_in_face(mean_face(faces_mm), target.face_mm):
+        return Inspection(Status.UNREADABLE, found, reason)
+    return Inspection(Status.READ, found, faces_mm=faces_mm)

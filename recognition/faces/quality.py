@@ -1,0 +1,42 @@
+"""Whether a face is seen well enough to be read."""
+
+import cv2
+import numpy as np
+
+from recognition.arrays import Floats
+from recognition.camera import Intrinsics
+from recognition.faces.frontal import X_MM, Y_MM
+from recognition.faces.pose import Pose
+from recognition.reading import Reason
+
+MAX_TURN_DEGREES = 42
+MAX_PIXEL_MM = 4.2
+MAX_ROUGHNESS_MM = 1.0
+
+EYES = (abs(X_MM) < 45) & (Y_MM > 20) & (Y_MM < 58)
+MOUTH = (abs(X_MM) < 32) & (Y_MM > -52) & (Y_MM < -14)
+IN_FRONT_MM = 20
+MAX_SHARE_BEHIND_SOMETHING = 0.25
+MAX_SHARE_UNSEEN = 0.55
+
+
+def fault_in_pose(pose: Pose, camera: Intrinsics) -> Reason | None:
+    if pose.origin_mm[2] / camera.fx > MAX_PIXEL_MM:
+        return Reason.TOO_FAR
+    return Reason.TURNED_AWAY if pose.turn_degrees > MAX_TURN_DEGREES else None
+
+
+def fault_in_face(face_mm: Floats, expected_mm: Floats) -> Reason | None:
+    """Judge the mean aligned face of a clip against the face that it was aligned to."""
+    unseen, behind_something = np.isnan(face_mm), face_mm - expected_mm > IN_FRONT_MM
+    for region in (EYES, MOUTH):
+        if behind_something[region].mean() > MAX_SHARE_BEHIND_SOMETHING or unseen[region].mean() > MAX_SHARE_UNSEEN:
+            return Reason.COVERED
+    return Reason.TOO_FAR if roughness_mm(face_mm) > MAX_ROUGHNESS_MM else None
+
+
+def roughness_mm(face_mm: Floats) -> float:
+    """How far a typical pixel lies from its neighbours. Skin is smooth, so this is the sensor's noise."""
+    ripples = abs(face_mm - cv2.filter2D(face_mm, -1, np.full((3, 3), 1 / 9, np.float32)))[8:48, 12:52]
+    known = ripples[np.isfinite(ripples)]
+    return float(np.median(known)) if known.size else np.inf

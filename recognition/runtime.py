@@ -1,0 +1,25 @@
+"""Runs the networks that model files hold as ONNX bytes."""
+
+from typing import Any
+
+import numpy as np
+import onnxruntime
+from numpy.typing import NDArray
+
+from recognition.arrays import Floats
+
+Onnx = NDArray[np.uint8]
+
+
+class Network:
+    """A network with one input and one output. It keeps to one thread: workers are parallel as processes."""
+
+    def __init__(self, onnx_bytes: Onnx) -> None:
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = options.inter_op_num_threads = 1
+        options.enable_mem_pattern = False  # It would keep a plan for every batch size that it meets.
+        self._session = onnxruntime.InferenceSession(onnx_bytes.tobytes(), options, ["CPUExecutionProvider"])
+
+    def __call__(self, batch: NDArray[Any]) -> Floats:
+        output: Floats = self._session.run(None, {"input": batch})[0]
+        return output

@@ -1,0 +1,137 @@
+"""Training the compact network."""
+
+import math
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+import torch
+from numpy.random import Generator
+from torch import Tensor, nn
+from torch.nn import functional
+
+from recognition.arrays import Floats, Integers
+from recognition.classifiers.network import KIND
+from recognition.faces.alignment import Target
+from recognition.faces.finder import Finder
+from recognition.faces.frontal import SIZE, mean_face
+from recognition.model_file import Manifest, ModelFile
+from recognition.reading import EXPRESSIONS
+from recognition.simulation.studio import Studio
+from recognition.training.descent import convolutions, descend, to_onnx
+from recognition.training.parallel import simulate
+from recognition.training.sittings import sit
+from recognition.training.temperature import fit_temperature
+
+PEOPLE, CLIPS_EACH = 7000, 16
+CALIBRATION_SHARE = 0.04
+STEPS, BATCH = 14_000, 128
+WITHOUT_RESTING_SHARE = 0.25
+
+
+@dataclass(frozen=True, eq=False)
+class Examples:
+    faces_mm: Floats
+    resting_mm: Floats
+    people: Integers
+    """Each face's row in `resting_mm`."""
+    labels: Integers
+
+    @classmethod
+    def simulate(cls, studio: Studio, average: Target, people: int, seed: int) -> Self:
+        def one(rng: Generator, number: int) -> tuple[Floats, Floats, list[int]]:
+            sitting = sit(rng, studio.person(number), average, CLIPS_EACH)
+            faces_mm = np.array([mean_face(clip) for clip in sitting.clips_mm], np.float16).reshape(-1, SIZE, SIZE)
+            return faces_mm, sitting.resting_mm, [EXPRESSIONS.index(name) for name in sitting.expressions]
+
+        faces, resting, labels = zip(*simulate(one, people, seed, "Simulating people"), strict=True)
+        owners = np.repeat(np.arange(people), [len(own) for own in labels])
+        return cls(np.concatenate(faces), np.stack(resting), owners, np.concatenate(labels).astype(int))
+
+    def pairs(self, chosen: Integers) -> Tensor:
+        return torch.from_numpy(np.stack([self.faces_mm[chosen], self.resting_mm[self.people[chosen]]], axis=1))
+
+
+class ExpressionNetwork(nn.Module):
+    """Takes (n, 2, 64, 64): a face and its resting face, NaN where unknown. Gives probabilities."""
+
+    def __init__(self, average_face_mm: Floats) -> None:
+        super().__init__()
+        self.average_mm = torch.from_numpy(average_face_mm)
+        self.temperatures = torch.ones(2)  # Without and with a resting face.
+        self.body = convolutions(4, (24, 2), (32, 1), (48, 2), (48, 1), (80, 2), (80, 1), (96, 2))
+        self.head = nn.Sequential(
+            nn.Flatten(), nn.Dropout(0.2), nn.Linear(96 * 16, 128), nn.ReLU(), nn.Linear(128, len(EXPRESSIONS))
+        )
+
+    def channels(self, pairs_mm: Tensor) -> Tensor:
+        """How the face differs from the average and from its own rest, and where each is known."""
+        faces_mm, resting_mm = pairs_mm[:, 0], pairs_mm[:, 1]
+        differences = torch.stack([(faces_mm - self.average_mm) / 8, (faces_mm - resting_mm) / 2], 1)
+        known = ~differences.isnan()
+        differences = torch.where(known, differences, 0)
+        return torch.cat([differences / (1 + differences.abs() / 6), known.float()], 1)
+
+    def scores(self, channels: Tensor) -> Tensor:
+        scores: Tensor = self.head(self.body(channels.contiguous(memory_format=torch.channels_last)))
+        return scores.float()
+
+    def mirrored_scores(self, pairs_mm: Tensor) -> Tensor:
+        channels = self.channels(pairs_mm)
+        return (self.scores(channels) + self.scores(channels.flip(3))) / 2
+
+    def forward(self, pairs_mm: Tensor) -> Tensor:
+        has_resting = (~pairs_mm[:, 1].isnan()).float().amax((1, 2)).long()
+        return (self.mirrored_scores(pairs_mm) / self.temperatures[has_resting, None]).softmax(1)
+
+
+def rebuild(studio: Studio, seed: int, effort: float = 1) -> ModelFile:
+    """`effort` scales the number of examples and of steps."""
+    average = Finder.load().average_face
+    return fit(Examples.simulate(studio, average, math.ceil(PEOPLE * effort), seed), average.face_mm, seed, effort)
+
+
+def fit(examples: Examples, average_face_mm: Floats, seed: int, effort: float) -> ModelFile:
+    torch.manual_seed(seed)
+    rng = np.random.default_rng(seed)
+    calibrates = examples.people <= CALIBRATION_SHARE * len(examples.resting_mm)
+    teaching = np.flatnonzero(~calibrates)
+    network = ExpressionNetwork(average_face_mm)
+
+    def next_loss() -> Tensor:
+        chosen = rng.choice(teaching, BATCH)
+        with torch.autocast("cpu", enabled=False):
+            channels = _reshaped(network.channels(_disturbed(examples.pairs(chosen))))
+        labels = torch.from_numpy(examples.labels[chosen])
+        return functional.cross_entropy(network.scores(channels), labels, label_smoothing=0.02)
+
+    descend(network, next_loss, math.ceil(STEPS * effort), "Training the network")
+
+    pairs_mm, labels = examples.pairs(np.flatnonzero(calibrates)), examples.labels[calibrates]
+    alone_mm = pairs_mm * torch.tensor([1, torch.nan])[:, None, None]
+    with torch.no_grad():
+        for index, shown in enumerate([alone_mm, pairs_mm]):
+            scores = torch.cat([network.mirrored_scores(part) for part in shown.split(BATCH)])
+            network.temperatures[index] = fit_temperature(scores.numpy(), labels)
+    manifest = Manifest(kind=KIND, name="network", classes=EXPRESSIONS)
+    return ModelFile(manifest, {"onnx": to_onnx(network, pairs_mm[:1])})
+
+
+def _disturbed(pairs_mm: Tensor) -> Tensor:
+    """Add the broad errors and the noise that real sensors have and the simulator may lack; hide some resting faces."""
+    count = len(pairs_mm)
+    for cells, size_mm in ((5, 0.9), (12, 0.6), (32, 0.6)):
+        ripples = torch.randn(count, 1, cells, cells) * size_mm * torch.rand(count, 1, 1, 1) ** 2
+        pairs_mm[:, :1] += functional.interpolate(ripples, SIZE, mode="bilinear")
+    pairs_mm[torch.rand(count) < WITHOUT_RESTING_SHARE, 1] = torch.nan
+    return pairs_mm
+
+
+def _reshaped(channels: Tensor) -> Tensor:
+    """Mirror, stretch and bend a face and its resting face alike, which makes another person of them."""
+    count = len(channels)
+    affine = torch.eye(2, 3) + torch.randn(count, 2, 3) * torch.tensor([[0.05, 0.015, 0.015], [0.015, 0.05, 0.03]])
+    affine[::2, 0] *= -1
+    bends = functional.interpolate(torch.randn(count, 2, 5, 5) * 0.015, SIZE, mode="bilinear").permute(0, 2, 3, 1)
+    grid = functional.affine_grid(affine, list(channels.shape), align_corners=False) + bends
+    return functional.grid_sample(channels, grid, padding_mode="border", align_corners=False)
