@@ -3,9 +3,8 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from benchmarks.data import DATA
 from tests.needs import missing
-
-SHARED_DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
 
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("quick")
@@ -14,6 +13,6 @@ settings.load_profile("quick")
 @pytest.fixture(scope="session")
 def shared_data() -> Path:
     """The folder of real recordings, which are not the project's to redistribute."""
-    if not SHARED_DATA.is_dir():
-        missing(f"the test data in {SHARED_DATA} (docs/development.md lists its sources)")
-    return SHARED_DATA
+    if not DATA.is_dir():
+        missing(f"the test data in {DATA} (docs/development.md lists its sources)")
+    return DATA
