@@ -39,7 +39,7 @@ class Step(ABC):
 
     def set_params(self, **params: Any) -> Self:
         """Each value is checked against its field's type and converted to it, so it may come from a user as text."""
-        types = {field.name: field.type for field in fields(self)}
+        types: dict[str, Any] = {field.name: field.type for field in fields(self)}
         for name, value in params.items():
             if name not in types:
                 raise InputError(f"{self.kind()} has no parameter {name!r}. It has: {', '.join(types) or 'none'}.")
@@ -82,7 +82,7 @@ class Classifier(Step):
         """(clips, classes) log-probabilities, each row up to a constant."""
 
     def predict(self, x: Array) -> NDArray[np.str_]:
-        return np.take(self.classes_, self.decision_function(x).argmax(axis=1))
+        return np.asarray(self.classes_[self.decision_function(x).argmax(axis=1)])
 
     def predict_proba(self, x: Array) -> Floats:
         return softmax(self.decision_function(x))

@@ -1,4 +1,5 @@
 import os
+import shutil
 from typing import NoReturn
 
 import pytest
@@ -9,3 +10,8 @@ def missing(what: str) -> NoReturn:
     if os.environ.get("CI"):
         pytest.fail(f"This test needs {what}.", pytrace=False)
     pytest.skip(f"needs {what}")
+
+
+def chromium() -> str:
+    found = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
+    return found or missing("Chromium (apt-get install chromium)")

@@ -19,9 +19,9 @@ class Dbn(Classifier):
     """
 
     hidden: tuple[PositiveInt, ...] = (80, 60, 20)
-    pretraining_updates: NonNegativeInt = 1000
-    tuning_updates: PositiveInt = 600
-    noise: NonNegativeFloat = 0.1
+    pretraining_updates: NonNegativeInt = 500
+    tuning_updates: PositiveInt = 400
+    noise: NonNegativeFloat = 0.5
     random_state: int = 0
 
     def fit(self, x: Array, y: Array) -> Self:

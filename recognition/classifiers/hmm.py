@@ -18,8 +18,8 @@ class Hmm(Classifier):
     """
 
     states: PositiveInt = 4
-    prior_frames: PositiveFloat = 30.0
-    iterations: PositiveInt = 10
+    prior_frames: PositiveFloat = 3000.0
+    iterations: PositiveInt = 5
 
     def fit(self, x: Array, y: Array) -> Self:
         clips = x.astype(np.float64)

@@ -27,8 +27,9 @@ def evenly(length: int, count: int) -> Integers:
 class Method(Classifier):
     """Resamples each clip to `frames`, passes each frame through `steps`, and gives the sequence to `classifier`.
 
-    The steps learn from at most `max_learning_frames`, spread over all clips, which bounds time and memory. As in a
-    scikit-learn pipeline, a step's parameters go by names like `pca__n_components`.
+    With `mirror` it learns from each clip's mirror image too. The steps learn from at most `max_learning_frames`,
+    spread over all clips, which bounds time and memory. As in a scikit-learn pipeline, a step's parameters go by
+    names like `pca__n_components`.
     """
 
     name: str
@@ -36,13 +37,16 @@ class Method(Classifier):
     steps: tuple[Transformer, ...]
     classifier: Classifier
     frames: PositiveInt = FRAMES_PER_CLIP
-    max_learning_frames: PositiveInt = 4000
+    max_learning_frames: PositiveInt = 2400
+    mirror: bool = True
 
     @property
     def parts(self) -> dict[str, Step]:
         return {part.kind(): part for part in (*self.steps, self.classifier)}
 
     def fit(self, x: Array, y: Array) -> Self:
+        if self.mirror:
+            x, y = np.concatenate([x, x[:, :, :, ::-1]]), np.tile(y, 2)
         count = min(len(x) * self.frames, self.max_learning_frames)
         clips, frames = np.divmod(evenly(len(x) * self.frames, count), self.frames)
         features = x[clips, evenly(x.shape[1], self.frames)[frames]]
@@ -56,12 +60,13 @@ class Method(Classifier):
     def features(self, x: Array) -> Floats:
         """Clips of faces, (clips, frames, 64, 64, ...), to what the classifier sees, (clips, frames, features)."""
         batches = []
+        distinct, order = np.unique_inverse(evenly(x.shape[1], self.frames))
         for start in range(0, len(x), CLIPS_AT_ONCE):
-            clips = x[start : start + CLIPS_AT_ONCE, evenly(x.shape[1], self.frames)]
+            clips = x[start : start + CLIPS_AT_ONCE, distinct]
             features = np.concatenate(clips)
             for step in self.steps:
                 features = step.transform(features)
-            batches.append(features.reshape(len(clips), self.frames, -1))
+            batches.append(features.reshape(len(clips), len(distinct), -1)[:, order])
         return np.concatenate(batches)
 
     def decision_function(self, x: Array) -> Floats:

@@ -33,6 +33,7 @@ def simulate(
     pitch: Annotated[float, typer.Option(min=0, max=90, help="The most degrees up or down.")] = 15,
     lying: Annotated[float, typer.Option(min=0, max=1, help="The share of clips in bed.")] = 0.3,
     hands: Annotated[float, typer.Option(min=0, max=1, help="The share of clips with a hand at the face.")] = 0.05,
+    colour: Annotated[bool, typer.Option("--colour", help="Film upright close-ups in colour instead.")] = False,
     anny: WithAnny = True,
     seed: Seed = 0,
 ) -> None:
@@ -40,9 +41,12 @@ def simulate(
     import numpy as np
 
     from recognition.files.clips import write_clip
+    from recognition.files.colour import write_colour_clip
     from recognition.files.folders import blaming
     from recognition.progress import track
     from recognition.simulation.acts import RECIPES, expression_of
+    from recognition.simulation.colour_camera import Lighting, film_colour
+    from recognition.simulation.complexion import Complexion
     from recognition.simulation.sensors import SENSOR_MODELS
     from recognition.simulation.shoots import Shoot
     from recognition.simulation.studio import HELD_OUT, Studio, film
@@ -57,7 +61,7 @@ def simulate(
             raise InputError("this folder is not empty. Give a new one.")
 
     studio = Studio.open(face_model, anny=anny)
-    shoot = Shoot(SENSOR_MODELS[sensor], distance_mm, strength, yaw, pitch, lying, hands)
+    shoot = Shoot(SENSOR_MODELS[sensor], distance_mm, strength, yaw, pitch, 0 if colour else lying, hands)
     first = HELD_OUT + seed * 10_000
     with (out / "clips.csv").open("w", newline="", encoding="utf-8") as file:
         table = csv.writer(file)
@@ -68,7 +72,11 @@ def simulate(
             for name, take in ((name, take) for name in dict.fromkeys(acts) for take in range(1, takes + 1)):
                 shot = shoot.draw(rng, person, name)
                 path = Path(f"p{number}", expression_of(name), f"{name}-{take}")
-                write_clip(film(rng, person, shot).clip, out / path)
+                if colour:
+                    frames = film_colour(rng, person, Complexion.of(number), shot, Lighting.steady())
+                    write_colour_clip(frames, out / path)
+                else:
+                    write_clip(film(rng, person, shot).clip, out / path)
                 facts = [getattr(shot, column) for column in Shoot.COLUMNS]
                 table.writerow([path.as_posix(), f"p{number}", expression_of(name), name, *about, *facts])
     typer.echo(f"Wrote {people * len(set(acts)) * takes} clips to {out}, listed in clips.csv.")

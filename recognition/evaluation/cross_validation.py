@@ -1,32 +1,19 @@
 """Every clip is scored once, by a copy of the method that was trained on the other folds."""
 
 from dataclasses import dataclass
-from enum import StrEnum
 
 import numpy as np
-from numpy.typing import NDArray
-from sklearn.metrics import confusion_matrix
 from sklearn.model_selection import StratifiedGroupKFold, StratifiedKFold
 
-from recognition.arrays import Floats, Integers
+from recognition.arrays import Integers
 from recognition.classifiers.method import Method
 from recognition.errors import InputError
 from recognition.evaluation.dataset import Dataset
+from recognition.evaluation.outcome import Outcome
+from recognition.evaluation.split import Split
 from recognition.progress import track
 
 LEAST_TRAINING_CLIPS = 2
-RESAMPLINGS = 2000
-
-
-class Split(StrEnum):
-    PERSON = "person"
-    CLIP = "clip"
-
-    @property
-    def meaning(self) -> str:
-        if self is Split.PERSON:
-            return "person-independent: nobody is in both training and testing"
-        return "the depth paper's protocol: one person's clips may be in both training and testing"
 
 
 @dataclass(frozen=True)
@@ -62,50 +49,11 @@ class Protocol:
         return folds
 
 
-@dataclass(frozen=True, eq=False)
-class Outcome:
-    """`scores` is (clips, classes), in the order of `classes`."""
-
-    scores: Floats
-    expressions: NDArray[np.str_]
-    people: NDArray[np.str_]
-
-    @property
-    def classes(self) -> NDArray[np.str_]:
-        return np.unique(self.expressions)
-
-    @property
-    def predictions(self) -> NDArray[np.str_]:
-        return self.classes[self.scores.argmax(axis=1)]
-
-    @property
-    def confusion(self) -> Floats:
-        """Rows are what was shown, columns what was read, and each row sums to one."""
-        return np.asarray(confusion_matrix(self.expressions, self.predictions, normalize="true"))
-
-    @property
-    def mean_recall(self) -> float:
-        return float(self.confusion.diagonal().mean())
-
-    @property
-    def interval(self) -> tuple[float, float]:
-        """The mean recall's 95% interval. Whole people are resampled, since one person's clips are not independent."""
-        people, whose = np.unique_inverse(self.people)
-        shown = self.expressions[:, None] == self.classes
-        hits = shown & (self.predictions == self.expressions)[:, None]
-        draws = np.random.default_rng(0).multinomial(len(people), [1 / len(people)] * len(people), RESAMPLINGS)[
-            :, whose
-        ]
-        with np.errstate(invalid="ignore"):
-            low, high = np.quantile(np.nanmean((draws @ hits) / (draws @ shown), axis=1), (0.025, 0.975))
-        return float(low), float(high)
-
-
 def cross_validate(method: Method, dataset: Dataset, protocol: Protocol, *variants: Dataset) -> list[Outcome]:
     """The outcome on the dataset, then on each variant: the same clips changed in some way, and never trained on."""
     tests = (dataset, *variants)
     scores = np.empty((len(tests), len(dataset), len(dataset.classes)))
     for training, test in track(protocol.parts(dataset), f"Testing {method.name}, folds by {protocol.split}"):
-        trained = method.seeded(protocol.seed).fit(dataset.faces[training], dataset.expressions[training])
-        scores[:, test] = [trained.decision_function(version.faces[test]) for version in tests]
-    return [Outcome(version, dataset.expressions, dataset.people) for version in scores]
+        trained = method.seeded(protocol.seed).fit(dataset[training].inputs, dataset.expressions[training])
+        scores[:, test] = [trained.decision_function(version[test].inputs) for version in tests]
+    return [Outcome(version, dataset.classes, its_scores) for version, its_scores in zip(tests, scores, strict=True)]

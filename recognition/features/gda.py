@@ -20,9 +20,9 @@ class Gda(Transformer):
     """
 
     kernel: Literal["rbf", "linear"] = "rbf"
-    width: PositiveFloat = 2.0
-    ridge: PositiveFloat = 1e-3
-    max_support: PositiveInt = 1000
+    width: PositiveFloat = 4.0
+    ridge: PositiveFloat = 1e-4
+    max_support: PositiveInt = 500
     random_state: int = 0
 
     def fit(self, x: Array, y: Array) -> Self:

@@ -2,7 +2,7 @@
 
 import numpy as np
 from numba import njit
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, DTypeLike
 
 from recognition.arrays import Floats
 from recognition.errors import InputError
@@ -17,9 +17,9 @@ def bordered(image: ArrayLike) -> Floats:
         raise InputError(f"An image must be a 2-D array of real numbers, not {pixels.dtype} of shape {pixels.shape}.")
     if pixels.dtype.kind == "f" and not np.isfinite(pixels).all():
         raise InputError("The image holds NaN or infinity. Fill its holes first.")
-    exact = np.float32 if np.can_cast(pixels.dtype, np.float32) else np.float64
+    exact: DTypeLike = np.float32 if np.can_cast(pixels.dtype, np.float32) else np.float64
     # By hand, because np.pad takes longer than coding a whole face.
-    padded = np.empty((pixels.shape[0] + 2, pixels.shape[1] + 2), exact)
+    padded: Floats = np.empty((pixels.shape[0] + 2, pixels.shape[1] + 2), exact)
     padded[1:-1, 1:-1] = pixels
     padded[0], padded[-1] = padded[1], padded[-2]
     padded[:, 0], padded[:, -1] = padded[:, 1], padded[:, -2]

@@ -1,5 +1,7 @@
 """The Local Directional Position Pattern: the depth paper's equations 1 to 7."""
 
+from typing import Any
+
 import numpy as np
 from numba import njit
 from numpy.typing import ArrayLike
@@ -43,7 +45,7 @@ def _enter(podium: Podium, response: float, direction: int) -> Podium:
 @njit(cache=True, nogil=True)
 def _encode(padded: Floats) -> Codes:
     codes = np.empty((padded.shape[0] - 2, padded.shape[1] - 2), np.uint8)
-    nobody = padded.dtype.type(-1)
+    nobody: Any = padded.dtype.type(-1)
     for row in range(codes.shape[0]):
         above, level, below = padded[row], padded[row + 1], padded[row + 2]
         for column in range(codes.shape[1]):

@@ -1,8 +1,9 @@
 from dataclasses import dataclass
+from typing import Annotated
 
 import cv2
 import numpy as np
-from pydantic import PositiveFloat
+from pydantic import Field, PositiveFloat
 
 from recognition.arrays import Floats
 from recognition.step import Array, Transformer
@@ -13,12 +14,17 @@ FILLING_PX = 3.0
 
 @dataclass
 class Relief(Transformer):
-    """Aligned depth faces to pictures without holes, near as bright, smoothed by a Gaussian against sensor noise."""
+    """Aligned depth faces to pictures without holes, near as bright, smoothed by a Gaussian against sensor noise.
+
+    A margin is cut from the left and the right, where there is more hair and pillow than face.
+    """
 
     sigma_px: PositiveFloat = 1.0
+    margin_px: Annotated[int, Field(ge=0, le=24)] = 4
 
     def transform(self, x: Array) -> Floats:
-        return np.array([cv2.GaussianBlur(_filled(face), (0, 0), self.sigma_px) for face in x.astype(np.float32)])
+        faces_mm = x[..., self.margin_px : x.shape[-1] - self.margin_px].astype(np.float32)
+        return np.array([cv2.GaussianBlur(_filled(face), (0, 0), self.sigma_px) for face in faces_mm])
 
 
 def _filled(face_mm: Floats) -> Floats:

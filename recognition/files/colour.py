@@ -1,6 +1,6 @@
 """Photos and videos to clips of RGB frames."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import islice
 from pathlib import Path
 
@@ -21,6 +21,14 @@ def read_colour_clips(path: Path) -> Iterator[list[Rgb]]:
     frames = (frame for file in frame_files(path, PHOTOS) for frame in _frames(file))
     while clip := list(islice(frames, FRAMES_PER_CLIP)):
         yield clip
+
+
+def write_colour_clip(frames: Sequence[Rgb], folder: Path) -> None:
+    with blaming(folder):
+        folder.mkdir(parents=True, exist_ok=True)
+        for number, frame in enumerate(frames):
+            _, png = cv2.imencode(".png", cv2.cvtColor(frame, cv2.COLOR_RGB2BGR))
+            (folder / f"{number:02}.png").write_bytes(png.tobytes())
 
 
 def _frames(file: Path) -> Iterator[Rgb]:

@@ -44,10 +44,17 @@ def list_samples(source: Path) -> list[Sample]:
     return samples
 
 
-def _sample(path: Path, person: str, expression: str) -> Sample:
+def label(expression: str) -> str:
+    return SYNONYMS.get(_plain(expression), _plain(expression))
+
+
+def _plain(name: str) -> str:
     """Case and spacing are ignored: 'Ann' and 'ann' as two people would put one face in training and in testing."""
-    person, expression = (" ".join(name.casefold().split()) for name in (person, expression))
-    return Sample(path, person, SYNONYMS.get(expression, expression))
+    return " ".join(name.casefold().split())
+
+
+def _sample(path: Path, person: str, expression: str) -> Sample:
+    return Sample(path, _plain(person), label(expression))
 
 
 def _in_folder(folder: Path) -> Iterator[Sample]:

@@ -5,7 +5,6 @@ from functools import cache
 from typing import Self
 
 import numpy as np
-from numpy.random import Generator
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
@@ -30,7 +29,9 @@ class Complexion:
     mottling_seed: int
 
     @classmethod
-    def draw(cls, rng: Generator) -> Self:
+    def of(cls, number: int) -> Self:
+        """The colours of the studio's person with that number."""
+        rng = np.random.default_rng([number, 1])
         skin = (PALE_SKIN + rng.random() * (DARK_SKIN - PALE_SKIN)) * rng.normal(1, 0.02, 3)
         lips = skin * np.array([0.85, 0.5, 0.6]) ** rng.uniform(0.6, 1.4)
         return cls(skin, lips, rng.choice(HAIRS), rng.choice(IRISES), rng.uniform(3, 5.5), int(rng.integers(1 << 32)))

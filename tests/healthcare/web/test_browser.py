@@ -1,6 +1,5 @@
 """A shift in Chromium, on a phone's screen."""
 
-import shutil
 from pathlib import Path
 
 import pytest
@@ -9,19 +8,16 @@ from django.db import connections
 from playwright.sync_api import expect, sync_playwright
 
 from tests.healthcare.story import PASSWORD
-from tests.needs import missing
+from tests.needs import chromium
 
 MARKUP_NAME = "Ada <img src=x onerror=alert(1)>"
 
 
 @pytest.fixture
 def page(ward, live_server, monkeypatch):
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
-    if not chromium:
-        missing("Chromium (apt-get install chromium)")
     monkeypatch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")  # Playwright keeps an event loop on this thread.
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=chromium)
+        browser = playwright.chromium.launch(executable_path=chromium())
         page = browser.new_page(base_url=live_server.url, viewport={"width": 390, "height": 844})
         page.clock.install()
         page.trouble = []

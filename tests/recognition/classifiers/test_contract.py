@@ -12,7 +12,7 @@ from sklearn.model_selection import GridSearchCV
 from sklearn.utils import estimator_checks
 
 from recognition.classifiers.catalogue import METHODS, method_named
-from recognition.classifiers.method_model import MethodModel
+from recognition.classifiers.method_model import Calibrated, MethodModel
 from recognition.errors import InputError
 from recognition.model_file import ModelFile
 
@@ -75,12 +75,13 @@ def test_any_clip_gets_probabilities_even_a_blank_one(name, frames):
 def test_a_clone_forgets_and_learns_the_same_again(name):
     fresh = clone(trained(name))
     assert not any(part.learnt() for part in fresh.parts.values())
-    assert MethodModel(fresh.fit(*toy_clips(fresh.reads, seed=0))).version == MethodModel(trained(name)).version
+    fresh.fit(*toy_clips(fresh.reads, seed=0))
+    assert MethodModel(Calibrated(fresh)).version == MethodModel(Calibrated(trained(name))).version
 
 
 @every_method
 def test_it_comes_back_from_its_file_unchanged(name, tmp_path):
-    model, (faces, _) = MethodModel(trained(name), temperature=30), toy_clips(METHODS[name].reads, seed=1)
+    model, (faces, _) = MethodModel(Calibrated(trained(name), 30)), toy_clips(METHODS[name].reads, seed=1)
     model.to_file().save(tmp_path / "model.npz")
     loaded = MethodModel.from_file(ModelFile.load(tmp_path / "model.npz"))
     assert (loaded.version, loaded.classes) == (model.version, ("fear", "happy", "sad"))
@@ -111,7 +112,7 @@ def test_scikit_learn_can_search_a_methods_parameters():
 
 def test_serving_imports_no_library_that_trains(tmp_path):
     for name in METHODS:
-        MethodModel(trained(name)).to_file().save(tmp_path / f"{name}.npz")
+        MethodModel(Calibrated(trained(name))).to_file().save(tmp_path / f"{name}.npz")
     script = """
 import sys, pathlib
 from recognition.classifiers.method_model import MethodModel, ModelFile
@@ -122,9 +123,12 @@ print(len(models), sorted({"torch", "sklearn", "hmmlearn"} & set(sys.modules)))
     assert output.strip() == f"{len(METHODS)} []"
 
 
-def test_the_resting_face_cancels_what_is_the_persons_own():
+@pytest.mark.parametrize("learnt_changes", [True, False])
+def test_the_resting_face_cancels_what_is_the_persons_own(learnt_changes):
     faces, _ = toy_clips("depth", seed=1)
-    model = MethodModel(trained("ldpp-hmm"), mean_face_mm=np.full((64, 64), -20, np.float32))
+    method, flat = Calibrated(trained("ldpp-hmm")), np.full((64, 64), -20, np.float32)
+    model = MethodModel(method, change=method) if learnt_changes else MethodModel(method, mean_face_mm=flat)
+    model = MethodModel.from_file(model.to_file())
     sad, always_looks_happy = faces[0], 3 * np.nan_to_num(faces[1, 0] + 20)
     assert model.classes[model.probabilities(sad + always_looks_happy, None).argmax()] == "happy"
     assert model.classes[model.probabilities(sad + always_looks_happy, always_looks_happy - 20).argmax()] == "sad"
@@ -141,12 +145,12 @@ def test_a_bad_setting_is_named(setting, message):
 
 @pytest.mark.filterwarnings("ignore:invalid value")
 def test_a_damaged_file_is_refused_when_it_is_loaded():
-    file = MethodModel(trained("ldpp-dbn")).to_file()
-    settings = file.manifest.settings | {"parts": [["os.system", {}]]}
+    file = MethodModel(Calibrated(trained("ldpp-dbn"))).to_file()
+    settings = {"face": file.manifest.settings["face"] | {"parts": [["os.system", {}]]}}
     for damaged in (
-        replace(file, arrays={key: array for key, array in file.arrays.items() if key != "gda.support_"}),
-        replace(file, arrays=file.arrays | {"pca.mean_": np.zeros(3)}),
-        replace(file, arrays=file.arrays | {"dbn.biases0_": np.full(80, np.nan)}),
+        replace(file, arrays={key: array for key, array in file.arrays.items() if key != "face.gda.support_"}),
+        replace(file, arrays=file.arrays | {"face.pca.mean_": np.zeros(3)}),
+        replace(file, arrays=file.arrays | {"face.dbn.biases0_": np.full(80, np.nan)}),
         replace(file, manifest=file.manifest.model_copy(update={"settings": settings})),
     ):
         with pytest.raises(InputError, match="'ldpp-dbn' cannot be used"):

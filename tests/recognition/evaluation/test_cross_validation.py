@@ -4,10 +4,12 @@ import pytest
 from recognition.classifiers.lda import MulticlassLda
 from recognition.classifiers.method import Method
 from recognition.errors import InputError
-from recognition.evaluation.cross_validation import Outcome, Protocol, Split, cross_validate
+from recognition.evaluation.cross_validation import Protocol, cross_validate
 from recognition.evaluation.dataset import Dataset
+from recognition.evaluation.outcome import Outcome
+from recognition.evaluation.split import Split
 
-LINEAR = Method("linear", "depth", (), MulticlassLda(), frames=1)
+LINEAR = Method("linear", "depth", (), MulticlassLda(), frames=1, mirror=False)
 
 
 def dataset(people, expressions=("happy", "sad"), takes=1):
@@ -44,8 +46,9 @@ def test_the_papers_protocol_trains_on_30_clips_a_class_and_tests_10():
 def test_mean_recall_weighs_classes_alike_and_its_interval_counts_people():
     shown = np.array(["a", "a", "a", "b"] * 10)
     read_as_b = np.array([False, False, False, True] * 5 + [False] * 20)
-    outcome = Outcome(np.eye(2)[read_as_b.astype(int)], shown, people=np.repeat(["easy", "hard"], 20))
-    assert outcome.confusion.tolist() == [[1, 0], [0.5, 0.5]]
+    clips = Dataset(np.zeros(40), shown, people=np.repeat(["easy", "hard"], 20))
+    outcome = Outcome(clips, np.array(["a", "b", "never shown"]), np.eye(3)[read_as_b.astype(int)])
+    assert {name: row.tolist() for name, row in outcome.confusion.items()} == {"a": [1, 0, 0], "b": [0.5, 0.5, 0]}
     assert (outcome.mean_recall, outcome.interval) == (0.75, (0.5, 1))
 
 

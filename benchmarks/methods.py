@@ -1,0 +1,38 @@
+"""The published methods on simulated faces, under the depth paper's protocol: 4 folds of 40 clips a class.
+
+The people are those of `mien-fer reproduce` with its default seed. No parameter was chosen on them.
+"""
+
+from collections.abc import Iterable
+
+from benchmarks.data import FACE_MODEL
+from recognition.classifiers.catalogue import COLOUR_METHODS, COLOUR_SPACES, DEPTH_METHODS, GREY_METHODS, METHODS
+from recognition.classifiers.method import Method
+from recognition.evaluation.cross_validation import Protocol, cross_validate
+from recognition.evaluation.dataset import Dataset
+from recognition.evaluation.simulated import Cast
+from recognition.evaluation.split import Split
+from recognition.simulation.studio import Studio
+
+
+def run() -> dict[str, object]:
+    cast, proposed = Cast(Studio.open(FACE_MODEL)), [METHODS["ldpp-dbn"]]
+    alone, against_rest = cast.depth_clips()
+    depth = mean_recalls(DEPTH_METHODS, alone)
+    grey = mean_recalls(GREY_METHODS, cast.colour_clips())
+    colour = mean_recalls(COLOUR_METHODS, cast.photos()[0])
+    return {
+        "depth_systems": len(depth),
+        "grey_systems": len(grey),
+        "colour_spaces": sum(f"{space}-gabor" in colour for space in COLOUR_SPACES),
+        "ldpp_dbn_paper_protocol": depth["ldpp-dbn"],
+        "ldpp_dbn_person_independent": mean_recalls(proposed, alone, Split.PERSON)["ldpp-dbn"],
+        "ldpp_dbn_paper_protocol_with_resting_face": mean_recalls(proposed, against_rest)["ldpp-dbn"],
+        "depth_clips": len(alone),
+        "mean_recall": depth | grey | colour,
+    }
+
+
+def mean_recalls(methods: Iterable[Method], dataset: Dataset, split: Split = Split.CLIP) -> dict[str, float]:
+    outcomes = {method.name: cross_validate(method, dataset, Protocol(split))[0] for method in methods}
+    return {name: round(outcome.mean_recall, 4) for name, outcome in outcomes.items()}

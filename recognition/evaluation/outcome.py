@@ -1,0 +1,68 @@
+"""What a classifier made of clips that it had not learnt."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+from sklearn.metrics import confusion_matrix
+
+from recognition.arrays import Floats, Integers
+from recognition.classifiers.model import Model
+from recognition.errors import InputError
+from recognition.evaluation.dataset import Dataset
+from recognition.progress import track
+
+RESAMPLINGS = 2000
+
+
+@dataclass(frozen=True, eq=False)
+class Outcome:
+    """`scores` is (clips, classes), and the highest of a row is its answer: there is no abstaining."""
+
+    dataset: Dataset
+    classes: NDArray[np.str_]
+    scores: Floats
+
+    @classmethod
+    def of_model(cls, model: Model, dataset: Dataset) -> Self:
+        if unknown := sorted(set(dataset.expressions) - set(model.classes)):
+            raise InputError(f"{model.version} knows {', '.join(model.classes)}, but some samples show '{unknown[0]}'.")
+        resting = [None] * len(dataset) if dataset.resting_mm is None else dataset.resting_mm
+        clips = track(zip(dataset.faces, resting, strict=True), f"Testing {model.version}", len(dataset))
+        return cls(dataset, np.array(model.classes), np.array([model.probabilities(*clip) for clip in clips]))
+
+    @property
+    def targets(self) -> Integers:
+        """The column of each clip's true class."""
+        return np.asarray((self.dataset.expressions[:, None] == self.classes).argmax(axis=1))
+
+    @property
+    def confusion(self) -> dict[str, Floats]:
+        """For each expression that was shown, the shares read as each of `classes`."""
+        labels = range(len(self.classes))
+        rows = confusion_matrix(self.targets, self.scores.argmax(axis=1), labels=labels, normalize="true")
+        return {name: row for name, row in zip(self.classes.tolist(), rows, strict=True) if row.any()}
+
+    @property
+    def mean_recall(self) -> float:
+        return float(self._mean_recalls(np.ones((1, len(self.dataset))))[0])
+
+    @property
+    def interval(self) -> tuple[float, float]:
+        """The mean recall's 95% interval. Whole people are resampled, since one person's clips are not independent."""
+        people, whose = np.unique_inverse(self.dataset.people)
+        draws = np.random.default_rng(0).multinomial(len(people), [1 / len(people)] * len(people), RESAMPLINGS)
+        low, high = np.quantile(self._mean_recalls(draws[:, whose].astype(float)), (0.025, 0.975))
+        return float(low), float(high)
+
+    def __str__(self) -> str:
+        low, high = self.interval
+        return f"mean recall {self.mean_recall:.1%} (95% interval {low:.0%} to {high:.0%})"
+
+    def _mean_recalls(self, weights: Floats) -> Floats:
+        """One for each row of (n, clips) weights, over the classes that it gives any weight."""
+        shown = np.eye(len(self.classes))[self.targets]
+        hits = shown * (self.scores.argmax(axis=1) == self.targets)[:, None]
+        with np.errstate(invalid="ignore"):
+            return np.asarray(np.nanmean((weights @ hits) / (weights @ shown), axis=1))

@@ -1,0 +1,32 @@
+"""A user's `NAME=VALUE,...` settings, to the variants of a method that they ask for."""
+
+import json
+from collections.abc import Iterable
+from itertools import product
+from typing import Any
+
+from recognition.classifiers.catalogue import method_named
+from recognition.classifiers.method import Method
+from recognition.errors import InputError
+
+
+def variants(name: str, settings: Iterable[str]) -> dict[str, Method]:
+    """Every combination of the values, each under a title that states it."""
+    choices: dict[str, list[Any]] = {}
+    for setting in settings:
+        parameter, _, values = setting.partition("=")
+        if not values.strip():
+            raise InputError(f"--set {setting} gives no value. Write it like ldpp__grid=8 or ldpp__grid=6,8.")
+        choices.setdefault(parameter.strip(), []).extend(_values(values))
+    combinations = (dict(zip(choices, values, strict=True)) for values in product(*choices.values()))
+    return {
+        " ".join([name, *(f"{key}={value}" for key, value in params.items())]): method_named(name).set_params(**params)
+        for params in combinations
+    }
+
+
+def _values(text: str) -> list[Any]:
+    try:
+        return list(json.loads(f"[{text}]"))
+    except ValueError:
+        return [word.strip() for word in text.split(",")]

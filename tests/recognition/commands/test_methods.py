@@ -1,0 +1,160 @@
+"""A researcher's afternoon: train on recordings, read with the model, compare methods, and write a report."""
+
+import json
+
+import cv2
+import numpy as np
+import pytest
+from playwright.sync_api import sync_playwright
+from typer.testing import CliRunner
+
+from recognition.classifiers.catalogue import METHODS
+from recognition.commands import app
+from recognition.evaluation.simulated import Cast
+from recognition.files.clips import write_clip
+from recognition.files.colour import write_colour_clip
+from recognition.simulation.colour_camera import Lighting, film_colour
+from recognition.simulation.complexion import Complexion
+from recognition.simulation.people import Trait
+from recognition.simulation.studio import Shot, Studio, film
+from tests.needs import chromium
+
+MARKUP = "<img src=x onerror=alert(1)>[red]"
+ACTS = {"calm": "rest", "neutral": "rest", "surprise": "surprise"}
+STRANGER = 4
+
+
+@pytest.fixture(scope="module")
+def studio(shared_data):
+    return Studio.open(shared_data / "ict-facekit", anny=False)
+
+
+@pytest.fixture(scope="module")
+def recordings(studio, tmp_path_factory):
+    """Four people in `depth` and `colour`, and one more in `stranger`. Each clip has two frames."""
+    root, rng = tmp_path_factory.mktemp("recordings"), np.random.default_rng(0)
+    unhidden = (person for n in range(500) if (person := studio.person(n, elder=False)).traits == {Trait.BALD})
+    for number, person in zip(range(STRANGER + 1), unhidden, strict=False):
+        for label, act in ACTS.items():
+            depth, colour = (
+                root / "stranger" / kind / label if number == STRANGER else root / kind / f"p{number}" / label / "1"
+                for kind in ("depth", "colour")
+            )
+            shot = Shot(act=act, strength=1.3, distance_mm=700, frames=2, close_up=True)
+            write_clip(film(rng, person, shot).clip, depth)
+            if label != "calm":
+                write_colour_clip(film_colour(rng, person, Complexion.of(number), shot, Lighting.steady()), colour)
+    (root / "depth/p0/surprise/broken.png").write_text("not a picture")
+    np.save(root / "depth/p1/neutral/wall.npy", np.full((480, 640), 2000, np.uint16))
+    (root / "depth/p1/neutral/camera.json").write_text('{"fx": 525, "fy": 525, "cx": 320, "cy": 240}')
+    return root
+
+
+def mien_fer(*arguments, exit_code=0):
+    result = CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False)
+    assert result.exit_code == exit_code, result.output
+    return result
+
+
+def lines(result):
+    return [json.loads(line) for line in result.stdout.splitlines()]
+
+
+def test_a_model_trained_on_depth_reads_a_stranger(recordings, tmp_path):
+    model, stranger = tmp_path / "home.npz", recordings / "stranger/depth"
+    training = mien_fer("train", recordings / "depth", "--resting", "Calm", "--folds", 2, "--out", model)
+    assert "trained on 8 of 10 samples" in training.stdout
+    assert training.stderr.count("broken.png: it is not a PNG") == training.stderr.count("wall.npy: no face") == 1
+
+    [reading] = lines(
+        mien_fer("read", stranger / "surprise", "--model", model, "--resting", stranger / "calm", "--json")
+    )
+    assert (reading["expression"], reading["calibrated"]) == ("surprise", True)
+    assert reading["probabilities"].keys() == {"neutral", "surprise"}
+
+
+@pytest.mark.parametrize("method", ["grey-gabor", "grey-lbp-hmm"])
+def test_a_model_trained_on_colour_reads_photos_and_videos(recordings, tmp_path, method):
+    model, photo, video = tmp_path / "model.npz", recordings / "stranger/colour/surprise/00.png", tmp_path / "film.avi"
+    mien_fer("train", recordings / "colour", "--method", method, "--out", model)
+    writer = cv2.VideoWriter(str(video), cv2.VideoWriter.fourcc(*"FFV1"), 10, (160, 160))
+    for frame in [cv2.imread(str(photo))] * 10 + [np.zeros((160, 160, 3), np.uint8)] * 2:
+        writer.write(frame)
+    writer.release()
+
+    result = mien_fer("read", photo, recordings / "stranger/depth/calm", video, "--model", model, "--json", exit_code=1)
+    readings = [(reading["status"], reading["expression"]) for reading in lines(result)]
+    assert readings == [("read", "surprise"), ("error", None), ("read", "surprise"), ("no_face", None)]
+
+
+def test_evaluate_tries_each_setting_by_person_and_repeats_itself(recordings):
+    command = ("evaluate", recordings / "depth", "--resting", "calm", "--method", "ldp-hmm", "--set", "ldp__k=2,4")
+    results = lines(mien_fer(*command, "--folds", 2, "--json"))
+    assert [result["method"] for result in results] == ["ldp-hmm ldp__k=2", "ldp-hmm ldp__k=4"]
+    assert "folds by person" in results[0]["measured_on"]
+    assert lines(mien_fer(*command, "--folds", 2, "--json")) == results
+
+
+def test_evaluate_tests_the_shipped_model_as_it_is(recordings):
+    [result] = lines(mien_fer("evaluate", recordings / "depth", "--resting", "calm", "--model", "ldpp-dbn", "--json"))
+    assert result["clips"] == 8
+    assert result["mean_recall"] >= 0.75
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        (("--method", "svm"), "no method 'svm'. Choose from: pca-hmm"),
+        (("--method", "lab-gabor"), "No sample can be used as colour faces"),
+        (("--set", "ldpp__grid"), "gives no value"),
+        (("--resting", "asleep"), "is labelled 'asleep'"),
+        (("--out", "."), "it is a folder"),
+    ],
+)
+def test_train_names_what_is_wrong(recordings, options, cause):
+    assert cause in mien_fer("train", recordings / "depth", *options, exit_code=2).stderr
+
+
+def test_show_draws_three_panels_of_a_face_and_one_of_a_wall(recordings, tmp_path):
+    mien_fer("show", recordings / "stranger/depth/surprise", "--out", tmp_path / "face.png")
+    wall = mien_fer("show", recordings / "depth/p1/neutral/wall.npy", "--out", tmp_path / "wall.png")
+    assert "no face" in wall.stdout
+    assert [cv2.imread(str(tmp_path / name)).shape[1] // 448 for name in ("face.png", "wall.png")] == [3, 1]
+
+
+def test_the_report_has_every_experiment_and_needs_no_network(recordings, tmp_path):
+    rows = [(clip, clip.parts[-3], clip.parts[-2]) for clip in sorted(recordings.glob("*/p?/*/1"))]
+    rows = [(clip, "only one", MARKUP if label == "surprise" else label) for clip, _, label in rows]
+    manifest = tmp_path / "samples.csv"
+    manifest.write_text("path,person,expression\n<b>gone,x,neutral\n" + "\n".join(f"{a},{b},{c}" for a, b, c in rows))
+    mien_fer("reproduce", manifest, "--resting", "calm", "--folds", 2, "--out", tmp_path / "report.html")
+
+    with sync_playwright() as playwright:
+        page, faults = playwright.chromium.launch(executable_path=chromium()).new_page(offline=True), []
+        page.on("pageerror", lambda error: faults.append(error))
+        page.on("requestfailed", lambda request: faults.append(request.url))
+        page.goto((tmp_path / "report.html").as_uri())
+        text = page.locator("main").text_content()
+        assert page.locator(".js-plotly-plot").count() == 3
+        assert page.locator("main img, main b").count() == 0
+        assert MARKUP in page.locator("#gda .legend").text_content()
+        assert set(METHODS) <= set(page.locator("th[scope=row]").all_text_contents())
+    assert not faults
+    for words in (
+        "not the papers' data",
+        "96.67",
+        "<b>gone",
+        "Backpropagation alone",
+        "Person-independent is left out",
+    ):
+        assert words in text
+
+
+def test_a_cast_is_filmed_in_depth_and_under_two_lights(studio):
+    cast = Cast(studio, people=1)
+    (alone, against_rest), (steady, changed) = cast.depth_clips(), cast.photos()
+    assert alone.faces.shape == against_rest.inputs.shape == (6, 10, 64, 64)
+    assert np.nanmean(abs(against_rest.inputs[against_rest.expressions == "neutral"])) > 0.1  # A clip of its own.
+    assert "fear" in steady.classes
+    assert steady.expressions.tolist() == changed.expressions.tolist()
+    assert abs(steady.faces.astype(int) - changed.faces).mean() > 5
