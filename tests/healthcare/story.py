@@ -40,12 +40,12 @@ def clip_of(look):
 
 
 def body_of(look, *, ago=timedelta()):
-    """A report of an expression, or of a `wire.Sight` that comes without a clip."""
+    """A report of an expression, of a clip, or of a `wire.Sight` that comes without a clip."""
     now = timezone.now()
     header = {"id": uuid.uuid4(), "captured_at": now - ago, "sent_at": now}
     if isinstance(look, wire.Sight):
         return wire.join(wire.Report(**header, sight=look))
-    clip = clip_of(look)
+    clip = look if isinstance(look, Clip) else clip_of(look)
     return wire.join(wire.Report(**header, sight=wire.Sight.FACE, layout=wire.Layout.of(clip)), wire.pack(clip))
 
 
