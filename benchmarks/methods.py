@@ -4,6 +4,7 @@ The people are those of `mien-fer reproduce` with its default seed. No parameter
 """
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 from benchmarks.data import FACE_MODEL
 from recognition.classifiers.catalogue import COLOUR_METHODS, COLOUR_SPACES, DEPTH_METHODS, GREY_METHODS, METHODS
@@ -18,6 +19,7 @@ from recognition.simulation.studio import Studio
 def run() -> dict[str, object]:
     cast, proposed = Cast(Studio.open(FACE_MODEL)), [METHODS["ldpp-dbn"]]
     alone, against_rest = cast.depth_clips()
+    few_people, _ = replace(cast, people=4, takes=10).depth_clips()
     depth = mean_recalls(DEPTH_METHODS, alone)
     grey = mean_recalls(GREY_METHODS, cast.colour_clips())
     colour = mean_recalls(COLOUR_METHODS, cast.photos()[0])
@@ -28,6 +30,7 @@ def run() -> dict[str, object]:
         "ldpp_dbn_paper_protocol": depth["ldpp-dbn"],
         "ldpp_dbn_person_independent": mean_recalls(proposed, alone, Split.PERSON)["ldpp-dbn"],
         "ldpp_dbn_paper_protocol_with_resting_face": mean_recalls(proposed, against_rest)["ldpp-dbn"],
+        "ldpp_dbn_4_people_10_takes": mean_recalls(proposed, few_people)["ldpp-dbn"],
         "depth_clips": len(alone),
         "mean_recall": depth | grey | colour,
     }

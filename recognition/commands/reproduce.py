@@ -17,6 +17,7 @@ def reproduce(
     ] = None,
     out: Annotated[Path, typer.Option(help="Where to save the report.")] = Path("report.html"),
     people: Annotated[int, typer.Option(min=4, max=1000, help="How many to simulate.")] = 40,
+    takes: Annotated[int, typer.Option(min=1, max=100, help="Simulated clips of each expression a person.")] = 1,
     anny: WithAnny = True,
     resting: study.RestingLabel = None,
     folds: study.Folds = 4,
@@ -38,7 +39,7 @@ def reproduce(
         samples, at_rest = study.shown_and_resting(data, resting, "depth")
         material = Material.recorded(data, samples, at_rest, study.loader(sensor, focal_px, depth_scale_mm), seed)
     elif face_model and not data:
-        material = Material.simulated(Cast(Studio.open(face_model, anny=anny), people, seed))
+        material = Material.simulated(Cast(Studio.open(face_model, anny=anny), people, seed, takes))
     else:
         raise InputError("Give either your recordings, or --face-model FOLDER to simulate some.")
     page = report.render(experiments.reproduce(material, Protocol(folds=folds, seed=seed)))

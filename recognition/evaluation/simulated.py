@@ -1,7 +1,7 @@
-"""The papers' data sets, as near as the simulator can make them: each person shows each expression once, frontally."""
+"""The papers' data sets, as near as the simulator can make them: frontal clips of every expression by everyone."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.random import Generator
@@ -48,12 +48,15 @@ class Cast:
     studio: Studio
     people: int = 40
     seed: int = 0
+    takes: int = 1
+    """How often each person shows each expression."""
 
     def __str__(self) -> str:
         models = " and ".join(model.name for model in self.studio.face_models)
+        times = "once" if self.takes == 1 else f"{self.takes} times"
         return (
             f"They are simulated: {self.people} people from {models}, most of them old, some with glasses, missing "
-            f"teeth or a droop. Each shows each expression once, facing a D415 at {DISTANCE_MM / 1000} m, at a "
+            f"teeth or a droop. Each shows each expression {times}, facing a D415 at {DISTANCE_MM / 1000} m, at a "
             f"strength from {STRENGTHS[0]:g} to {STRENGTHS[1]:g}. Nothing here measures accuracy on real people."
         )
 
@@ -61,7 +64,7 @@ class Cast:
         rng, first = np.random.default_rng(self.seed), HELD_OUT + self.seed * MAX_PEOPLE
         for number in track(range(first, first + self.people), task):
             person = self.studio.person(number)
-            for expression in expressions:
+            for expression in expressions * self.takes:
                 shot = Shot(
                     act="rest" if expression == "neutral" else expression,
                     strength=rng.uniform(*STRENGTHS),
@@ -75,7 +78,7 @@ class Cast:
     def depth_clips(self) -> tuple[Dataset, Dataset]:
         """Found and aligned from raw frames: as they are, and against a resting face from one more clip a person."""
         finder, resting = Finder.load(), {}
-        for scene in self.scenes(("neutral",), FRAMES_PER_CLIP, "Filming resting faces"):
+        for scene in replace(self, takes=1).scenes(("neutral",), FRAMES_PER_CLIP, "Filming resting faces"):
             clip = film(np.random.default_rng([scene.seed, 1]), scene.person, scene.shot).clip
             if (faces_mm := inspect(finder, clip).faces_mm) is not None:
                 resting[str(scene.number)] = RestingFace(mean_face(faces_mm))

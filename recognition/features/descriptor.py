@@ -23,7 +23,7 @@ class Descriptor(Transformer):
     The counts are square-rooted, which gives rare and common codes the same sampling noise.
     """
 
-    grid: Annotated[int, Field(ge=1, le=32)] = 8
+    grid: Annotated[int, Field(ge=1, le=32)] = 6
 
     @abstractmethod
     def codes(self, image: Array) -> Codes:

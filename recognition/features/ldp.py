@@ -17,7 +17,7 @@ from recognition.step import Array
 class Ldp(Descriptor):
     """Bit i is set if direction i is among the `k` strongest Kirsch responses. On a tie the lower direction wins."""
 
-    k: Annotated[int, Field(ge=1, le=7)] = 3
+    k: Annotated[int, Field(ge=1, le=7)] = 2
 
     def codes(self, image: Array) -> Codes:
         return _encode(bordered(image), self.k)

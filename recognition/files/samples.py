@@ -1,6 +1,7 @@
 """Which recordings a researcher has, of whom, showing what: from a folder's layout or from a CSV manifest."""
 
 import csv
+import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -50,7 +51,7 @@ def label(expression: str) -> str:
 
 def _plain(name: str) -> str:
     """Case and spacing are ignored: 'Ann' and 'ann' as two people would put one face in training and in testing."""
-    return " ".join(name.casefold().split())
+    return " ".join(unicodedata.normalize("NFC", name).casefold().split())
 
 
 def _sample(path: Path, person: str, expression: str) -> Sample:

@@ -24,6 +24,7 @@ SETTINGS = {
     "max_learning_frames": 24_000,
     "relief__sigma_px": 1.2,
     "relief__margin_px": 8,
+    "ldpp__grid": 8,
     "gda__width": 1,
     "gda__ridge": 1e-5,
     "gda__max_support": 1000,

@@ -26,7 +26,7 @@ def test_a_folder_is_read_as_person_expression_clip(tmp_path):
         "path,person,expression\nclips/1,Zoë,sad\n",
         "\ufeffPath;Person;Expression\r\nclips\\1;ZOË;Sadness\r\n;;\r\n",
         'Study 4, spring\n\nexpression\tnote\t person \tpath\t\nsad\t"two\nlines"\t Zoë \tclips/1\t\n\n',
-        '"path", "person", "expression"\r"clips/1", "Zoë", "sad"',
+        '"path", "person", "expression"\r"clips/1", "Zoe\u0308", "sad"',
     ],
 )
 def test_a_manifest_reads_the_same_however_it_was_saved(tmp_path, text):
