@@ -11,7 +11,6 @@ import numpy as np
 from benchmarks.installation import SAMPLES, eventually, installed
 
 CLIPS_EACH = 36
-FACE = SAMPLES / "chair"
 
 
 def run() -> dict[str, object]:
@@ -21,17 +20,17 @@ def run() -> dict[str, object]:
 
     with installed() as mien:
         mien.call(office.open_home)
-        first, calm, distressed = (
-            mien.call(office.move_in, name, at_rest=FACE / "rest") for name in ("First", "Calm", "Distressed")
-        )
+        first = mien.call(office.move_in, "First", face="glasses")
+        calm = mien.call(office.move_in, "Calm", face="glasses")
+        distressed = mien.call(office.move_in, "Distressed", face="chair")
 
         def send(resident: office.Admitted, clip: str, times: int) -> int:
-            seen = mien.replay(resident.token, [FACE / clip] * times)
+            seen = mien.replay(resident.token, [SAMPLES / clip] * times)
             eventually(lambda: mien.call(office.nothing_waits), "the worker to read every clip")
             return seen.get("face", 0)
 
-        send(first, "neutral", 1)  # Not measured: it waits for the worker to start.
-        sent = send(calm, "neutral", CLIPS_EACH) + send(distressed, "sad", CLIPS_EACH)
+        send(first, "glasses/neutral", 1)  # Not measured: it waits for the worker to start.
+        sent = send(calm, "glasses/neutral", CLIPS_EACH) + send(distressed, "chair/sad", CLIPS_EACH)
         measured = [calm.id, distressed.id]
         delays_s, alerted = mien.call(office.upload_to_observation_s, measured), mien.call(office.alerted)
         return {

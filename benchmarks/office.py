@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from datetime import timedelta
-from pathlib import Path
 
 from django.utils import timezone
 
@@ -11,13 +10,12 @@ from healthcare.accounts.services import add_user
 from healthcare.alerts.models import Alert
 from healthcare.home.models import Room, Unit
 from healthcare.home.services import add_place, add_room, add_unit, create_home
-from healthcare.ingest import recogniser
 from healthcare.ingest.models import Upload
 from healthcare.residents.resting import store_resting_face
 from healthcare.residents.services import admit, record_consent
 from healthcare.sensors.services import register_sensor
+from healthcare.site.demo.rooms import resting_face
 from healthcare.timeline.models import Observation
-from recognition.files.clips import read_clips
 from recognition.reading import Status
 
 PASSWORD = "throw-away home"
@@ -37,18 +35,16 @@ def open_home() -> None:
         add_user(role.value, name=role.value.title(), password=PASSWORD, role=role, units=[unit])
 
 
-def move_in(name: str, *, consents: bool = True, at_rest: Path | None = None) -> Admitted:
-    """A resident since yesterday, with a room and a sensor of their own."""
+def move_in(name: str, *, consents: bool = True, face: str | None = None) -> Admitted:
+    """A resident since yesterday, with a room and a sensor of their own. `face` names a person in the samples."""
     since = timezone.now() - timedelta(days=1)
     place = add_place(add_room(Unit.objects.get(), str(Room.objects.count() + 1)), "chair")
     resident = admit(name, [place], since=since)
     if consents:
         administrator = User.objects.get(username=Role.ADMINISTRATOR)
         record_consent(resident, by=administrator, since=since, review_on=since.date() + timedelta(days=90))
-    if at_rest:
-        model = recogniser.load()
-        samples = [sample for clip in read_clips(at_rest) if (sample := model.resting_sample(clip))]
-        store_resting_face(resident, model.merge(samples), taken_at=since)
+    if face:
+        store_resting_face(resident, resting_face(face), taken_at=since)
     return Admitted(resident.pk, register_sensor(str(place), place, since=since)[1])
 
 

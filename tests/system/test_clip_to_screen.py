@@ -39,11 +39,11 @@ def replay(mien, resident, paths, *options):
     return sent
 
 
-def test_minutes_of_distress_raise_one_alert_and_calm_raises_none(mien):
-    face = SAMPLES / "chair"
-    for name, clip in (("Calm Clara", "neutral"), ("Sad Samuel", "sad")):
-        resident = mien.call(office.move_in, name, at_rest=face / "rest")
-        assert replay(mien, resident, [face / clip] * 36) == {"face": 36}
+def test_minutes_of_distress_raise_one_alert_and_calm_raises_none(mien, clinician):
+    for name, face, expression in (("Calm Clara", "glasses", "neutral"), ("Sad Samuel", "chair", "sad")):
+        resident = mien.call(office.move_in, name, face=face)
+        assert replay(mien, resident, [SAMPLES / face / expression] * 36) == {"face": 36}
+        assert [row["expression"] for row in clinician.export(resident.id)] == [expression] * 36
     with signed_in(mien.address, "caregiver", office.PASSWORD) as caregiver:
         assert caregiver.alerted() == ["Sad Samuel"]
 

@@ -8,6 +8,7 @@ from pathlib import Path
 import recognition
 from healthcare.ingest import recogniser
 from healthcare.site.demo.cast import Character
+from recognition.errors import InputError
 from recognition.files.clips import read_clips
 
 SAMPLES = Path(recognition.__file__).parent / "samples"
@@ -15,10 +16,11 @@ SAMPLES = Path(recognition.__file__).parent / "samples"
 
 @cache
 def resting_face(face: str) -> bytes:
-    model = recogniser.load()
-    return model.merge(
-        [sample for clip in read_clips(SAMPLES / face / "rest") if (sample := model.resting_sample(clip))]
-    )
+    model, folder = recogniser.load(), SAMPLES / face / "rest"
+    samples = [sample for clip in read_clips(folder) if (sample := model.resting_sample(clip))]
+    if not samples:
+        raise InputError(f"{folder}: no face can be made out in it. `mien-fer read` will say why.")
+    return model.merge(samples)
 
 
 def write_agent_file(path: Path, server: str, tokens: Mapping[Character, str]) -> None:
