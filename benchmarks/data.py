@@ -1,4 +1,4 @@
-"""The public data that benchmarks measure on. None of it is in the repository, and no model is trained on real people."""
+"""The public data that benchmarks measure on. No model is trained on the real people in it."""
 
 import csv
 from dataclasses import dataclass

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.random import Generator
 
 from benchmarks.data import FACE_MODEL, FRONTAL_POSES, Picture, real_faces
-from benchmarks.tally import Tally
+from benchmarks.tally import Outcome, Tally
 from recognition.clip import Clip
 from recognition.evaluation.grafting import LANDMARKS, graft
 from recognition.faces.resting import RestingFace
@@ -25,8 +25,6 @@ from recognition.simulation.sensors import SENSOR_MODELS
 from recognition.simulation.shoots import Shoot
 from recognition.simulation.studio import HELD_OUT, Studio, film
 from recognition.training.parallel import simulate
-
-Outcome = tuple[str, str, bool]
 
 RESTING_POSES, GRAFTED_POSES = (0, 2, 4, 6, 8), (1, 3)
 ELDERS, RESTING_CLIPS = 100, 3

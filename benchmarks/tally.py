@@ -7,6 +7,9 @@ import numpy as np
 
 RESAMPLES = 2000
 
+Outcome = tuple[str, str, bool]
+"""A figure, a person, and whether one clip of theirs counts towards it."""
+
 
 class Tally:
     """Yes-or-no outcomes, by figure and person."""
@@ -14,7 +17,7 @@ class Tally:
     def __init__(self) -> None:
         self._counts: dict[str, dict[str, list[int]]] = defaultdict(lambda: defaultdict(lambda: [0, 0]))
 
-    def add(self, outcomes: Iterable[tuple[str, str, bool]]) -> None:
+    def add(self, outcomes: Iterable[Outcome]) -> None:
         for figure, person, hit in outcomes:
             counts = self._counts[figure][person]
             counts[0], counts[1] = counts[0] + hit, counts[1] + 1
