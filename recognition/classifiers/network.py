@@ -5,6 +5,7 @@ from typing import Final
 import numpy as np
 
 from recognition.arrays import Floats
+from recognition.errors import InputError
 from recognition.faces.frontal import mean_face
 from recognition.model_file import ModelFile
 from recognition.runtime import Network
@@ -17,7 +18,10 @@ class NetworkModel:
 
     def __init__(self, file: ModelFile) -> None:
         self.version, self.classes = file.version, file.manifest.classes
-        self._network = Network(file.arrays["onnx"])
+        try:
+            self._network = Network(file.arrays["onnx"])
+        except Exception as error:  # ONNX Runtime's errors share no narrower base.
+            raise InputError(f"The model {file.manifest.name!r} cannot be used ({error}). Train it again.") from error
 
     def probabilities(self, faces_mm: Floats, resting_mm: Floats | None) -> Floats:
         face_mm = mean_face(faces_mm)

@@ -6,7 +6,7 @@ from recognition.arrays import Floats
 from recognition.clip import Clip
 from recognition.faces.finder import Finder
 from recognition.faces.frontal import mean_face
-from recognition.faces.quality import fault_in_face, fault_in_pose
+from recognition.faces.quality import fault_in_face, fault_in_pose, well_followed
 from recognition.faces.resting import RestingFace
 from recognition.reading import FoundFace, Reason, Status
 
@@ -33,7 +33,9 @@ def inspect(finder: Finder, clip: Clip, resting: RestingFace | None = None) -> I
     if reason := fault_in_pose(survey.faces[0], clip.intrinsics):
         return Inspection(Status.UNREADABLE, found, reason)
     target = resting.target if resting else finder.average_face
-    faces_mm = target.align(clip, survey.faces[0])
+    faces_mm = well_followed(target.align(clip, survey.faces[0]), target.face_mm)
+    if len(faces_mm) < len(clip.frames_mm) / 2:
+        return Inspection(Status.UNREADABLE, found, Reason.UNCERTAIN)
     if reason := fault_in_face(mean_face(faces_mm), target.face_mm):
         return Inspection(Status.UNREADABLE, found, reason)
     return Inspection(Status.READ, found, faces_mm=faces_mm)

@@ -15,6 +15,8 @@ MAX_ROUGHNESS_MM = 1.0
 
 EYES = (abs(X_MM) < 45) & (Y_MM > 20) & (Y_MM < 58)
 MOUTH = (abs(X_MM) < 32) & (Y_MM > -52) & (Y_MM < -14)
+STEADY = (abs(X_MM) < 45) & (Y_MM > -10) & (Y_MM < 58)
+LOST_BEYOND_MM = 3
 IN_FRONT_MM = 20
 MAX_SHARE_BEHIND_SOMETHING = 0.25
 MAX_SHARE_UNSEEN = 0.55
@@ -33,6 +35,13 @@ def fault_in_face(face_mm: Floats, expected_mm: Floats) -> Reason | None:
         if behind_something[region].mean() > MAX_SHARE_BEHIND_SOMETHING or unseen[region].mean() > MAX_SHARE_UNSEEN:
             return Reason.COVERED
     return Reason.TOO_FAR if roughness_mm(face_mm) > MAX_ROUGHNESS_MM else None
+
+
+def well_followed(faces_mm: Floats, expected_mm: Floats) -> Floats:
+    """Less the frames in which the head was lost, as when it turns sharply or a hand passes."""
+    gaps_mm = np.fmin(abs(faces_mm[:, STEADY] - expected_mm[STEADY]), IN_FRONT_MM).mean(axis=1)
+    followed: Floats = faces_mm[gaps_mm < gaps_mm.min() + LOST_BEYOND_MM]
+    return followed
 
 
 def roughness_mm(face_mm: Floats) -> float:

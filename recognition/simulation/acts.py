@@ -19,6 +19,8 @@ RECIPES: dict[str, tuple[Recipe, ...]] = {
          "browOuterUp": (-0.6, 0.3), "mouthPress": (-0.8, 0.4)},
         {"mouthSmile": (0.7, 1.1), "cheekSquint": (0.1, 0.9), "eyeSquint": (-0.3, 0.6), "mouthUpperUp": (0, 0.5),
          "mouthLowerDown": (0, 0.6), "jawOpen": (-0.1, 0.3), "mouthStretch": (-0.4, 0.3), "browOuterUp": (-0.6, 0.3)},
+        {"mouthSmile": (0.45, 0.8), "cheekSquint": (-0.3, 0.6), "mouthUpperUp": (0.2, 0.9), "jawOpen": (0, 0.3),
+         "mouthLowerDown": (0.2, 1), "mouthStretch": (-0.2, 0.5), "mouthDimple": (-0.2, 0.5), "eyeSquint": (-0.3, 0.6)},
     ),
     "sad": (
         {"browInnerUp": (0.6, 1.2), "browDown": (0.1, 0.7), "mouthFrown": (0.6, 1.2), "mouthShrugLower": (-0.1, 0.8),
@@ -45,10 +47,16 @@ RECIPES: dict[str, tuple[Recipe, ...]] = {
         {"browInnerUp": (0.7, 1.2), "browOuterUp": (0.3, 0.9), "browDown": (0.3, 0.8), "eyeWide": (0.6, 1.1),
          "mouthStretch": (0.6, 1.1), "mouthLowerDown": (0, 0.5), "jawOpen": (0.05, 0.4)},
     ),
-    "rest": ({},),
+    "rest": (
+        {},
+        {"jawOpen": (-0.15, 0.12), "mouthPress": (-0.4, 0.4), "mouthShrugLower": (-0.3, 0.25),
+         "mouthRollLower": (-0.4, 0.2), "mouthPucker": (-0.4, 0.2), "jawForward": (-0.3, 0.25),
+         "eyeSquint": (-0.6, 0.4), "browInnerUp": (-0.4, 0.2), "browOuterUp": (-0.4, 0.3)},
+    ),
     "sleep": (
         {"eyeBlink": (0.9, 1.05), "jawOpen": (-0.1, 0.5), "mouthLowerDown": (-0.3, 0.2)},
-        {"eyeBlink": (0.9, 1.1), "eyeSquint": (-0.3, 0.5), "cheekSquint": (-0.3, 0.2), "browDown": (-0.2, 0.2)},
+        {"eyeBlink": (0.9, 1.1), "eyeSquint": (-0.3, 0.5), "cheekSquint": (-0.3, 0.2), "browDown": (-0.2, 0.3),
+         "mouthPress": (-0.4, 0.4), "mouthShrugLower": (-0.3, 0.25), "browInnerUp": (-0.4, 0.2)},
     ),
     "yawn": (
         {"jawOpen": (0.6, 1.1), "eyeBlink": (0.4, 1), "eyeSquint": (0, 0.7), "mouthFunnel": (-0.3, 0.4),
@@ -56,7 +64,7 @@ RECIPES: dict[str, tuple[Recipe, ...]] = {
     ),
     "talk": (
         {"jawOpen": (0, 0.45), "mouthFunnel": (-0.5, 0.6), "mouthPucker": (-0.7, 0.6), "mouthStretch": (-0.5, 0.4),
-         "mouthLowerDown": (-0.3, 0.5), "mouthUpperUp": (-0.3, 0.25), "mouthRollLower": (-0.7, 0.4),
+         "mouthLowerDown": (-0.3, 0.7), "mouthUpperUp": (-0.3, 0.5), "mouthRollLower": (-0.7, 0.4),
          "mouthPress": (-0.8, 0.4), "browOuterUp": (-0.5, 0.3)},
     ),
     "chew": (
@@ -69,7 +77,7 @@ RECIPES: dict[str, tuple[Recipe, ...]] = {
 CALM_ACTS = ("rest", "talk", "chew", "yawn", "sleep")
 RESTLESS_ACTS = ("talk", "chew")
 SYLLABLES = 5
-FIDGET = 0.05
+FIDGET = 0.06
 
 
 def expression_of(act: str) -> str:

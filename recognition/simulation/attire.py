@@ -1,5 +1,7 @@
 """What hides part of a head: hair, glasses and a hand. All in face axes."""
 
+from itertools import pairwise
+
 import numpy as np
 from numpy.random import Generator
 
@@ -45,7 +47,7 @@ def glasses(rng: Generator, eye_mm: Floats) -> Mesh:
     for side in (-1, 1):
         x = side * (half_width + 8 + half_width * np.cos(angles))
         rim = np.stack([x, y + half_height * np.sin(angles), z - x**2 / 500], axis=-1)
-        rods += [rod(start, end, radius, detail=4) for start, end in zip(rim[:-1], rim[1:], strict=True)]
+        rods += [rod(start, end, radius, detail=4) for start, end in pairwise(rim)]
         rods.append(rod(rim[0], (side * 80, y + 4, z - 105), radius, detail=4))
     return join(rods).made_of(Material.GLASSES)
 

@@ -70,7 +70,7 @@ def draw_person(rng: Generator, model: FaceModel, *, elder: bool) -> Person:
     change = ageing.old_age(rng, skin, float(np.interp(age_years, [30, 95], [0, 1.2])))
     change += model.movement_mm(weights(**{name: rng.normal(0, 0.08) for name in PAIRED}))
     change += ageing.build(rng, skin)
-    mobility = 1 + 0.15 * smooth_field(rng, vertices, 110)
+    mobility = 1 + 0.18 * smooth_field(rng, vertices, 110)
     head = Mesh(vertices, model.mean.triangles, model.mean.materials)
     if Trait.DOWNTURNED_MOUTH in traits:
         change += model.movement_mm(weights(mouthFrown=rng.uniform(0.3, 0.9), mouthShrugLower=rng.uniform(0, 0.3)))

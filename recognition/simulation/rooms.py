@@ -1,6 +1,7 @@
 """Rooms full of things that are not heads, though many are of a head's size. In camera axes."""
 
 from collections.abc import Callable
+from itertools import pairwise
 
 import numpy as np
 from numpy.random import Generator
@@ -99,7 +100,7 @@ def _office_chair(rng: Generator) -> Mesh:
 
 def _cables(rng: Generator) -> Mesh:
     bends = np.cumsum(rng.normal(0, 70, (12, 3)), axis=0)
-    return join(rod(start, end, rng.uniform(3, 14), 4) for start, end in zip(bends[:-1], bends[1:], strict=True))
+    return join(rod(start, end, rng.uniform(3, 14), 4) for start, end in pairwise(bends))
 
 
 def _empty_chair(rng: Generator) -> Mesh:

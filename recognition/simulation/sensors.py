@@ -80,7 +80,7 @@ class Exposure:
         # By material: how much noisier it is, how far off it seems, and how far `patches` may rise before it is lost.
         self.roughness, self.offset_mm, self.lost_above = np.tile(np.float32([[1], [0], [3.8]]), len(Material))
         self.roughness[[Material.HAIR, Material.EYE, Material.GLASSES]] = rng.uniform(1, 2.5, 3)
-        self.offset_mm[[Material.EYE, Material.TEETH]] = rng.normal(0.5, 1.5, 2)
+        self.offset_mm[[Material.EYE, Material.TEETH]] = rng.normal((0.5, 2), (1.5, 2.5))
         self.lost_above[[Material.EYE, Material.GLASSES, Material.MOUTH]] = rng.uniform(-0.5, 6, 3)
         self.lost_above[Material.HAIR] = rng.uniform(-3, 7)
         self.fray_px = rng.uniform(0.5, 1.8)

@@ -59,26 +59,26 @@ class ExpressionNetwork(nn.Module):
         super().__init__()
         self.average_mm = torch.from_numpy(average_face_mm)
         self.temperatures = torch.ones(2)  # Without and with a resting face.
-        self.body = convolutions(4, (24, 2), (32, 1), (48, 2), (48, 1), (80, 2), (80, 1), (96, 2))
+        self.body = convolutions(4, (16, 2), (32, 2), (64, 1), (64, 2), (96, 1), (96, 2))
         self.head = nn.Sequential(
             nn.Flatten(), nn.Dropout(0.2), nn.Linear(96 * 16, 128), nn.ReLU(), nn.Linear(128, len(EXPRESSIONS))
         )
 
-    def channels(self, pairs_mm: Tensor) -> Tensor:
-        """How the face differs from the average and from its own rest, and where each is known."""
+    def differences(self, pairs_mm: Tensor) -> Tensor:
+        """How the face differs from the average and from its own rest, each in units of its usual size."""
         faces_mm, resting_mm = pairs_mm[:, 0], pairs_mm[:, 1]
-        differences = torch.stack([(faces_mm - self.average_mm) / 8, (faces_mm - resting_mm) / 2], 1)
-        known = ~differences.isnan()
-        differences = torch.where(known, differences, 0)
-        return torch.cat([differences / (1 + differences.abs() / 6), known.float()], 1)
+        return torch.stack([(faces_mm - self.average_mm) / 8, (faces_mm - resting_mm) / 2], 1)
 
-    def scores(self, channels: Tensor) -> Tensor:
+    def scores(self, differences: Tensor) -> Tensor:
+        # Squeezed, so that hair or a hand does not drown the skin.
+        known = differences.nan_to_num(0)
+        channels = torch.cat([known / (1 + known.abs() / 6), (differences * 0).nan_to_num(1)], 1)
         scores: Tensor = self.head(self.body(channels.contiguous(memory_format=torch.channels_last)))
         return scores.float()
 
     def mirrored_scores(self, pairs_mm: Tensor) -> Tensor:
-        channels = self.channels(pairs_mm)
-        return (self.scores(channels) + self.scores(channels.flip(3))) / 2
+        differences = self.differences(pairs_mm)
+        return (self.scores(differences) + self.scores(differences.flip(3))) / 2
 
     def forward(self, pairs_mm: Tensor) -> Tensor:
         has_resting = (~pairs_mm[:, 1].isnan()).float().amax((1, 2)).long()
@@ -101,9 +101,9 @@ def fit(examples: Examples, average_face_mm: Floats, seed: int, effort: float) -
     def next_loss() -> Tensor:
         chosen = rng.choice(teaching, BATCH)
         with torch.autocast("cpu", enabled=False):
-            channels = _reshaped(network.channels(_disturbed(examples.pairs(chosen))))
+            differences = _reshaped(network.differences(_disturbed(examples.pairs(chosen))))
         labels = torch.from_numpy(examples.labels[chosen])
-        return functional.cross_entropy(network.scores(channels), labels, label_smoothing=0.02)
+        return functional.cross_entropy(network.scores(differences), labels, label_smoothing=0.02)
 
     descend(network, next_loss, math.ceil(STEPS * effort), "Training the network")
 
@@ -118,20 +118,25 @@ def fit(examples: Examples, average_face_mm: Floats, seed: int, effort: float) -
 
 
 def _disturbed(pairs_mm: Tensor) -> Tensor:
-    """Add the broad errors and the noise that real sensors have and the simulator may lack; hide some resting faces."""
+    """Add errors that real clips have and the simulator may lack, and hide some of the resting faces."""
     count = len(pairs_mm)
     for cells, size_mm in ((5, 0.9), (12, 0.6), (32, 0.6)):
         ripples = torch.randn(count, 1, cells, cells) * size_mm * torch.rand(count, 1, 1, 1) ** 2
         pairs_mm[:, :1] += functional.interpolate(ripples, SIZE, mode="bilinear")
+    # Hair falls differently from one day to the next.
+    for pair_mm in pairs_mm[: count // 5]:
+        reach, side = (int(value) for value in torch.randint(0, 12, (2,)))
+        edges = (pair_mm[side % 2, :, :reach], pair_mm[side % 2, :, SIZE - reach :], pair_mm[side % 2, : reach // 2])
+        edges[side % 3].add_(5 + 20 * torch.rand(1))
     pairs_mm[torch.rand(count) < WITHOUT_RESTING_SHARE, 1] = torch.nan
     return pairs_mm
 
 
-def _reshaped(channels: Tensor) -> Tensor:
+def _reshaped(differences: Tensor) -> Tensor:
     """Mirror, stretch and bend a face and its resting face alike, which makes another person of them."""
-    count = len(channels)
+    count = len(differences)
     affine = torch.eye(2, 3) + torch.randn(count, 2, 3) * torch.tensor([[0.05, 0.015, 0.015], [0.015, 0.05, 0.03]])
     affine[::2, 0] *= -1
     bends = functional.interpolate(torch.randn(count, 2, 5, 5) * 0.015, SIZE, mode="bilinear").permute(0, 2, 3, 1)
-    grid = functional.affine_grid(affine, list(channels.shape), align_corners=False) + bends
-    return functional.grid_sample(channels, grid, padding_mode="border", align_corners=False)
+    grid = functional.affine_grid(affine, list(differences.shape), align_corners=False) + bends
+    return functional.grid_sample(differences, grid, "nearest", padding_mode="border", align_corners=False)

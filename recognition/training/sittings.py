@@ -6,20 +6,24 @@ import numpy as np
 from numpy.random import Generator
 
 from recognition.arrays import Floats
+from recognition.camera import Intrinsics
+from recognition.clip import Clip
 from recognition.faces.alignment import Target
 from recognition.faces.frontal import mean_face
-from recognition.faces.pose import Pose, rotation
+from recognition.faces.pose import Pose, looking_along, rotation
 from recognition.faces.quality import MAX_PIXEL_MM, fault_in_face
 from recognition.faces.resting import RestingFace
 from recognition.simulation.acts import expression_of
 from recognition.simulation.people import Person
 from recognition.simulation.sensors import SENSOR_MODELS, SensorModel
-from recognition.simulation.studio import Shot, film
+from recognition.simulation.studio import Shot, Take, film
 
 ACT_SHARES = {
-    "rest": 0.14, "sleep": 0.09, "talk": 0.06, "chew": 0.05, "yawn": 0.04,
-    "happy": 0.15, "sad": 0.13, "anger": 0.13, "disgust": 0.12, "surprise": 0.09,
+    "rest": 0.16, "sleep": 0.1, "talk": 0.07, "chew": 0.04, "yawn": 0.03,
+    "happy": 0.18, "sad": 0.12, "anger": 0.13, "disgust": 0.1, "surprise": 0.07,
 }  # fmt: skip
+# A slight smile is harmless to report. A slight frown is within what calm faces do, and is not taught as distress.
+STRENGTHS, SMILE_STRENGTHS = (0.5, 1.15), (0.25, 1.1)
 SENSOR_SHARES = {"kinect2": 0.4, "d415-vga": 0.25, "d415": 0.1, "azure-kinect": 0.1, "kinect1": 0.08, "d435": 0.07}
 
 
@@ -35,27 +39,41 @@ def sit(rng: Generator, person: Person, average: Target, clips: int, frames: tup
     """Film `clips` acts, each as long as one of `frames`. Those that a reader would refuse are left out."""
     sensor = _sensor(rng)
     resting_sensor = sensor if rng.random() < 0.7 else _sensor(rng)
-    calm = (aligned(rng, person, _shot(rng, resting_sensor, frames=1), average) for _ in range(rng.integers(2, 8)))
+    from_files = rng.random() < 0.5
+    at_rest = (_shot(rng, resting_sensor, frames=1) for _ in range(rng.integers(2, 7)))
+    calm = (aligned(rng, person, shot, average, misdescribed=from_files) for shot in at_rest)
     resting = RestingFace.merge([RestingFace(faces_mm[0]) for faces_mm in calm])
 
     sitting = Sitting(resting.face_mm, [], [])
     for act in rng.choice(list(ACT_SHARES), clips, p=list(ACT_SHARES.values())).tolist():
-        # A slight smile is common and harmless to report, so smiles are learnt down to a lower strength.
-        strength = person.usual_strength(rng) * (rng.uniform(0.6, 1) if act == "happy" else 1)
+        strength = rng.uniform(*(SMILE_STRENGTHS if act == "happy" else STRENGTHS))
         hand = "propping" if rng.random() < 0.05 else None
         shot = replace(_shot(rng, sensor, int(rng.choice(frames))), act=act, strength=strength, hand=hand)
-        faces_mm = aligned(rng, person, shot, resting.target, average)
+        faces_mm = aligned(rng, person, shot, resting.target, average, misdescribed=from_files)
         if not fault_in_face(mean_face(faces_mm), resting.face_mm):
             sitting.clips_mm.append(faces_mm)
             sitting.expressions.append(expression_of(act))
     return sitting
 
 
-def aligned(rng: Generator, person: Person, shot: Shot, target: Target, average: Target | None = None) -> Floats:
+def aligned(
+    rng: Generator, person: Person, shot: Shot, target: Target, average: Target | None = None, misdescribed: bool = False
+) -> Floats:
     """Film a shot and align it, starting from a pose that is about as far off as the finder's would be."""
     take = film(rng, person, shot)
-    pose = take.pose @ Pose(rotation(*rng.normal(0, 2.5, 3)), rng.normal(0, 2, 3))
-    return target.align(take.clip, average.fit_in(take.clip, pose) if average else pose)
+    clip, pose = _misdescribed(rng, take) if misdescribed else (take.clip, take.pose)
+    pose = pose @ Pose(rotation(*rng.normal(0, 2.5, 3)), rng.normal(0, 2, 3))
+    return target.align(clip, average.fit_in(clip, pose) if average else pose)
+
+
+def _misdescribed(rng: Generator, take: Take) -> tuple[Clip, Pose]:
+    """Frames from files come with a guessed camera: a crop's axis is unknown, which shears the face."""
+    true = take.clip.intrinsics
+    focal_px, (dx, dy) = true.fx * rng.normal(1, 0.02), true.fx * rng.normal(0, 0.11, 2)
+    guessed = Intrinsics(focal_px, focal_px, true.cx + dx, true.cy + dy)
+    nose_mm = guessed.unproject(true.project(take.pose.origin_mm), take.pose.origin_mm[2])
+    turn = looking_along(nose_mm) @ looking_along(take.pose.origin_mm).T
+    return Clip(take.clip.frames_mm, guessed), Pose(turn @ take.pose.rotation, nose_mm)
 
 
 def _sensor(rng: Generator) -> SensorModel:
