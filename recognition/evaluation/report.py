@@ -50,7 +50,7 @@ def _gda(insight: Insight) -> go.Figure:
                 x=x[shown], y=y[shown], z=z[shown], mode="markers", marker=marker, name=f"{name}, {part}"
             )
     titles = {f"{axis}axis_title": f"GDA {number}" for number, axis in enumerate("xyz", 1)}
-    return figure.update_layout(scene=titles, height=560)
+    return figure.update_layout(scene=titles, scene_camera_eye={"x": 1.6, "y": 1.6, "z": 1}, height=560)
 
 
 def _losses(insight: Insight) -> go.Figure:
