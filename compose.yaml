@@ -9,6 +9,8 @@ x-mien: &mien
     REDIS_URL: redis://redis/0
     MIEN_ALLOWED_HOSTS: ${MIEN_ALLOWED_HOSTS:-localhost,127.0.0.1}
     MIEN_BEHIND_TLS_PROXY: ${MIEN_BEHIND_TLS_PROXY:-false}
+    MIEN_EMAIL_URL: ${MIEN_EMAIL_URL:-}
+    MIEN_EMAIL_FROM: ${MIEN_EMAIL_FROM:-}
   volumes:
     - data:/data
   depends_on:

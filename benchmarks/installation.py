@@ -59,12 +59,16 @@ def installed(**back_end: str) -> Iterator[Installation]:
     """`mien serve` on an empty data folder. `back_end` may give DATABASE_URL and REDIS_URL."""
     with TemporaryDirectory(prefix="mien-") as folder:
         environment, port = environment_with(MIEN_DATA_DIR=folder, **back_end), free_port()
-        spawn = multiprocessing.get_context("spawn")
         with (
             running([script("mien"), "serve", f"--port={port}"], environment, port),
-            ProcessPoolExecutor(1, spawn, _enter, (environment,)) as office,
+            office_of(environment) as office,
         ):
             yield Installation(f"http://127.0.0.1:{port}", Path(folder), office)
+
+
+def office_of(environment: Mapping[str, str]) -> Executor:
+    """A process with that installation's settings, in which to run functions."""
+    return ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), _enter, (environment,))
 
 
 @contextmanager

@@ -1,23 +1,86 @@
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
+from typing import NamedTuple
 
+from axes.utils import reset as forget_failures
 from django.contrib.auth.password_validation import validate_password
+from django.core.exceptions import ValidationError
 from django.db import transaction
+from django.utils.translation import gettext as _
 
 from healthcare.accounts.models import Membership, Role, User
+from healthcare.accounts.queries import home_administrators
 from healthcare.home.models import Unit
+from healthcare.home.services import lock_paperwork
+
+
+class Grant(NamedTuple):
+    role: str
+    unit: Unit | None
+    """None for every unit."""
+    senior: bool = False
 
 
 @transaction.atomic
-def add_user(username: str, *, name: str, password: str, role: Role, units: Iterable[Unit]) -> User:
-    user = User(username=username, name=name)
-    validate_password(password, user)
-    user.set_password(password)
-    user.full_clean()
-    user.save()
-    grant_role(user, role, units)
+def add_user(username: str, *, name: str, password: str, role: Role, units: Iterable[Unit] | None = None) -> User:
+    """Without `units`, the role holds in every unit."""
+    grants = [Grant(role, None)] if units is None else [Grant(role, unit) for unit in units]
+    user = save_user(User(username=username, name=name), grants)
+    set_password(user, password)
     return user
 
 
-def grant_role(user: User, role: Role, units: Iterable[Unit]) -> None:
-    memberships = [Membership(user=user, unit=unit, role=Role(role)) for unit in units]
-    Membership.objects.bulk_create(memberships, ignore_conflicts=True)
+@transaction.atomic
+def save_user(user: User, grants: Collection[Grant]) -> User:
+    """Give a new or changed user exactly these roles. A new one has no password until they follow a link."""
+    if not grants:
+        raise ValidationError(_("Choose at least one role. To take all access away, deactivate the person."))
+    if not user.password:
+        user.set_unusable_password()
+    user.username = User.normalize_username(user.username)
+    user.full_clean()
+    user.save()
+    if Grant(Role.ADMINISTRATOR, None) not in grants:
+        _keep_an_administrator_besides(user)
+    user.memberships.all().delete()
+    Membership.objects.bulk_create(Membership(user=user, **grant._asdict()) for grant in grants)
+    return user
+
+
+def grants_of(user: User) -> list[Grant]:
+    return [Grant(each.role, each.unit, each.senior) for each in user.memberships.all()]
+
+
+@transaction.atomic
+def set_password(user: User, password: str) -> None:
+    """Ends the user's other sign-ins, their links and any lock-out."""
+    validate_password(password, user)
+    user.set_password(password)
+    user.save(update_fields=["password"])
+    user.links.all().delete()
+    unlock(user)
+
+
+def unlock(user: User) -> None:
+    forget_failures(username=user.username)
+
+
+@transaction.atomic
+def deactivate(user: User) -> None:
+    """The password goes too, so that an old sign-in does not come back to life if the person returns."""
+    _keep_an_administrator_besides(user)
+    user.is_active = False
+    user.set_unusable_password()
+    user.save(update_fields=["is_active", "password"])
+    user.links.all().delete()
+
+
+def reactivate(user: User) -> None:
+    user.is_active = True
+    user.save(update_fields=["is_active"])
+
+
+def _keep_an_administrator_besides(user: User) -> None:
+    lock_paperwork()
+    administrators = list(home_administrators())
+    if user in administrators and not any(each != user and each.has_usable_password() for each in administrators):
+        raise ValidationError(_("The home needs an administrator of every unit who can sign in. Add another first."))

@@ -17,6 +17,7 @@ class Outcome(models.TextChoices):
     UNMET_NEED = "unmet_need", _("Needed something: toilet, drink, company")
     OTHER = "other", _("Distressed, other or unknown cause")
     NO_DISTRESS = "no_distress", _("No distress seen")
+    STRUCK_OUT = "struck_out", _("Struck out")
 
 
 class Alert(models.Model):
@@ -36,6 +37,7 @@ class Alert(models.Model):
     closed_by = models.ForeignKey(User, models.PROTECT, null=True, blank=True, related_name="+")
     outcome = models.CharField(max_length=20, choices=Outcome, blank=True)
     note = models.TextField(blank=True)
+    struck_out = models.BooleanField(default=False, help_text="It rested on observations that were struck out.")
 
     class Meta:
         constraints = [

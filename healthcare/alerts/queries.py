@@ -5,16 +5,16 @@ from datetime import datetime
 from django.db.models import Count, Min, Q, QuerySet
 
 from healthcare.accounts.models import CARE_ROLES, User
-from healthcare.accounts.queries import units_of
 from healthcare.alerts.models import Alert
 from healthcare.alerts.rules import RULE, Window
+from healthcare.residents.queries import stays_known_to
 from healthcare.timeline.models import Observation
 from recognition.reading import NEGATIVE, Status
 
 
 def alerts_for(user: User) -> QuerySet[Alert]:
-    """By the room where each opened, so that one left open at a discharge can still be closed."""
-    alerts = Alert.objects.filter(room__unit__in=units_of(user, *CARE_ROLES))
+    """Those of discharged residents too, so that one left open can still be closed."""
+    alerts = Alert.objects.filter(resident__in=stays_known_to(user, *CARE_ROLES).values("resident"))
     return alerts.select_related("resident", "room__unit", "answered_by", "closed_by")
 
 

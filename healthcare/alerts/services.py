@@ -1,3 +1,5 @@
+from datetime import datetime
+
 from django.db import transaction
 from django.db.models import Q
 from django.utils import timezone
@@ -18,7 +20,7 @@ def open_if_due(resident_id: int) -> Alert | None:
     if not is_sustained(window, RULE):
         return None
     lock(resident_id)
-    if last := Alert.objects.filter(resident=resident_id).order_by("opened_at").last():
+    if last := Alert.objects.filter(resident=resident_id, struck_out=False).order_by("opened_at").last():
         distress_seen = last.outcome != Outcome.NO_DISTRESS
         if last.closed_at is None or now < quiet_until(last.closed_at, RULE, distress_seen=distress_seen):
             return None
@@ -50,3 +52,19 @@ def close(alert: Alert, outcome: Outcome, *, by: User, note: str = "") -> bool:
     won = still_open.update(closed_at=timezone.now(), closed_by=by, outcome=outcome, note=note)
     alert.refresh_from_db()
     return bool(won)
+
+
+def strike_out_unfounded(resident_id: int, start: datetime, end: datetime, *, by: User) -> None:
+    """After a span's observations are deleted: alerts that would not have opened without them no longer count.
+
+    One that is still open is closed in the name of whoever struck the span out. What staff wrote is kept.
+    """
+    for alert in Alert.objects.filter(resident=resident_id, opened_at__range=(start, end + RULE.looks_back)):
+        if not is_sustained(queries.windows([resident_id], alert.opened_at)[resident_id], RULE):
+            close(alert, Outcome.STRUCK_OUT, by=by)
+            Alert.objects.filter(pk=alert.pk).update(struck_out=True)
+
+
+def follow(stay: Stay) -> None:
+    """An open alert moves with its resident, so that staff go to the right room."""
+    Alert.objects.filter(resident=stay.resident_id, closed_at=None).update(room=stay.room)

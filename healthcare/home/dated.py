@@ -7,6 +7,7 @@ from django.core.exceptions import ValidationError
 from django.db import models
 from django.db.models import F, Q
 from django.utils import timezone
+from django.utils.dateformat import format as format_date
 from django.utils.translation import gettext as _
 
 Row = TypeVar("Row", bound="Dated")
@@ -21,6 +22,9 @@ class DatedQuerySet(models.QuerySet[Row]):
 
     def at(self, moment: datetime) -> Self:
         return self.reaching_past(moment).filter(starts_at__lte=moment)
+
+    def overlapping(self, start: datetime, end: datetime) -> Self:
+        return self.reaching_past(start).filter(starts_at__lt=end)
 
 
 class Dated(models.Model):
@@ -37,6 +41,9 @@ class Dated(models.Model):
             models.CheckConstraint(condition=Q(ends_at__gte=F("starts_at")), name="%(class)s_ends_after_it_starts"),
         ]
 
+    def within(self, start: datetime, end: datetime) -> tuple[datetime, datetime]:
+        return max(self.starts_at, start), min(self.ends_at or end, end)
+
 
 def since_or_now(since: datetime | None) -> datetime:
     """Paperwork may be late but never early, so a span without an end is one that holds now."""
@@ -44,3 +51,13 @@ def since_or_now(since: datetime | None) -> datetime:
     if since and since > now:
         raise ValidationError(_("That time is in the future. Record it once it has happened."))
     return since or now
+
+
+def in_words(moment: datetime) -> str:
+    return format_date(timezone.localtime(moment), "j F Y, H:i")
+
+
+def in_numbers(start: datetime, end: datetime) -> str:
+    """A span as the audit log keeps it, in no language. One of no length is not worth a mention."""
+    edges = (timezone.localtime(each).isoformat(" ", "minutes") for each in (start, end))
+    return " / ".join(edges) if start < end else ""

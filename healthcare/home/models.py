@@ -12,6 +12,8 @@ class Home(models.Model):
     name = models.CharField(max_length=100)
     time_zone = models.CharField(max_length=64, default="UTC")
     simulated = models.BooleanField(default=False)
+    detail_days = models.PositiveIntegerField(null=True, blank=True, help_text="How long observations are kept.")
+    discharged_days = models.PositiveIntegerField(null=True, blank=True, help_text="From discharge to erasure.")
 
     class Meta:
         constraints = [models.CheckConstraint(condition=Q(id=1), name="one_home")]
@@ -25,7 +27,9 @@ class Home(models.Model):
 
 
 class Unit(models.Model):
-    name = models.CharField(max_length=100, unique=True)
+    name = models.CharField(
+        max_length=100, unique=True, error_messages={"unique": _("There is already a unit with this name.")}
+    )
 
     def __str__(self) -> str:
         return self.name
@@ -36,7 +40,9 @@ class Room(models.Model):
     name = models.CharField(max_length=40, help_text=_("What is on the door, such as 12."))
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["unit", "name"], name="room_name_is_unique_in_its_unit")]
+        constraints = [
+            models.UniqueConstraint(fields=["unit", "name"], name="room_name_is_unique_in_its_unit"),
+        ]
 
     def __str__(self) -> str:
         return _("Room %(name)s") % {"name": self.name}

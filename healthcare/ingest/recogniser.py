@@ -3,10 +3,10 @@
 from functools import cache
 
 from django.conf import settings
-from recognition.faces.resting import RestingFace
-from recognition.pipeline import Reader, Unreadable
 
 from recognition.clip import Clip
+from recognition.faces.resting import RestingFace
+from recognition.pipeline import Reader, Unreadable
 from recognition.reading import Reading
 
 

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Iterator
+from datetime import datetime
 from functools import partial
 
 from django.db import transaction
@@ -16,7 +17,7 @@ from healthcare.residents.models import Resident
 from healthcare.residents.rules import Refusal
 from healthcare.residents.services import lock
 from healthcare.sensors.models import Sensor
-from healthcare.sensors.queries import resident_seen_by
+from healthcare.sensors.queries import refusals_ahead, resident_seen_by
 from healthcare.sensors.services import note_contact
 from healthcare.timeline import services as timeline
 from recognition.reading import Reading
@@ -28,8 +29,12 @@ SWEEP_BATCH = 500
 
 def permission_for(sensor: Sensor) -> wire.Permission:
     now = timezone.now()
-    refused = isinstance(resident_seen_by(sensor.pk, now), Refusal)
-    return wire.Permission(issued_at=now, until=None if refused else now + rules.PERMISSION_LASTS)
+    until = now + rules.PERMISSION_LASTS
+    refused = refusals_ahead(sensor.pk, now, until)
+    if [(span.start, span.end) for span in refused] == [(now, until)]:
+        return wire.Permission(issued_at=now)
+    pauses = tuple(wire.Span(start=span.start, end=span.end) for span in refused)
+    return wire.Permission(issued_at=now, until=until, pauses=pauses)
 
 
 def receive(sensor: Sensor, body: bytes) -> Upload | None:
@@ -95,8 +100,9 @@ def discard(uploads: QuerySet[Upload]) -> None:
         transaction.on_commit(partial(clip_store.delete, clip_name), robust=True)
 
 
-def discard_clips_of(resident: Resident) -> None:
-    discard(Upload.objects.filter(resident=resident))
+def discard_clips_of(resident: Resident, *, between: tuple[datetime, datetime] | None = None) -> None:
+    uploads = Upload.objects.filter(resident=resident)
+    discard(uploads.filter(captured_at__gte=between[0], captured_at__lt=between[1]) if between else uploads)
 
 
 def overdue() -> Iterator[Upload]:

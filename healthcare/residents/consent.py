@@ -1,24 +1,36 @@
 """Puts the facts in the database before `rules.refusal`, for a place, a resident or a whole ward."""
 
 from collections import defaultdict
-from collections.abc import Iterable
-from datetime import datetime
+from collections.abc import Collection, Iterable
+from datetime import datetime, timedelta
 
-from django.db.models import OuterRef, Subquery
+from django.db.models import FilteredRelation, Q
 
 from healthcare.home.models import Place
+from healthcare.home.queries import the_home
 from healthcare.residents import rules
-from healthcare.residents.models import Consent, Occupancy, Resident, Stay
-from healthcare.residents.rules import Occupant, Refusal
+from healthcare.residents.models import Exclusion, Occupancy, QuietHours, Resident, Stay
+from healthcare.residents.rules import Occupant, Refusal, Span
+
+_INSTANT = timedelta(microseconds=1)
 
 
 def observable_resident(place: Place, moment: datetime) -> int | Refusal:
     """The id of the resident who may be observed at this place and moment, or why nobody may."""
-    occupancy = Occupancy.objects.at(moment).filter(place=place)
-    resident_id: int | None = occupancy.values_list("stay__resident", flat=True).first()
+    resident_id = _resident_at(place, moment)
     if resident_id is None:
         return Refusal.NO_RESIDENT
     return refusals_in([place.room_id], moment).get(resident_id, Refusal.NO_RESIDENT) or resident_id
+
+
+def refusals_ahead(place: Place, now: datetime, until: datetime) -> list[Span]:
+    """When this place may not be observed, if everyone stays where they are."""
+    resident_id = _resident_at(place, now)
+    room = _rooms([place.room_id], now, until)[place.room_id]
+    for occupant in room:
+        if occupant.resident_id == resident_id:
+            return rules.refused_spans(occupant, room, now, until)
+    return [Span(now, until, Refusal.NO_RESIDENT)]
 
 
 def refusal_for(resident: Resident, moment: datetime) -> Refusal | None:
@@ -28,9 +40,33 @@ def refusal_for(resident: Resident, moment: datetime) -> Refusal | None:
 
 def refusals_in(room_ids: Iterable[int], moment: datetime) -> dict[int, Refusal | None]:
     """The decision for everyone who stays in these rooms at this moment, by resident id."""
-    consent = Consent.objects.current().filter(resident=OuterRef("resident"))
-    stays = Stay.objects.at(moment).filter(room__in=room_ids).annotate(since=Subquery(consent.values("starts_at")))
-    rooms: dict[int, list[Occupant]] = defaultdict(list)
-    for room_id, resident_id, consented_at in stays.values_list("room", "resident", "since"):
-        rooms[room_id].append(Occupant(resident_id, consented_at))
-    return {each.resident_id: rules.refusal(each, room, moment) for room in rooms.values() for each in room}
+    rooms = _rooms(room_ids, moment, moment + _INSTANT).values()
+    return {each.resident_id: rules.refusal(each, room, moment) for room in rooms for each in room}
+
+
+def exclusions_of(resident_ids: Collection[int], start: datetime, end: datetime) -> defaultdict[int, list[Span]]:
+    """Each resident's own pauses, absences, struck-out spans and quiet hours, cut to this stretch of time."""
+    spans = defaultdict(list)
+    for each in Exclusion.objects.overlapping(start, end).filter(resident__in=resident_ids).order_by("why"):
+        spans[each.resident_id].append(Span(*each.within(start, end), Refusal(each.why)))
+    if quiet_hours := QuietHours.objects.overlapping(start, end).filter(resident__in=resident_ids):
+        zone = the_home().zone
+        for hours in quiet_hours:
+            spans[hours.resident_id].extend(hours.weekly.spans(*hours.within(start, end), zone))
+    return spans
+
+
+def _resident_at(place: Place, moment: datetime) -> int | None:
+    return Occupancy.objects.at(moment).filter(place=place).values_list("stay__resident", flat=True).first()
+
+
+def _rooms(room_ids: Iterable[int], start: datetime, end: datetime) -> defaultdict[int, list[Occupant]]:
+    """Who stays in each room at `start`, with what is known of them up to `end`."""
+    consent = FilteredRelation("resident__consents", condition=Q(resident__consents__ends_at=None))
+    stays = Stay.objects.at(start).filter(room__in=room_ids).annotate(consent=consent)
+    rows = list(stays.values_list("room", "resident", "consent__starts_at", "consent__for_room_mates_only"))
+    excluded = exclusions_of([row[1] for row in rows], start, end)
+    rooms = defaultdict(list)
+    for room_id, resident_id, consented_at, for_room_mates_only in rows:
+        rooms[room_id].append(Occupant(resident_id, consented_at, bool(for_room_mates_only), excluded[resident_id]))
+    return rooms

@@ -7,11 +7,24 @@ from django.utils.translation import gettext_lazy as _
 from healthcare.accounts.models import User
 from healthcare.home.dated import Dated
 from healthcare.home.models import Place, Room
+from healthcare.residents.rules import Refusal, Weekly
 
 
 class Resident(models.Model):
     name = models.CharField(_("name"), max_length=150)
     conditions = models.CharField(_("conditions that affect the face"), max_length=300, blank=True)
+    born_on = models.DateField(_("date of birth"), null=True, blank=True)
+    reference = models.CharField(_("reference"), max_length=50, blank=True, help_text="In the home's other records.")
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["reference"],
+                condition=~Q(reference=""),
+                name="reference_is_unique",
+                violation_error_message=_("Another resident has this reference."),
+            ),
+        ]
 
     def __str__(self) -> str:
         return f"resident {self.pk}"
@@ -53,7 +66,9 @@ class Consent(Dated):
     resident = models.ForeignKey(Resident, models.CASCADE, related_name="consents")
     proxy_name = models.CharField(max_length=150, blank=True)
     proxy_authority = models.CharField(max_length=200, blank=True)
+    for_room_mates_only = models.BooleanField(default=False, help_text="To a sensor in the room, but not on them.")
     review_on = models.DateField()
+    reviewed_at = models.DateTimeField(null=True, blank=True)
     recorded_by = models.ForeignKey(User, models.PROTECT, related_name="+")
 
     class Meta(Dated.Meta):
@@ -74,6 +89,45 @@ class Consent(Dated):
 
     def __str__(self) -> str:
         return f"consent {self.pk}"
+
+
+class Exclusion(Dated):
+    """A pause, an absence or a struck-out span. Only an absence can lack an end, and it has an expected one."""
+
+    resident = models.ForeignKey(Resident, models.CASCADE, related_name="exclusions", db_index=False)
+    why = models.CharField(max_length=20)
+    expected_back_at = models.DateTimeField(null=True, blank=True)
+
+    class Meta(Dated.Meta):
+        constraints = [
+            *Dated.Meta.constraints,
+            models.UniqueConstraint(fields=["resident"], condition=Q(ends_at=None), name="one_current_absence"),
+            models.CheckConstraint(
+                condition=Q(why=Refusal.AWAY.value, expected_back_at__isnull=False)
+                | Q(why__in=[Refusal.PAUSED.value, Refusal.NOT_THE_RESIDENT.value], ends_at__isnull=False),
+                name="exclusion_has_an_end_in_sight",
+            ),
+        ]
+        indexes = [models.Index(fields=["resident", "ends_at"], name="exclusions_by_end")]
+
+    def __str__(self) -> str:
+        return f"exclusion {self.pk}"
+
+
+class QuietHours(Dated):
+    """A stored `Weekly`. It is dated, so that changing the hours does not change what was quiet last week."""
+
+    resident = models.ForeignKey(Resident, models.CASCADE, related_name="quiet_hours")
+    weekdays = models.JSONField()
+    from_time = models.TimeField()
+    to_time = models.TimeField()
+
+    def __str__(self) -> str:
+        return f"quiet hours {self.pk}"
+
+    @property
+    def weekly(self) -> Weekly:
+        return Weekly(self.weekdays, self.from_time, self.to_time)
 
 
 class RestingFace(models.Model):

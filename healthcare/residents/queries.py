@@ -1,27 +1,37 @@
 from collections.abc import Collection
 from datetime import datetime
 
-from django.db.models import QuerySet
-from django.db.models.functions import Length
+from django.db.models import Exists, OuterRef, QuerySet
 
 from healthcare.accounts.models import CARE_ROLES, Role, User
 from healthcare.accounts.queries import units_of
-from healthcare.residents.models import RestingFace, Sitting, Stay
+from healthcare.home.queries import corridor_order
+from healthcare.residents.models import Consent, Exclusion, RestingFace, Sitting, Stay
+
+
+def latest_stays() -> QuerySet[Stay]:
+    """One for each resident: where they stay, or stayed last."""
+    return Stay.objects.filter(~Exists(Stay.objects.filter(resident=OuterRef("resident"), pk__gt=OuterRef("pk"))))
+
+
+def stays_known_to(user: User, *roles: Role) -> QuerySet[Stay]:
+    """A resident's whole record goes with them from unit to unit, and remains with the last after a discharge."""
+    stays = latest_stays().filter(room__unit__in=units_of(user, *roles))
+    return stays.order_by(*corridor_order("room__"), "resident__name").select_related("resident", "room__unit")
 
 
 def stays_cared_for_by(user: User) -> QuerySet[Stay]:
     """The current stays of the residents whose observations this user may see."""
-    return _current_stays(user, *CARE_ROLES)
+    return stays_known_to(user, *CARE_ROLES).filter(ends_at=None)
 
 
-def stays_exportable_by(user: User) -> QuerySet[Stay]:
-    return _current_stays(user, Role.CLINICIAN)
+def current_consents(resident_ids: Collection[int]) -> dict[int, Consent]:
+    return {each.resident_id: each for each in Consent.objects.current().filter(resident__in=resident_ids)}
 
 
-def _current_stays(user: User, *roles: Role) -> QuerySet[Stay]:
-    stays = Stay.objects.current().filter(room__unit__in=units_of(user, *roles))
-    in_corridor_order = stays.order_by("room__unit__name", Length("room__name"), "room__name", "resident__name")
-    return in_corridor_order.select_related("resident", "room__unit")
+def exclusions_at(resident_ids: Collection[int], now: datetime) -> dict[tuple[int, str], Exclusion]:
+    """By resident id and reason."""
+    return {(each.resident_id, each.why): each for each in Exclusion.objects.at(now).filter(resident__in=resident_ids)}
 
 
 def resting_face_dates(resident_ids: Collection[int]) -> dict[int, datetime]:

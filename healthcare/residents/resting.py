@@ -49,8 +49,7 @@ def sitting_at(resident_id: int, moment: datetime) -> Sitting | None:
 def add_sample(sitting: Sitting, slot: datetime, data: bytes, merge: Callable[[list[bytes]], bytes]) -> None:
     """Keep a sample, and with the last one that is needed replace the resident's resting face."""
     lock(sitting.resident_id)
-    sitting.refresh_from_db()
-    if sitting.state != Sitting.State.GATHERING:
+    if not Sitting.objects.filter(pk=sitting.pk, state=Sitting.State.GATHERING).exists():
         return
     sitting.samples.get_or_create(slot=slot, defaults={"data": data})
     samples = [bytes(sample.data) for sample in sitting.samples.order_by("slot")]
@@ -90,6 +89,13 @@ def fail_overdue_sittings() -> None:
 def erase_resting_face(resident: Resident) -> None:
     cancel_sitting(resident)
     RestingFace.objects.filter(resident=resident).delete()
+
+
+def erase_if_taken_between(resident: Resident, start: datetime, end: datetime) -> None:
+    """A face from a span that was struck out may be someone else's. `taken_at` is that of its last sample."""
+    for sitting in resident.sittings.filter(state=Sitting.State.GATHERING, starts_at__lt=end):
+        _end(sitting, Sitting.State.CANCELLED)
+    RestingFace.objects.filter(resident=resident, taken_at__gte=start, taken_at__lt=end + SITTING_LASTS).delete()
 
 
 @transaction.atomic

@@ -3,15 +3,15 @@ from collections.abc import Iterable
 from datetime import datetime
 
 from django.db.models import F, QuerySet
-from django.db.models.functions import Length
 
+from healthcare.accounts import tokens
 from healthcare.accounts.models import Role, User
 from healthcare.accounts.queries import units_of
 from healthcare.home.models import Place
+from healthcare.home.queries import corridor_order
 from healthcare.residents import consent
 from healthcare.residents.models import Stay
-from healthcare.residents.rules import Refusal
-from healthcare.sensors import tokens
+from healthcare.residents.rules import Refusal, Span
 from healthcare.sensors.models import Placement, Sensor
 
 
@@ -20,9 +20,20 @@ def sensor_with_token(token: str) -> Sensor | None:
 
 
 def resident_seen_by(sensor_id: int, moment: datetime) -> int | Refusal:
-    """The id of the resident whose moment this is, if it may be observed. Permit, upload and worker all ask here."""
+    """The id of the resident whose moment this is, if it may be observed. The upload and the worker ask here."""
+    place = _place_of(sensor_id, moment)
+    return consent.observable_resident(place, moment) if place else Refusal.NO_RESIDENT
+
+
+def refusals_ahead(sensor_id: int, now: datetime, until: datetime) -> list[Span]:
+    """The same rule for each moment to come, of which the agent's permission is made."""
+    place = _place_of(sensor_id, now)
+    return consent.refusals_ahead(place, now, until) if place else [Span(now, until, Refusal.NO_RESIDENT)]
+
+
+def _place_of(sensor_id: int, moment: datetime) -> Place | None:
     placement = Placement.objects.at(moment).filter(sensor=sensor_id).select_related("place").first()
-    return consent.observable_resident(placement.place, moment) if placement else Refusal.NO_RESIDENT
+    return placement.place if placement else None
 
 
 def sensors_by_stay(stays: Iterable[Stay]) -> dict[int, list[Sensor]]:
@@ -38,12 +49,10 @@ def sensors_by_stay(stays: Iterable[Stay]) -> dict[int, list[Sensor]]:
 
 def places_managed_by(user: User) -> QuerySet[Place]:
     places = Place.objects.filter(room__unit__in=units_of(user, Role.ADMINISTRATOR))
-    return places.select_related("room__unit").order_by(
-        "room__unit__name", Length("room__name"), "room__name", "kind", "name"
-    )
+    return places.select_related("room__unit").order_by(*corridor_order("room__"), "kind", "name")
 
 
 def placements_managed_by(user: User) -> QuerySet[Placement]:
     placements = Placement.objects.current().filter(place__in=places_managed_by(user))
-    in_corridor_order = placements.order_by("place__room__unit__name", Length("place__room__name"), "place__room__name")
+    in_corridor_order = placements.order_by(*corridor_order("place__room__"))
     return in_corridor_order.select_related("sensor", "place__room__unit")

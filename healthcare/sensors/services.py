@@ -3,9 +3,9 @@ from datetime import datetime
 from django.db import transaction
 from django.utils import timezone
 
+from healthcare.accounts import tokens
 from healthcare.home.dated import since_or_now
 from healthcare.home.models import Place
-from healthcare.sensors import tokens
 from healthcare.sensors.models import Placement, Sensor
 
 

@@ -7,6 +7,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from django.conf import settings
+
 from healthcare.site.processes import Program, StartError, Supervisor
 
 # Passwords and tokens must not cross a network in the clear, so other machines come in through a TLS proxy.
@@ -18,6 +20,11 @@ MIGRATION = Program("database migration", "django", ("migrate", "--no-input", "-
 
 def address(port: int) -> str:
     return f"http://{HOST}:{port}"
+
+
+def public_address(port: int) -> str:
+    """Where a browser finds Mien, which behind a TLS proxy is not where it listens."""
+    return f"https://{settings.ALLOWED_HOSTS[0]}" if settings.SECURE_SSL_REDIRECT else address(port)
 
 
 def programs(port: int, workers: int) -> list[Program]:

@@ -1,5 +1,6 @@
 """The only settings module. With no environment variable set it describes a safe installation on one machine."""
 
+from datetime import timedelta
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
@@ -19,51 +20,97 @@ _ASSETS = _PACKAGE if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent.par
 
 DEBUG = env.bool("MIEN_DEBUG", default=False)
 SECRET_KEY = env.str("MIEN_SECRET_KEY", default="") or data_folder.secret_key(DATA_DIR)
-ALLOWED_HOSTS = env.list("MIEN_ALLOWED_HOSTS", default=["localhost", "127.0.0.1", "[::1]"])
-if env.bool("MIEN_BEHIND_TLS_PROXY", default=False):
-    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+_LOOPBACK = ["localhost", "127.0.0.1", "[::1]"]
+ALLOWED_HOSTS = env.list("MIEN_ALLOWED_HOSTS", default=_LOOPBACK)
+_behind_proxy = env.bool("MIEN_BEHIND_TLS_PROXY", default=False)
+SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https") if _behind_proxy else None
+# Plain HTTP is for this machine alone. A name by which others can reach it turns that off.
+if _behind_proxy or not set(ALLOWED_HOSTS) <= set(_LOOPBACK):
     SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
     SECURE_REDIRECT_EXEMPT = ["^healthz$"]
+    SECURE_HSTS_SECONDS = 365 * 24 * 60 * 60
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
+CSRF_COOKIE_HTTPONLY = True
+CONTENT_SECURITY_POLICY = {
+    "DIRECTIVES": {
+        "default-src": ["'self'"],
+        # Plotly adds an empty <style>, whose hash this is, and fills it through the CSSOM.
+        "style-src": ["'self'", "'sha256-47DEQpj8HBSa+/TImW+5JCeuQeRkm5NMpJWZG3hSuFU='"],
+        "object-src": ["'none'"],
+        "base-uri": ["'none'"],
+        "form-action": ["'self'"],
+        "frame-ancestors": ["'none'"],
+    },
+}
 
 AUTH_USER_MODEL = "accounts.User"
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.Argon2PasswordHasher"]
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
+    {"NAME": "django.contrib.auth.password_validation.NumericPasswordValidator"},
     {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
 ]
 SESSION_COOKIE_AGE = 12 * 60 * 60
-LOGIN_URL = LOGOUT_REDIRECT_URL = "sign-in"
-LOGIN_REDIRECT_URL = "start"
+LOGIN_URL = "sign-in"
+AUTHENTICATION_BACKENDS = ["axes.backends.AxesStandaloneBackend", "django.contrib.auth.backends.ModelBackend"]
+AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
+AXES_CLIENT_IP_CALLABLE = "healthcare.accounts.lockout.address_of"
+AXES_FAILURE_LIMIT = 5
+AXES_COOLOFF_TIME = timedelta(minutes=15)
+AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
+AXES_RESET_ON_SUCCESS = True
+AXES_DISABLE_ACCESS_LOG = True  # The audit log has the sign-ins.
+AXES_LOCKOUT_TEMPLATE = "account/locked_out.html"
+OTP_TOTP_ISSUER = "Mien"
+
+# Mail carries password links, so it leaves this machine only over TLS.
+
+_mail = env.email_url_config(env.str("MIEN_EMAIL_URL", default="") or "smtp://")
+EMAIL_HOST = _mail["EMAIL_HOST"] or ""
+EMAIL_HOST_USER, EMAIL_HOST_PASSWORD = _mail["EMAIL_HOST_USER"] or "", _mail["EMAIL_HOST_PASSWORD"] or ""
+EMAIL_USE_SSL = _mail.get("EMAIL_USE_SSL", False)
+EMAIL_USE_TLS = not EMAIL_USE_SSL and (_mail.get("EMAIL_USE_TLS", False) or EMAIL_HOST not in _LOOPBACK)
+EMAIL_PORT = _mail["EMAIL_PORT"] or (465 if EMAIL_USE_SSL else 587 if EMAIL_USE_TLS else 25)
+EMAIL_TIMEOUT = 10
+DEFAULT_FROM_EMAIL = env.str("MIEN_EMAIL_FROM", default="") or "mien@localhost"
 
 # Pages and API
 
 INSTALLED_APPS = [
     "healthcare.site",
     "healthcare.web",
+    "healthcare.workflows",
     "healthcare.ingest",
     "healthcare.alerts",
     "healthcare.timeline",
     "healthcare.sensors",
     "healthcare.residents",
     "healthcare.accounts",
+    "healthcare.audit",
     "healthcare.home",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.messages",
     "django.contrib.sessions",
     "django.contrib.staticfiles",
+    "axes",
     "django_htmx",
+    "django_otp",
+    "django_otp.plugins.otp_totp",
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "csp.middleware.CSPMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django_otp.middleware.OTPMiddleware",
     "django.contrib.auth.middleware.LoginRequiredMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "axes.middleware.AxesMiddleware",
 ]
 ROOT_URLCONF = "healthcare.site.urls"
 TEMPLATES = [
@@ -146,7 +193,10 @@ CELERY_WORKER_PREFETCH_MULTIPLIER = 2
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_WORKER_PROC_ALIVE_TIMEOUT = 120  # Each process loads the model first, and may have kernels to compile.
 CELERY_BEAT_SCHEDULE_FILENAME = str(DATA_DIR / "schedule")
-CELERY_BEAT_SCHEDULE = {"sweep": {"task": "healthcare.ingest.tasks.sweep", "schedule": 10, "options": {"expires": 60}}}
+CELERY_BEAT_SCHEDULE = {
+    "sweep": {"task": "healthcare.ingest.tasks.sweep", "schedule": 10, "options": {"expires": 60}},
+    "retention": {"task": "healthcare.workflows.tasks.delete_expired", "schedule": 3600, "options": {"expires": 3600}},
+}
 
 LOGGING = {
     "version": 1,

@@ -1,12 +1,12 @@
 from collections.abc import Iterable
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from django.db import transaction
 
 from healthcare.residents.services import lock
 from healthcare.timeline import summaries
-from healthcare.timeline.models import Observation
-from healthcare.timeline.rules import SLOT, floor, tells_more
+from healthcare.timeline.models import Observation, QuarterHour
+from healthcare.timeline.rules import QUARTER_HOUR, SLOT, floor, tells_more
 from recognition.reading import Reading
 
 
@@ -36,6 +36,27 @@ def record(resident_id: int, readings: Iterable[tuple[datetime, Reading]], *, se
             update_fields=["sensor", "status", "reason", "expression", "confidence", "calibrated", "model"],
         )
         summaries.recount(resident_id, first, last)
+
+
+@transaction.atomic
+def delete_between(resident_id: int, start: datetime, end: datetime) -> bool:
+    """Delete every slot that this span touches, and say whether there was any. The summaries follow.
+
+    A quarter-hour whose detail is no longer kept cannot be split, so it goes whole.
+    """
+    lock(resident_id)
+    quarters = QuarterHour.objects.filter(resident=resident_id, starts_at__gt=start - QUARTER_HOUR, starts_at__lt=end)
+    before = summaries.observed_in(quarters)
+    Observation.objects.filter(resident=resident_id, slot__gt=start - SLOT, slot__lt=end).delete()
+    summaries.replace(resident_id, start, end - timedelta(microseconds=1))
+    return summaries.observed_in(quarters) < before
+
+
+def forget_detail(resident_id: int, *, before: datetime) -> None:
+    """Delete old observations and keep their summaries: whole quarter-hours, a day of them to a transaction."""
+    old = Observation.objects.filter(resident=resident_id, slot__lt=floor(before, QUARTER_HOUR))
+    while oldest := old.order_by("slot").first():
+        old.filter(slot__lt=floor(oldest.slot, QUARTER_HOUR) + timedelta(days=1)).delete()
 
 
 def _observation(resident_id: int, sensor_id: int | None, captured_at: datetime, reading: Reading) -> Observation:

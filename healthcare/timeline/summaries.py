@@ -5,6 +5,8 @@ from collections.abc import Mapping
 from datetime import date, datetime
 from typing import TypeVar
 
+from django.db.models import Max, Min, QuerySet
+
 from healthcare.home.queries import the_home
 from healthcare.timeline.models import Day, Observation, QuarterHour
 from healthcare.timeline.rules import QUARTER_HOUR, Tally, day_bounds, floor
@@ -16,6 +18,26 @@ def recount(resident_id: int, first: datetime, last: datetime) -> None:
     """Recount each quarter-hour and day from the one holding `first` to the one holding `last`, under their lock."""
     _recount_quarter_hours(resident_id, floor(first, QUARTER_HOUR), floor(last, QUARTER_HOUR) + QUARTER_HOUR)
     _recount_days(resident_id, first, last)
+
+
+def replace(resident_id: int, first: datetime, last: datetime) -> None:
+    """Like `recount`, after a deletion: a period with nothing left in it loses its summary."""
+    zone = the_home().zone
+    QuarterHour.objects.filter(resident=resident_id, starts_at__range=(floor(first, QUARTER_HOUR), last)).delete()
+    days = (first.astimezone(zone).date(), last.astimezone(zone).date())
+    Day.objects.filter(resident=resident_id, date__range=days).delete()
+    recount(resident_id, first, last)
+
+
+def recount_every_day(resident_id: int) -> None:
+    Day.objects.filter(resident=resident_id).delete()
+    span = QuarterHour.objects.filter(resident=resident_id).aggregate(first=Min("starts_at"), last=Max("starts_at"))
+    if span["first"]:
+        _recount_days(resident_id, **span)
+
+
+def observed_in(quarters: QuerySet[QuarterHour]) -> int:
+    return sum(quarter.tally.observed for quarter in quarters.iterator())
 
 
 def store_quarter_hours(resident_id: int, tallies: Mapping[datetime, Tally]) -> None:

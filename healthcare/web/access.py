@@ -1,16 +1,19 @@
 """What every signed-in page has in common."""
 
 from collections.abc import Callable
+from datetime import datetime
 from functools import wraps
 from typing import Any
 
+from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponseBase
 from django.utils import timezone
 from django.views.decorators.cache import never_cache
 
+from healthcare.accounts import rules, second_factor
 from healthcare.accounts.models import CARE_ROLES, Role, User
-from healthcare.accounts.queries import roles_of
+from healthcare.accounts.queries import roles_of, runs_the_home
 from healthcare.home.models import Home
 from healthcare.home.queries import the_home
 
@@ -21,22 +24,33 @@ class StaffRequest(HttpRequest):
     user: User
     home: Home
     roles: set[str]
+    step_to_go: str | None
+    """The route of the second factor's page, until the sign-in is complete."""
 
 
 View = Callable[..., HttpResponseBase]
 
 
-def page(*roles: Role) -> Callable[[View], View]:
+def page(
+    *roles: Role, whole_home: bool = False, polled: bool = False, before_second_factor: bool = False
+) -> Callable[[View], View]:
     """For staff with one of these roles, in the home's local time, and never kept by a shared phone's browser.
 
     Having a role somewhere shows nobody: each view still starts from a query that is limited to the user's units.
+    `whole_home` asks for an administrator of every unit. A `polled` page is one that a screen fetches by itself,
+    which is no sign that anyone is still there.
     """
 
     def decorate(view: View) -> View:
         @wraps(view)
         def guarded(request: StaffRequest, **arguments: Any) -> HttpResponseBase:
             request.home, request.roles = the_home(), roles_of(request.user)
-            if request.roles.isdisjoint(roles):
+            if not polled:
+                _note_activity(request)
+            request.step_to_go = _step_to_go(request)
+            if request.step_to_go and not before_second_factor:
+                return redirect_to_login(request.get_full_path(), request.step_to_go)
+            if request.roles.isdisjoint(roles) or (whole_home and not runs_the_home(request.user)):
                 raise PermissionDenied
             with timezone.override(request.home.zone):
                 return view(request, **arguments)
@@ -48,9 +62,24 @@ def page(*roles: Role) -> Callable[[View], View]:
 
 def frame(request: HttpRequest) -> dict[str, Any]:
     """The context of base.html, which also frames sign-in and error pages."""
-    roles: set[str] = getattr(request, "roles", set())
+    roles: set[str] = set() if getattr(request, "step_to_go", None) else getattr(request, "roles", set())
     return {
         "home": getattr(request, "home", None) or the_home(),
+        "works_here": bool(roles),
         "cares": not roles.isdisjoint(CARE_ROLES),
         "administers": Role.ADMINISTRATOR in roles,
     }
+
+
+def _note_activity(request: StaffRequest) -> None:
+    now = timezone.now()
+    began = datetime.fromisoformat(request.session.setdefault("began", now.isoformat()))
+    request.session.set_expiry(rules.sign_in_ends(request.roles, began=began, last_active=now))
+
+
+def _step_to_go(request: StaffRequest) -> str | None:
+    if request.user.is_verified():  # type: ignore[attr-defined]  # django-otp's middleware adds it.
+        return None
+    if second_factor.app_of(request.user):
+        return "code"
+    return "app" if rules.needs_second_factor(request.roles, simulated=request.home.simulated) else None

@@ -1,22 +1,111 @@
-from django.db import transaction
+"""Paperwork about residents. It is often late, so each change holds from `since`, and returns what it struck out."""
 
+from collections.abc import Mapping, Sequence
+from datetime import datetime
+
+from django.db import transaction
+from django.utils import timezone
+
+from healthcare.accounts.models import User
+from healthcare.alerts import services as alerts
+from healthcare.audit import services as audit
+from healthcare.audit.models import Action
+from healthcare.home.dated import in_numbers, since_or_now
+from healthcare.home.models import Place
+from healthcare.home.services import lock_paperwork
 from healthcare.ingest.services import discard_clips_of
-from healthcare.residents.models import Resident
+from healthcare.residents import exclusions
+from healthcare.residents.models import Consent, Resident, Stay
 from healthcare.residents.resting import erase_resting_face
-from healthcare.residents.services import end_consent, end_stay, lock
+from healthcare.residents.services import begin_stay, current_stay, end_consent, end_stay, lock, save_resident
+from healthcare.workflows.striking import Struck, strike_out, strike_out_room_mates
 
 
 @transaction.atomic
-def withdraw_consent(resident: Resident) -> None:
-    """Capture stops with each sensor's next report. Waiting clips and the resting face go now; history stays."""
+def admit(resident: Resident, places: Sequence[Place], *, by: User, since: datetime | None = None) -> list[Struck]:
+    """A new resident, not yet saved, or one who returns. Nothing is observed until a consent is recorded."""
+    since, now = _late_by(since)
+    stay = begin_stay(save_resident(resident), places, since)
+    audit.record(by, Action.ADMITTED, resident.pk, detail=in_numbers(since, now))
+    return _arrive(stay, now, by=by)
+
+
+@transaction.atomic
+def move(moves: Mapping[Resident, Sequence[Place]], *, by: User, since: datetime | None = None) -> list[Struck]:
+    """Several at once, so that two residents can swap. History, consent and resting face go with each."""
+    since, now = _late_by(since)
+    struck = []
+    for resident in moves:
+        end_stay(resident, since)
+        audit.record(by, Action.MOVED, resident.pk, detail=in_numbers(since, now))
+        struck += strike_out(resident, since, now, by=by)
+    for resident, places in moves.items():
+        stay = begin_stay(resident, places, since)
+        alerts.follow(stay)
+        struck += _arrive(stay, now, by=by)
+    return struck
+
+
+@transaction.atomic
+def mark_away(
+    resident: Resident, *, by: User, expected_back_at: datetime, since: datetime | None = None
+) -> list[Struck]:
+    since, now = _late_by(since)
+    current_stay(resident, covering=since)
+    exclusions.begin_absence(resident, since=since, expected_back_at=expected_back_at)
+    audit.record(by, Action.MARKED_AWAY, resident.pk, detail=in_numbers(since, now))
+    return strike_out(resident, since, now, by=by)
+
+
+@transaction.atomic
+def withdraw_consent(resident: Resident, *, by: User, since: datetime | None = None) -> list[Struck]:
+    """Capture stops with each sensor's next report, for room-mates too. History from before `since` stays."""
+    since, now = _late_by(since)
+    _stop_observing(resident, since)
+    audit.record(by, Action.WITHDREW_CONSENT, resident.pk, detail=in_numbers(since, now))
+    struck = strike_out(resident, since, now, by=by)
+    for stay in Stay.objects.reaching_past(since).filter(resident=resident):
+        struck += strike_out_room_mates(stay, *stay.within(since, now), by=by)
+    for stay in Stay.objects.current().filter(room__stays__resident=resident, room__stays__ends_at=None):
+        lock(stay.resident_id)
+        discard_clips_of(stay.resident)
+    return struck
+
+
+@transaction.atomic
+def discharge(resident: Resident, *, by: User, since: datetime | None = None) -> list[Struck]:
+    """The consent ends with the stay, so a resident who returns is asked again."""
+    since, now = _late_by(since)
+    end_stay(resident, since)
+    _stop_observing(resident, since)
+    exclusions.end_absence(resident)
+    audit.record(by, Action.DISCHARGED, resident.pk, detail=in_numbers(since, now))
+    return strike_out(resident, since, now, by=by)
+
+
+@transaction.atomic
+def erase(resident: Resident, *, by: User | None) -> None:
+    """All that remains is the audit log, which knows them only as a number."""
+    lock_paperwork()
+    _stop_observing(resident, timezone.now())
+    audit.record(by, Action.ERASED, resident.pk)
+    Resident.objects.filter(pk=resident.pk).delete()
+
+
+def _late_by(since: datetime | None) -> tuple[datetime, datetime]:
+    """When the change happened, and now: the same moment unless the paperwork is late. Takes the paperwork's lock."""
+    lock_paperwork()
+    now = timezone.now()
+    return since_or_now(since) if since else now, now
+
+
+def _arrive(stay: Stay, now: datetime, *, by: User) -> list[Struck]:
+    consent = Consent.objects.current().filter(resident=stay.resident_id).first()
+    return strike_out_room_mates(stay, stay.starts_at, consent.starts_at if consent else now, by=by)
+
+
+def _stop_observing(resident: Resident, since: datetime) -> None:
     lock(resident.pk)
-    end_consent(resident)
+    end_consent(resident, since)
     discard_clips_of(resident)
     erase_resting_face(resident)
-
-
-@transaction.atomic
-def discharge(resident: Resident) -> None:
-    """The consent ends with the stay, so a resident who returns is asked again."""
-    withdraw_consent(resident)
-    end_stay(resident)

@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 import pytest
 import time_machine
 from django.conf import settings as django_settings
+from django.db import connection
 
 from healthcare.ingest import tasks
 from tests.healthcare.story import Ward
@@ -25,8 +26,19 @@ def django_db_modify_db_settings(tmp_path_factory):
 
 
 @pytest.fixture
-def ward(transactional_db, settings, tmp_path, monkeypatch):
+def empty(transactional_db, settings):
+    """An installation with nothing in it."""
     settings.PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+    yield
+    if connection.vendor == "sqlite":  # Django empties SQLite by DELETE, which the audit log refuses.
+        with connection.cursor() as cursor:
+            [trigger] = cursor.execute("SELECT sql FROM sqlite_master WHERE name LIKE '%only_delete'").fetchone()
+            for sql in ("DROP TRIGGER audit_is_append_only_delete", "DELETE FROM audit_entry", trigger):
+                cursor.execute(sql)
+
+
+@pytest.fixture
+def ward(empty, settings, tmp_path, monkeypatch):
     clips = settings.STORAGES["clips"] | {"OPTIONS": {"location": tmp_path / "clips"}}
     settings.STORAGES = settings.STORAGES | {"clips": clips}
     with time_machine.travel(MORNING, tick=False) as clock:

@@ -8,6 +8,7 @@ from functools import cached_property
 from html import unescape
 from itertools import count
 from threading import Barrier
+from zoneinfo import ZoneInfo
 
 import numpy as np
 from django.db import connection
@@ -15,6 +16,10 @@ from django.test import Client
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.html import strip_tags
+from django.utils.text import slugify
+from django_otp import DEVICE_ID_SESSION_KEY
+from django_otp.oath import totp
+from django_otp.plugins.otp_totp.models import TOTPDevice
 from kombu.exceptions import OperationalError
 
 from devices import wire
@@ -32,6 +37,7 @@ from recognition.clip import Clip
 from recognition.reading import EXPRESSIONS, Reading, Status
 
 PASSWORD = "a long test password"
+ZONE = "Europe/Oslo"
 LOOKS = (*EXPRESSIONS, "turned away", "poison")
 
 
@@ -57,6 +63,11 @@ def reading_of(expression, *, calibrated=True):
 
 def text_of(response):
     return " ".join(unescape(strip_tags(response.text)).split())
+
+
+def local(**ago):
+    """A past time as it is typed into a form."""
+    return f"{(timezone.now() - timedelta(**ago)).astimezone(ZoneInfo(ZONE)):%Y-%m-%dT%H:%M}"
 
 
 def at_once(*actions):
@@ -115,18 +126,35 @@ class Broker:
 @dataclass
 class Staff:
     user: User
+    app: TOTPDevice | None = None
 
     @cached_property
     def browser(self):
         return Client()
 
-    def get(self, route, *arguments, **query):
+    def code(self):
+        return f"{totp(self.app.bin_key):06}"
+
+    def is_let_in(self):
+        """Past the sign-in pages, which have tests of their own."""
         self.browser.force_login(self.user)
+        if self.app:
+            session = self.browser.session
+            session[DEVICE_ID_SESSION_KEY] = self.app.persistent_id
+            session.save()
+
+    def get(self, route, *arguments, **query):
+        self.is_let_in()
         return self.browser.get(reverse(route, args=arguments), query)
 
     def post(self, route, *arguments, **form):
-        self.browser.force_login(self.user)
+        self.is_let_in()
         return self.browser.post(reverse(route, args=arguments), form, follow=True)
+
+    def confirms(self, route, *arguments, **form):
+        """Post a form that asks "are you sure?", and say yes."""
+        question = self.post(route, *arguments, **form).context["form"].question
+        return self.post(route, *arguments, **form, confirmed=question["seal"])
 
     def sees(self, route, *arguments, **query):
         return text_of(self.get(route, *arguments, **query))
@@ -175,15 +203,22 @@ class Ward:
     def __init__(self, clock, clip_folder):
         self.clock, self.clip_folder = clock, clip_folder
         self.broker, self.recogniser = Broker(), ScriptedRecogniser()
-        self.home = home.create_home("Linden House", "Europe/Oslo")
+        self.home = home.create_home("Linden House", ZONE)
         self.unit = home.add_unit("Garden")
         self._numbers = count(1)
         self.caregiver = self.hire("Cara", Role.CAREGIVER)
         self.clinician = self.hire("Clive", Role.CLINICIAN)
-        self.administrator = self.hire("Adam", Role.ADMINISTRATOR)
+        self.administrator = self.hire("Adam", Role.ADMINISTRATOR, everywhere=True)
 
-    def hire(self, name, role, unit=None):
-        return Staff(add_user(name.lower(), name=name, password=PASSWORD, role=role, units=[unit or self.unit]))
+    def hire(self, name, role, unit=None, *, everywhere=False):
+        units = None if everywhere else [unit or self.unit]
+        user = add_user(slugify(name), name=name, password=PASSWORD, role=role, units=units)
+        return Staff(user, None if role == Role.CAREGIVER else TOTPDevice.objects.create(user=user))
+
+    def spare_chair(self, unit=None):
+        """In an empty room, with its sensor's agent."""
+        chair = home.add_place(home.add_room(unit or self.unit, str(next(self._numbers))), "chair")
+        return chair, Agent(chair, timezone.now() - timedelta(days=7))
 
     def admit(self, name, *, room=None, consent=True, sensor=True, resting_face=True):
         since = timezone.now() - timedelta(days=7)

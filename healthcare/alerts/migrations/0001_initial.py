@@ -34,11 +34,16 @@ class Migration(migrations.Migration):
                             ("unmet_need", "Needed something: toilet, drink, company"),
                             ("other", "Distressed, other or unknown cause"),
                             ("no_distress", "No distress seen"),
+                            ("struck_out", "Struck out"),
                         ],
                         max_length=20,
                     ),
                 ),
                 ("note", models.TextField(blank=True)),
+                (
+                    "struck_out",
+                    models.BooleanField(default=False, help_text="It rested on observations that were struck out."),
+                ),
                 (
                     "answered_by",
                     models.ForeignKey(
@@ -94,7 +99,15 @@ class Migration(migrations.Migration):
                                 ("closed_by__isnull", False),
                                 (
                                     "outcome__in",
-                                    ["pain", "infection", "delirium", "unmet_need", "other", "no_distress"],
+                                    [
+                                        "pain",
+                                        "infection",
+                                        "delirium",
+                                        "unmet_need",
+                                        "other",
+                                        "no_distress",
+                                        "struck_out",
+                                    ],
                                 ),
                             ),
                             _connector="OR",

@@ -12,7 +12,14 @@ class Migration(migrations.Migration):
             name="Unit",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("name", models.CharField(max_length=100, unique=True)),
+                (
+                    "name",
+                    models.CharField(
+                        error_messages={"unique": "There is already a unit with this name."},
+                        max_length=100,
+                        unique=True,
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
@@ -22,6 +29,14 @@ class Migration(migrations.Migration):
                 ("name", models.CharField(max_length=100)),
                 ("time_zone", models.CharField(default="UTC", max_length=64)),
                 ("simulated", models.BooleanField(default=False)),
+                (
+                    "detail_days",
+                    models.PositiveIntegerField(blank=True, help_text="How long observations are kept.", null=True),
+                ),
+                (
+                    "discharged_days",
+                    models.PositiveIntegerField(blank=True, help_text="From discharge to erasure.", null=True),
+                ),
             ],
             options={
                 "constraints": [models.CheckConstraint(condition=models.Q(("id", 1)), name="one_home")],

@@ -13,6 +13,33 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
+            name="Exclusion",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("starts_at", models.DateTimeField()),
+                ("ends_at", models.DateTimeField(blank=True, null=True)),
+                ("why", models.CharField(max_length=20)),
+                ("expected_back_at", models.DateTimeField(blank=True, null=True)),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
+            name="QuietHours",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("starts_at", models.DateTimeField()),
+                ("ends_at", models.DateTimeField(blank=True, null=True)),
+                ("weekdays", models.JSONField()),
+                ("from_time", models.TimeField()),
+                ("to_time", models.TimeField()),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
             name="Resident",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -21,23 +48,21 @@ class Migration(migrations.Migration):
                     "conditions",
                     models.CharField(blank=True, max_length=300, verbose_name="conditions that affect the face"),
                 ),
+                ("born_on", models.DateField(blank=True, null=True, verbose_name="date of birth")),
+                (
+                    "reference",
+                    models.CharField(
+                        blank=True, help_text="In the home's other records.", max_length=50, verbose_name="reference"
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
-            name="RestingFace",
+            name="Sample",
             fields=[
-                (
-                    "resident",
-                    models.OneToOneField(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        primary_key=True,
-                        related_name="resting_face",
-                        serialize=False,
-                        to="residents.resident",
-                    ),
-                ),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("slot", models.DateTimeField()),
                 ("data", models.BinaryField()),
-                ("taken_at", models.DateTimeField()),
             ],
         ),
         migrations.CreateModel(
@@ -59,32 +84,6 @@ class Migration(migrations.Migration):
                         max_length=10,
                     ),
                 ),
-                (
-                    "asked_by",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to=settings.AUTH_USER_MODEL
-                    ),
-                ),
-                (
-                    "resident",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE, related_name="sittings", to="residents.resident"
-                    ),
-                ),
-            ],
-        ),
-        migrations.CreateModel(
-            name="Sample",
-            fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("slot", models.DateTimeField()),
-                ("data", models.BinaryField()),
-                (
-                    "sitting",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE, related_name="samples", to="residents.sitting"
-                    ),
-                ),
             ],
         ),
         migrations.CreateModel(
@@ -93,16 +92,29 @@ class Migration(migrations.Migration):
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("starts_at", models.DateTimeField()),
                 ("ends_at", models.DateTimeField(blank=True, null=True)),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
+            name="Consent",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("starts_at", models.DateTimeField()),
+                ("ends_at", models.DateTimeField(blank=True, null=True)),
+                ("proxy_name", models.CharField(blank=True, max_length=150)),
+                ("proxy_authority", models.CharField(blank=True, max_length=200)),
                 (
-                    "resident",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE, related_name="stays", to="residents.resident"
-                    ),
+                    "for_room_mates_only",
+                    models.BooleanField(default=False, help_text="To a sensor in the room, but not on them."),
                 ),
+                ("review_on", models.DateField()),
+                ("reviewed_at", models.DateTimeField(blank=True, null=True)),
                 (
-                    "room",
+                    "recorded_by",
                     models.ForeignKey(
-                        on_delete=django.db.models.deletion.PROTECT, related_name="stays", to="home.room"
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to=settings.AUTH_USER_MODEL
                     ),
                 ),
             ],
@@ -122,65 +134,162 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.PROTECT, related_name="occupancies", to="home.place"
                     ),
                 ),
-                (
-                    "stay",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE, related_name="occupancies", to="residents.stay"
-                    ),
-                ),
             ],
             options={
                 "abstract": False,
             },
         ),
         migrations.CreateModel(
-            name="Consent",
+            name="RestingFace",
             fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("starts_at", models.DateTimeField()),
-                ("ends_at", models.DateTimeField(blank=True, null=True)),
-                ("proxy_name", models.CharField(blank=True, max_length=150)),
-                ("proxy_authority", models.CharField(blank=True, max_length=200)),
-                ("review_on", models.DateField()),
-                (
-                    "recorded_by",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to=settings.AUTH_USER_MODEL
-                    ),
-                ),
                 (
                     "resident",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE, related_name="consents", to="residents.resident"
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="resting_face",
+                        serialize=False,
+                        to="residents.resident",
                     ),
                 ),
+                ("data", models.BinaryField()),
+                ("taken_at", models.DateTimeField()),
             ],
-            options={
-                "abstract": False,
-                "constraints": [
-                    models.CheckConstraint(
-                        condition=models.Q(("ends_at__gte", models.F("starts_at"))), name="consent_ends_after_it_starts"
+        ),
+        migrations.AddConstraint(
+            model_name="resident",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("reference", ""), _negated=True),
+                fields=("reference",),
+                name="reference_is_unique",
+                violation_error_message="Another resident has this reference.",
+            ),
+        ),
+        migrations.AddField(
+            model_name="quiethours",
+            name="resident",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE, related_name="quiet_hours", to="residents.resident"
+            ),
+        ),
+        migrations.AddField(
+            model_name="exclusion",
+            name="resident",
+            field=models.ForeignKey(
+                db_index=False,
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="exclusions",
+                to="residents.resident",
+            ),
+        ),
+        migrations.AddField(
+            model_name="consent",
+            name="resident",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE, related_name="consents", to="residents.resident"
+            ),
+        ),
+        migrations.AddField(
+            model_name="sitting",
+            name="asked_by",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.PROTECT, related_name="+", to=settings.AUTH_USER_MODEL
+            ),
+        ),
+        migrations.AddField(
+            model_name="sitting",
+            name="resident",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE, related_name="sittings", to="residents.resident"
+            ),
+        ),
+        migrations.AddField(
+            model_name="sample",
+            name="sitting",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE, related_name="samples", to="residents.sitting"
+            ),
+        ),
+        migrations.AddField(
+            model_name="stay",
+            name="resident",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE, related_name="stays", to="residents.resident"
+            ),
+        ),
+        migrations.AddField(
+            model_name="stay",
+            name="room",
+            field=models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name="stays", to="home.room"),
+        ),
+        migrations.AddField(
+            model_name="occupancy",
+            name="stay",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE, related_name="occupancies", to="residents.stay"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="quiethours",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("ends_at__gte", models.F("starts_at"))), name="quiethours_ends_after_it_starts"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="exclusion",
+            index=models.Index(fields=["resident", "ends_at"], name="exclusions_by_end"),
+        ),
+        migrations.AddConstraint(
+            model_name="exclusion",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("ends_at__gte", models.F("starts_at"))), name="exclusion_ends_after_it_starts"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="exclusion",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("ends_at", None)), fields=("resident",), name="one_current_absence"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="exclusion",
+            constraint=models.CheckConstraint(
+                condition=models.Q(
+                    models.Q(("expected_back_at__isnull", False), ("why", "away")),
+                    models.Q(("ends_at__isnull", False), ("why__in", ["paused", "not_the_resident"])),
+                    _connector="OR",
+                ),
+                name="exclusion_has_an_end_in_sight",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="consent",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("ends_at__gte", models.F("starts_at"))), name="consent_ends_after_it_starts"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="consent",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("ends_at", None)),
+                fields=("resident",),
+                name="one_current_consent",
+                violation_error_message="This resident already has a current consent.",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="consent",
+            constraint=models.CheckConstraint(
+                condition=models.Q(
+                    models.Q(("proxy_authority", ""), ("proxy_name", "")),
+                    models.Q(
+                        models.Q(("proxy_name", ""), _negated=True), models.Q(("proxy_authority", ""), _negated=True)
                     ),
-                    models.UniqueConstraint(
-                        condition=models.Q(("ends_at", None)),
-                        fields=("resident",),
-                        name="one_current_consent",
-                        violation_error_message="This resident already has a current consent.",
-                    ),
-                    models.CheckConstraint(
-                        condition=models.Q(
-                            models.Q(("proxy_authority", ""), ("proxy_name", "")),
-                            models.Q(
-                                models.Q(("proxy_name", ""), _negated=True),
-                                models.Q(("proxy_authority", ""), _negated=True),
-                            ),
-                            _connector="OR",
-                        ),
-                        name="proxy_has_name_and_authority",
-                        violation_error_message="A proxy needs both a name and the authority on which they act.",
-                    ),
-                ],
-            },
+                    _connector="OR",
+                ),
+                name="proxy_has_name_and_authority",
+                violation_error_message="A proxy needs both a name and the authority on which they act.",
+            ),
         ),
         migrations.AddConstraint(
             model_name="sitting",

@@ -20,6 +20,9 @@ class Character:
     conditions: str = ""
     restless_evenings: bool = False
     declining: bool = False
+    proxy: tuple[str, str] = ("", "")
+    """Who consented for them, and on what authority."""
+    review_in_days: int = 150
 
     @property
     def place(self) -> str:
@@ -31,10 +34,10 @@ DISTRESSED = Character("Edith Marsh", "Garden", "3", "chair", ("sad",), restless
 CONTENT = ("neutral", "neutral", "happy")
 RESIDENTS = (
     Character("Arthur Bell", "Garden", "1", "glasses", conditions="Parkinson's disease"),
-    Character("Rosa Fontaine", "Garden", "2", "bed", CONTENT),
+    Character("Rosa Fontaine", "Garden", "2", "bed", CONTENT, review_in_days=6),
     DISTRESSED,
     Character("Kwame Mensah", "Garden", "4", "chair", CONTENT),
-    Character("Ingrid Solberg", "Garden", "5", "bed", declining=True),
+    Character("Ingrid Solberg", "Garden", "5", "bed", declining=True, proxy=("Nils Solberg", "Legal guardian")),
     Character("Tom Whitaker", "Garden", "6", "glasses", CONTENT, conditions="No upper teeth"),
     Character("Mei Tanaka", "Orchard", "11", "chair", ("happy", "neutral")),
     Character("Walter Kowalski", "Orchard", "12", "bed", conditions="Stroke: the left side of the mouth droops"),

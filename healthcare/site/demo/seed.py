@@ -14,7 +14,7 @@ from healthcare.accounts.services import add_user
 from healthcare.alerts.models import Alert, Outcome
 from healthcare.alerts.rules import RULE
 from healthcare.home.models import Unit
-from healthcare.home.services import add_place, add_room, add_unit, create_home
+from healthcare.home.services import add_place, add_room, add_unit, create_home, save_home
 from healthcare.residents.models import Resident
 from healthcare.residents.resting import store_resting_face
 from healthcare.residents.services import admit, record_consent
@@ -35,10 +35,11 @@ SILENT_FOR = timedelta(minutes=40)
 def build_home() -> dict[cast.Character, str]:
     """Returns each room's token. It fails, and changes nothing, in a database that has a home already."""
     home = create_home(cast.HOME, _time_zone(), simulated=True)
+    home.detail_days = 90
+    save_home(home)
     units = {name: add_unit(name) for name in sorted({character.unit for character in cast.RESIDENTS})}
     staff = {
-        role: add_user(role, name=name, password=cast.PASSWORD, role=Role(role), units=units.values())
-        for role, name in cast.STAFF.items()
+        role: add_user(role, name=name, password=cast.PASSWORD, role=Role(role)) for role, name in cast.STAFF.items()
     }
     since = floor(timezone.now() - HISTORY, QUARTER_HOUR)
     tokens = {}
@@ -53,7 +54,9 @@ def build_home() -> dict[cast.Character, str]:
 def _move_in(character: cast.Character, unit: Unit, by: User, since: datetime) -> tuple[Resident, Sensor, str]:
     place = add_place(add_room(unit, character.room), character.place)
     resident = admit(character.name, [place], since=since, conditions=character.conditions)
-    record_consent(resident, by=by, since=since, review_on=(since + timedelta(days=180)).date())
+    review_on = timezone.localdate() + timedelta(days=character.review_in_days)
+    name, authority = character.proxy
+    record_consent(resident, by=by, since=since, review_on=review_on, proxy_name=name, proxy_authority=authority)
     store_resting_face(resident, rooms.resting_face(character.face), taken_at=since)
     return resident, *register_sensor(f"Room {character.room} {character.place}", place, since=since)
 

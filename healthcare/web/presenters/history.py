@@ -10,6 +10,8 @@ from django.utils.dateformat import format as format_date
 from django.utils.translation import gettext as _
 
 from healthcare.alerts.models import Alert
+from healthcare.residents.consent import exclusions_of
+from healthcare.residents.rules import Span
 from healthcare.timeline import queries
 from healthcare.timeline.rules import QUARTER_HOUR, SLOT, Tally, day_bounds
 from healthcare.web.presenters.words import duration
@@ -97,6 +99,13 @@ def month(resident_id: int, last: date, alerts: QuerySet[Alert], now: datetime) 
     tallies = queries.days(resident_id, days[0], last)
     opened = _opened_between(alerts, bounds[days[0]][0], bounds[last][1])
     return History([_period(*bounds[each], "j M", tallies.get(each), opened, now) for each in days])
+
+
+def left_out(resident_id: int, which: date, now: datetime) -> list[Span]:
+    """The gaps of a day that were meant."""
+    start, end = day_bounds(which, timezone.get_current_timezone())
+    spans = exclusions_of([resident_id], start, end)[resident_id]
+    return sorted((span for span in spans if span.start <= now), key=lambda span: span.start)
 
 
 def _opened_between(alerts: QuerySet[Alert], start: datetime, end: datetime) -> list[Alert]:

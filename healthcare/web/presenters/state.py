@@ -8,7 +8,6 @@ from django.utils.translation import gettext_lazy as _
 
 from healthcare.alerts.rules import RULE, Window, is_mostly_negative
 from healthcare.residents.models import Sitting
-from healthcare.residents.rules import Refusal
 from healthcare.web.presenters.badge import Badge
 from recognition.reading import Status
 
@@ -36,7 +35,7 @@ UNREAD: dict[str, Badge] = {
 
 @dataclass(frozen=True, kw_only=True)
 class Facts:
-    refusal: Refusal | None
+    refusal: Badge | None
     sensors: Sequence[Badge | None]
     """What is wrong with each of the resident's sensors, if anything."""
     status: str | None
@@ -49,7 +48,7 @@ class Facts:
 
 def state_of(facts: Facts) -> Badge:
     if facts.refusal:
-        return Badge(facts.refusal.label, "off", "off")
+        return facts.refusal
     in_view = facts.status == Status.READ
     enough = facts.window.readable >= ENOUGH_TO_SAY
     if enough and is_mostly_negative(facts.window, RULE):

@@ -8,17 +8,16 @@ from healthcare.accounts.models import User
 from healthcare.alerts.queries import alerts_for, windows
 from healthcare.alerts.rules import RULE
 from healthcare.ingest.queries import reading_is_late
-from healthcare.residents.consent import refusals_in
 from healthcare.residents.models import Stay
 from healthcare.residents.queries import latest_sittings, resting_face_dates, stays_cared_for_by
 from healthcare.residents.resting import state_at
-from healthcare.residents.rules import Refusal
 from healthcare.sensors.queries import sensors_by_stay
 from healthcare.timeline.queries import best_status_since, quarter_hours
 from healthcare.timeline.rules import QUARTER_HOUR, Tally, floor
 from healthcare.web.presenters.alert import AlertCard
 from healthcare.web.presenters.badge import Badge
 from healthcare.web.presenters.fleet import trouble_with
+from healthcare.web.presenters.paperwork import Standing, standings
 from healthcare.web.presenters.sitting import NEWS_FOR
 from healthcare.web.presenters.state import ENOUGH_TO_SAY, RIGHT_NOW, SOME_DISTRESS, Facts, state_of
 
@@ -27,11 +26,15 @@ STRIP_QUARTER_HOURS = 16
 
 @dataclass(frozen=True)
 class Tile:
-    stay: Stay
+    standing: Standing
     state: Badge
     strip: list[str]
     """A tone for each of the last quarter-hours, oldest first."""
     resting_face_taken_at: datetime | None
+
+    @property
+    def stay(self) -> Stay:
+        return self.standing.stay
 
     @property
     def is_monitored(self) -> bool:
@@ -59,12 +62,16 @@ class Ward:
         return [tile for tile in self.tiles if tile.state.tone == "alarm" and tile.stay.resident_id not in alerted]
 
     @property
+    def expected_back(self) -> list[Tile]:
+        return [tile for tile in self.tiles if tile.standing.is_expected_back]
+
+    @property
     def provisional(self) -> list[Tile]:
         return [tile for tile in self.tiles if tile.is_monitored and not tile.resting_face_taken_at]
 
     @property
     def not_monitored(self) -> list[Tile]:
-        return [tile for tile in self.tiles if not tile.is_monitored]
+        return [tile for tile in self.tiles if not tile.is_monitored and not tile.standing.is_expected_back]
 
 
 def ward_for(user: User, now: datetime) -> Ward:
@@ -75,7 +82,6 @@ def ward_for(user: User, now: datetime) -> Ward:
 
 def tiles_for(stays: Sequence[Stay], now: datetime) -> list[Tile]:
     ids = [stay.resident_id for stay in stays]
-    refusals = refusals_in({stay.room_id for stay in stays}, now)
     sensors = sensors_by_stay(stays)
     statuses = best_status_since(ids, now - RIGHT_NOW)
     recent = windows(ids, now)
@@ -84,10 +90,10 @@ def tiles_for(stays: Sequence[Stay], now: datetime) -> list[Tile]:
     starts = [floor(now, QUARTER_HOUR) - ago * QUARTER_HOUR for ago in reversed(range(STRIP_QUARTER_HOURS))]
     quarters = quarter_hours(ids, starts[0], starts[-1] + QUARTER_HOUR)
 
-    def tile(stay: Stay) -> Tile:
-        resident_id = stay.resident_id
+    def tile(standing: Standing) -> Tile:
+        stay, resident_id = standing.stay, standing.stay.resident_id
         facts = Facts(
-            refusal=refusals.get(resident_id, Refusal.NO_RESIDENT),
+            refusal=standing.state if standing.refusal else None,
             sensors=[trouble_with(sensor, now) for sensor in sensors[stay.pk]],
             status=statuses.get(resident_id),
             window=recent[resident_id],
@@ -95,9 +101,9 @@ def tiles_for(stays: Sequence[Stay], now: datetime) -> list[Tile]:
             sitting=state_at(sittings[resident_id], now) if resident_id in sittings else None,
         )
         strip = [_tone(quarters[resident_id].get(start)) for start in starts]
-        return Tile(stay, state_of(facts), strip, resting_faces.get(resident_id))
+        return Tile(standing, state_of(facts), strip, resting_faces.get(resident_id))
 
-    return [tile(stay) for stay in stays]
+    return [tile(standing) for standing in standings(stays, now)]
 
 
 def _tone(tally: Tally | None) -> str:

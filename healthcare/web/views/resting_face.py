@@ -1,40 +1,46 @@
-from django.contrib import messages
-from django.core.exceptions import ValidationError
 from django.http import HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.utils import timezone
 from django.views.decorators.http import require_POST
 
 from healthcare.accounts.models import CARE_ROLES
+from healthcare.audit import services as audit
+from healthcare.audit.models import Action
 from healthcare.residents import resting
-from healthcare.residents.queries import stays_cared_for_by
 from healthcare.web.access import StaffRequest, page
 from healthcare.web.presenters.sitting import progress_of
 from healthcare.web.presenters.ward import tiles_for
+from healthcare.web.submitting import trying
+from healthcare.web.views.finding import current_stay
 
 
-@page(*CARE_ROLES)
-def progress(request: StaffRequest, resident_id: int) -> HttpResponse:
-    stay = get_object_or_404(stays_cared_for_by(request.user), resident=resident_id)
+def _show(request: StaffRequest, resident_id: int) -> HttpResponse:
+    stay = current_stay(request, resident_id, *CARE_ROLES)
+    audit.record_look(request.user, Action.VIEWED_CARE, resident_id)
     now = timezone.now()
     context = {"tile": tiles_for([stay], now)[0], "progress": progress_of(stay.resident, now)}
     return render(request, "resident/resting_face.html", context)
 
 
+progress = page(*CARE_ROLES)(_show)
+live = page(*CARE_ROLES, polled=True)(_show)
+
+
 @require_POST
 @page(*CARE_ROLES)
 def begin(request: StaffRequest, resident_id: int) -> HttpResponse:
-    stay = get_object_or_404(stays_cared_for_by(request.user), resident=resident_id)
-    try:
+    stay = current_stay(request, resident_id, *CARE_ROLES)
+    with trying(request):
         resting.begin_sitting(stay.resident, by=request.user)
-    except ValidationError as error:
-        messages.warning(request, error.messages[0])
+        audit.record(request.user, Action.CHANGED_CARE, resident_id)
     return redirect("resting-face", resident_id)
 
 
 @require_POST
 @page(*CARE_ROLES)
 def cancel(request: StaffRequest, resident_id: int) -> HttpResponse:
-    stay = get_object_or_404(stays_cared_for_by(request.user), resident=resident_id)
-    resting.cancel_sitting(stay.resident)
+    stay = current_stay(request, resident_id, *CARE_ROLES)
+    with trying(request):
+        resting.cancel_sitting(stay.resident)
+        audit.record(request.user, Action.CHANGED_CARE, resident_id)
     return redirect("resting-face", resident_id)

@@ -2,9 +2,13 @@ from django.http import HttpResponse
 from django.shortcuts import redirect
 
 from healthcare.accounts.models import CARE_ROLES, Role
+from healthcare.accounts.queries import runs_the_home
 from healthcare.web.access import StaffRequest, page
+from healthcare.web.presenters.checklist import checklist, next_step
 
 
 @page(*Role)
 def start(request: StaffRequest) -> HttpResponse:
-    return redirect("sensors" if request.roles.isdisjoint(CARE_ROLES) else "ward")
+    if not request.roles.isdisjoint(CARE_ROLES):
+        return redirect("ward")
+    return redirect("set-up" if runs_the_home(request.user) and next_step(checklist(request.home)) else "residents")

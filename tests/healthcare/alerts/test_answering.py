@@ -60,7 +60,7 @@ def test_after_closing_it_is_quiet_and_then_opens_again_if_the_rule_holds(ward, 
 
 
 def test_an_alert_left_open_at_discharge_can_still_be_closed(ward, ada, alert):
-    discharge(ada.resident)
+    discharge(ada.resident, by=ward.administrator.user)
     assert "I'm going" in ward.caregiver.sees("ward")
     ward.caregiver.post("alert", alert.pk, outcome="other")
     assert ada.open_alert() is None

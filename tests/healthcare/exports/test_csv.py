@@ -72,7 +72,7 @@ def test_any_text_comes_back_whole_and_never_as_a_formula(text):
 
 @pytest.mark.parametrize(
     ("first", "cause"),
-    [("2027-01-13", "before the first day"), ("03/04/2026", "year-month-day"), ("0001-01-01", "2000-01-01")],
+    [("2027-01-13", "before the first day"), ("03/04/2026", "year-month-day"), ("0001-01-01", "1900-01-01")],
 )
 def test_a_bad_range_is_refused_with_its_cause(ward, ada, first, cause):
     response = ward.clinician.get("export", ada.pk, first=first, last="2027-01-12", rows="observations")

@@ -59,7 +59,7 @@ def test_withdrawal_discards_queued_clips_and_those_still_on_their_way(ward, ada
     ada.shows("happy", seconds=10)
     ward.wait(seconds=30)
     ada.agent.sends("sad")
-    withdraw_consent(ada.resident)
+    withdraw_consent(ada.resident, by=ward.administrator.user)
     assert ward.stored_clips() == []
     assert ada.agent.sends("sad", seconds=15).until is None
     ward.work()
@@ -68,7 +68,7 @@ def test_withdrawal_discards_queued_clips_and_those_still_on_their_way(ward, ada
 
 def test_withdrawal_while_a_clip_is_being_read_leaves_no_observation(ward, ada):
     ada.agent.sends("sad")
-    ward.recogniser.while_reading = lambda: withdraw_consent(ada.resident)
+    ward.recogniser.while_reading = lambda: withdraw_consent(ada.resident, by=ward.administrator.user)
     ward.work()
     assert (ada.observed(), ward.stored_clips()) == ([], [])
 
@@ -76,13 +76,13 @@ def test_withdrawal_while_a_clip_is_being_read_leaves_no_observation(ward, ada):
 def test_a_room_mates_withdrawal_keeps_a_queued_clip_from_being_read(ward, ada):
     bo = ward.admit("Bo", room=ada.chair.room)
     ada.agent.sends("sad")
-    withdraw_consent(bo.resident)
+    withdraw_consent(bo.resident, by=ward.administrator.user)
     ward.work()
     assert (ward.recogniser.clips_read, ada.observed(), ward.stored_clips()) == (0, [], [])
 
 
 def test_a_late_clip_never_goes_to_the_next_resident_of_that_chair(ward, ada):
-    discharge(ada.resident)
+    discharge(ada.resident, by=ward.administrator.user)
     ward.wait(minutes=5)
     bo = admit("Bo", [ada.chair])
     ward.record_consent(bo, since=timezone.now() - timedelta(days=1))
@@ -93,7 +93,7 @@ def test_a_late_clip_never_goes_to_the_next_resident_of_that_chair(ward, ada):
 
 
 def test_a_new_consent_cannot_cover_the_time_before_a_withdrawal(ward, ada):
-    withdraw_consent(ada.resident)
+    withdraw_consent(ada.resident, by=ward.administrator.user)
     with pytest.raises(ValidationError, match="before the last one was withdrawn"):
         ward.record_consent(ada.resident, since=timezone.now() - timedelta(hours=1))
 

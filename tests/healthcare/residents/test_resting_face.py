@@ -103,5 +103,5 @@ def test_it_is_erased_with_any_samples(ward, ada, ending):
     press_calm_right_now(ward, ada)
     ada.shows("neutral", seconds=40)
     assert Sample.objects.exists()
-    ending(ada.resident)
+    ending(ada.resident, by=ward.administrator.user)
     assert (resting_face_of(ada.pk), Sample.objects.count()) == (None, 0)

@@ -18,8 +18,8 @@ def test_a_place_has_one_resident_at_a_time(ward, ada):
         Occupancy.objects.create(stay=ward.admit("Bo").resident.stays.get(), place=ada.chair, starts_at=timezone.now())
 
 
-def test_a_stay_cannot_be_backdated_into_the_one_before(ada):
-    discharge(ada.resident)
+def test_a_stay_cannot_be_backdated_into_the_one_before(ward, ada):
+    discharge(ada.resident, by=ward.administrator.user)
     with pytest.raises(ValidationError, match="belongs to another resident"):
         admit("Bo", [ada.chair], since=timezone.now() - timedelta(minutes=1))
 

@@ -10,10 +10,10 @@ from healthcare.site import data_folder
 ROOT = Path(__file__).parents[3]
 
 
-def run(folder, *arguments, stdin=None):
-    environment = {"PATH": os.environ["PATH"], "MIEN_DATA_DIR": str(folder)}
+def run(folder, *arguments, **settings):
+    environment = {"PATH": os.environ["PATH"], "MIEN_DATA_DIR": str(folder)} | settings
     command = [sys.executable, ROOT / "manage.py", *arguments]
-    return subprocess.run(command, env=environment, stdin=stdin, capture_output=True, text=True)
+    return subprocess.run(command, env=environment, capture_output=True, text=True)
 
 
 def test_with_nothing_configured_it_makes_a_private_folder_with_a_key_and_a_database(tmp_path):
@@ -24,14 +24,17 @@ def test_with_nothing_configured_it_makes_a_private_folder_with_a_key_and_a_data
     assert [stat.S_IMODE(path.stat().st_mode) for path in (folder, folder / "secret-key")] == [0o700, 0o600]
 
 
-def test_the_script_in_the_docs_sets_up_a_home_that_can_be_signed_in_to(tmp_path):
-    script = tmp_path / "first.py"
-    script.write_text((ROOT / "docs/setting-up.md").read_text().split("```")[1].removeprefix("python"))
-    run(tmp_path, "migrate")
-    with script.open() as stdin:
-        password = run(tmp_path, "shell", stdin=stdin).stdout.split()[-1]
-    code = f"print(User.objects.get().check_password({password!r}), Consent.objects.count())"
-    assert run(tmp_path, "shell", "-v0", "-c", code).stdout.strip() == "True 1"
+def test_the_deployment_check_is_clean_under_production_settings(tmp_path):
+    production = {"MIEN_ALLOWED_HOSTS": "mien.example", "MIEN_BEHIND_TLS_PROXY": "true"}
+    result = run(tmp_path, "check", "--deploy", "--fail-level=WARNING", **production)
+    assert (result.returncode, result.stdout.strip()) == (0, "System check identified no issues (0 silenced).")
+
+
+def test_a_name_that_others_can_reach_turns_plain_http_off_and_mail_needs_tls(tmp_path):
+    names = ("SECURE_SSL_REDIRECT", "SESSION_COOKIE_SECURE", "CSRF_COOKIE_SECURE", "EMAIL_USE_TLS")
+    code = f"from django.conf import settings; print({{getattr(settings, name) for name in {names}}})"
+    reachable = {"MIEN_ALLOWED_HOSTS": "mien.example", "MIEN_EMAIL_URL": "smtp://mail.example"}
+    assert run(tmp_path, "shell", "--no-imports", "-c", code, **reachable).stdout.strip() == "{True}"
 
 
 def test_processes_that_start_together_agree_on_one_key(tmp_path):

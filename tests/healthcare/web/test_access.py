@@ -1,61 +1,161 @@
-"""Every page, as everyone. A page that is missing from the table fails the test."""
+"""Every route, as everyone. A route that is missing from the table fails the test."""
 
 import pytest
+from django.db import transaction
 from django.test import Client
-from django.urls import reverse
+from django.urls import URLResolver, get_resolver, reverse
 
-from healthcare.accounts.models import Role
-from healthcare.accounts.services import grant_role
+from healthcare.accounts.models import Membership, Role
 from healthcare.home.services import add_unit
-from healthcare.web.urls import urlpatterns
+from healthcare.residents.models import QuietHours
+from healthcare.workflows.services import discharge
+from tests.healthcare.story import Staff
 
+# "home" is an administrator of every unit. The three roles are held in the resident's unit alone.
+ADMINISTRATORS = {"home", Role.ADMINISTRATOR}
 CARE = {Role.CAREGIVER, Role.CLINICIAN}
-PUBLIC = {"sign-in", "sign-out"}
-# Route: method, what its address names, and who may.
-PAGES = {
-    "start": ("get", None, set(Role)),
-    "ward": ("get", None, CARE),
-    "ward-live": ("get", None, CARE),
-    "alert": ("post", "alert", CARE),
-    "alert-going": ("post", "alert", CARE),
-    "resident": ("get", "resident", CARE),
-    "export": ("get", "resident", {Role.CLINICIAN}),
-    "resting-face": ("get", "resident", CARE),
-    "resting-face-begin": ("post", "resident", CARE),
-    "resting-face-cancel": ("post", "resident", CARE),
-    "sensors": ("get", None, {Role.ADMINISTRATOR}),
-    "sensor-register": ("get", None, {Role.ADMINISTRATOR}),
-    "sensor-retire": ("post", "sensor", {Role.ADMINISTRATOR}),
+KEEPERS = ADMINISTRATORS | {Role.CLINICIAN}
+STAFF = ADMINISTRATORS | CARE
+ANYONE = STAFF | {"sensor", "signed out", "password only"}
+SIGNING_IN = STAFF | {"password only"}
+
+# Route: what its address names, and who may.
+ROUTES = {
+    "healthz": (None, ANYONE),
+    "clips": (None, {"sensor"}),
+    "sign-in": (None, ANYONE),
+    "sign-out": (None, ANYONE),
+    "forgot": (None, ANYONE),
+    "welcome": ("token", ANYONE),
+    "code": (None, SIGNING_IN),
+    "app": (None, STAFF),
+    "start": (None, STAFF),
+    "account": (None, STAFF),
+    "still-signed-in": (None, STAFF),
+    "ward": (None, CARE),
+    "ward-live": (None, CARE),
+    "alert": ("alert", CARE),
+    "alert-going": ("alert", CARE),
+    "resident": ("resident", CARE),
+    "export": ("resident", {Role.CLINICIAN}),
+    "resting-face": ("resident", CARE),
+    "resting-face-live": ("resident", CARE),
+    "resting-face-begin": ("resident", CARE),
+    "resting-face-cancel": ("resident", CARE),
+    "residents": (None, STAFF),
+    "paperwork": ("resident", STAFF),
+    "away": ("resident", STAFF),
+    "back": ("resident", STAFF),
+    "pause": ("resident", STAFF),
+    "resume": ("resident", STAFF),
+    "strike-out": ("resident", STAFF),
+    "consent-withdraw": ("resident", STAFF),
+    "consent": ("resident", KEEPERS),
+    "consent-review": ("resident", KEEPERS),
+    "details": ("resident", KEEPERS),
+    "quiet-hours": ("resident", KEEPERS),
+    "quiet-hours-remove": ("quiet hours", KEEPERS),
+    "admit": (None, ADMINISTRATORS),
+    "import": (None, ADMINISTRATORS),
+    "import-confirm": (None, ADMINISTRATORS),
+    "move": ("resident", ADMINISTRATORS),
+    "discharge": ("resident", ADMINISTRATORS),
+    "readmit": ("discharged", ADMINISTRATORS),
+    "erase": ("resident", ADMINISTRATORS),
+    "staff": (None, ADMINISTRATORS),
+    "invite": (None, ADMINISTRATORS),
+    "person": ("person", ADMINISTRATORS),
+    "person-link": ("person", ADMINISTRATORS),
+    "person-unlock": ("person", ADMINISTRATORS),
+    "person-remove-app": ("person", ADMINISTRATORS),
+    "person-deactivate": ("person", ADMINISTRATORS),
+    "set-up": (None, ADMINISTRATORS),
+    "home": (None, {"home"}),
+    "retention": (None, {"home"}),
+    "building": (None, ADMINISTRATORS),
+    "unit-add": (None, {"home"}),
+    "unit": ("unit", {"home"}),
+    "unit-remove": ("unit", {"home"}),
+    "rooms-add": ("unit", ADMINISTRATORS),
+    "room": ("room", ADMINISTRATORS),
+    "berth-add": ("room", ADMINISTRATORS),
+    "room-remove": ("room", ADMINISTRATORS),
+    "audit": (None, ADMINISTRATORS),
+    "sensors": (None, ADMINISTRATORS),
+    "sensor-register": (None, ADMINISTRATORS),
+    "sensor-retire": ("sensor", ADMINISTRATORS),
 }
 EXPORT = {"first": "2027-01-12", "last": "2027-01-12", "rows": "observations"}
+OF_THE_UNIT = ("Ada Berg", "Room 1", "Garden", "Gita")
+OF_FACES = ("distress", "I'm going", "resting face is taken", "-figure")
 
 
-def test_the_table_holds_every_page():
-    assert {pattern.name for pattern in urlpatterns} == PAGES.keys() | PUBLIC
+def names_in(patterns):
+    for pattern in patterns:
+        yield from names_in(pattern.url_patterns) if isinstance(pattern, URLResolver) else [pattern.name]
 
 
-@pytest.mark.parametrize("name", PAGES)
-def test_a_page_is_for_its_roles_in_its_unit_alone(ward, ada, name):
+def visits(browser, address):
+    """By GET and by POST, where the route takes them. Whatever they change is undone."""
+    for method in (browser.get, browser.post):
+        with transaction.atomic():
+            response = method(address, EXPORT)
+            transaction.set_rollback(True)
+        if response.status_code != 405:
+            yield response
+
+
+def is_refused(response):
+    sent_to_sign_in = response.status_code == 302 and response.url.startswith(("/sign-in/?next=", "/sign-in/code/"))
+    return sent_to_sign_in or response.status_code in (401, 403, 404)
+
+
+def test_every_route_lets_in_those_in_the_table_and_nobody_else(ward, ada):
+    assert sorted(names_in(get_resolver().url_patterns)) == sorted(ROUTES)
     ada.has_shown("sad", minutes=5)
-    method, subject, roles = PAGES[name]
-    ids = {None: [], "alert": [ada.open_alert().pk], "resident": [ada.pk], "sensor": [ada.agent.sensor.pk]}[subject]
+    gone = ward.admit("Gone")
+    discharge(gone.resident, by=ward.administrator.user)
+    ward.clinician.post("quiet-hours", ada.pk, weekdays=[0], from_time="07:00", to_time="08:00")
+    arguments = {
+        None: [],
+        "token": ["mien_unknown"],
+        "alert": [ada.open_alert().pk],
+        "resident": [ada.pk],
+        "discharged": [gone.pk],
+        "quiet hours": [ada.pk, QuietHours.objects.get().pk],
+        "person": [ward.hire("Gita", Role.CLINICIAN).user.pk],
+        "unit": [ward.unit.pk],
+        "room": [ada.chair.room_id],
+        "sensor": [ada.agent.sensor.pk],
+    }
+    harbour = add_unit("Harbour")
+    here = {"home": ward.administrator} | {role: ward.hire(f"Our {role}", role) for role in Role}
+    here["password only"] = Staff(ward.hire("Unproven", Role.ADMINISTRATOR, everywhere=True).user)
+    elsewhere = {role: ward.hire(f"Their {role}", role, harbour) for role in Role}
+    browsers = {who: staff.browser for who, staff in here.items()} | {
+        "sensor": ada.agent.client,
+        "signed out": Client(),
+    }
+    for staff in [*here.values(), *elsewhere.values()]:
+        staff.is_let_in()
 
-    def visit(staff):
-        return getattr(staff, method)(name, *ids, **EXPORT)
-
-    for stranger in (Client(), ada.agent.client):
-        assert getattr(stranger, method)(reverse(name, args=ids)).url.startswith("/sign-in/")
-
-    elsewhere = add_unit("Harbour")
-    for role in Role:
-        response = visit(ward.hire(f"Other {role}", role, elsewhere))
-        assert response.status_code in ((403, 404) if subject else (200, 302, 403))
-        assert not any(secret in response.text for secret in ("Ada", "Room 1", "Garden"))
-
-    for role in Role:
-        response = visit(getattr(ward, role))
-        assert response.status_code in ((200, 302) if role in roles else (403,))
-        assert role not in roles or "no-store" in response["Cache-Control"]
+    for name in sorted(ROUTES, key="sign-out".__eq__):
+        subject, allowed = ROUTES[name]
+        address = reverse(name, args=arguments[subject])
+        for who, browser in browsers.items():
+            responses = list(visits(browser, address))
+            assert {is_refused(each) for each in responses} == {who not in allowed}, (name, who)
+            for response in responses:
+                if who in ADMINISTRATORS and name != "consent":  # That page explains what Mien does.
+                    assert not any(word in response.text for word in OF_FACES), (name, who)
+                if response.status_code == 200 and name != "healthz":
+                    assert "no-store" in response["Cache-Control"], name
+                    assert "default-src 'self'" in response["Content-Security-Policy"], name
+        for role, staff in elsewhere.items():
+            for response in visits(staff.browser, address):
+                may = role in allowed and subject in (None, "token")
+                assert is_refused(response) != may, (name, role, "of another unit")
+                assert not any(word in response.text for word in OF_THE_UNIT), (name, role, "of another unit")
 
 
 @pytest.mark.parametrize("digits", [18, 30])
@@ -70,19 +170,13 @@ def test_an_unlisted_host_name_is_refused_with_the_remedy(ward):
 
 
 def test_a_role_in_one_unit_adds_nothing_to_another_role_in_another(ward, ada):
-    harbour = [add_unit("Harbour")]
-    grant_role(ward.caregiver.user, Role.CLINICIAN, harbour)
-    grant_role(ward.administrator.user, Role.CAREGIVER, harbour)
-    assert ward.caregiver.get("export", ada.pk, **EXPORT).status_code == 404
-    assert "Download CSV" not in ward.caregiver.sees("resident", ada.pk)
+    harbour = add_unit("Harbour")
+    both = ward.hire("Both", Role.CLINICIAN, harbour)
+    Membership.objects.create(user=both.user, unit=ward.unit, role=Role.CAREGIVER)
+    Membership.objects.create(user=ward.administrator.user, unit=harbour, role=Role.CAREGIVER)
+    assert both.get("export", ada.pk, **EXPORT).status_code == 404
+    assert "Download CSV" not in both.sees("resident", ada.pk)
     assert ward.administrator.get("resident", ada.pk).status_code == 404
-
-
-def test_a_deactivated_user_is_signed_out_at_once(ward):
-    assert ward.caregiver.get("ward").status_code == 200
-    ward.caregiver.user.is_active = False
-    ward.caregiver.user.save()
-    assert ward.caregiver.browser.get(reverse("ward-live")).url.startswith("/sign-in/")
 
 
 def test_a_form_from_another_site_is_refused(ward, ada):
@@ -90,3 +184,8 @@ def test_a_form_from_another_site_is_refused(ward, ada):
     browser.force_login(ward.caregiver.user)
     response = browser.post(reverse("resting-face-begin", args=[ada.pk]))
     assert (response.status_code, "That was not saved" in response.text) == (403, True)
+
+
+def test_a_button_never_leads_on_to_another_site(ward, ada):
+    response = ward.caregiver.post("pause", ada.pk, next="//elsewhere.example/")
+    assert response.redirect_chain == [(reverse("paperwork", args=[ada.pk]), 302)]

@@ -1,12 +1,15 @@
 """A shift in Chromium, on a phone's screen."""
 
+from base64 import b32decode
 from pathlib import Path
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from django.db import connections
+from django_otp.oath import totp
 from playwright.sync_api import expect, sync_playwright
 
+from healthcare.accounts import links
 from tests.healthcare.story import PASSWORD
 from tests.needs import chromium
 
@@ -14,7 +17,7 @@ MARKUP_NAME = "Ada <img src=x onerror=alert(1)>"
 
 
 @pytest.fixture
-def page(ward, live_server, monkeypatch):
+def page(empty, live_server, monkeypatch):
     monkeypatch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")  # Playwright keeps an event loop on this thread.
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=chromium())
@@ -30,14 +33,21 @@ def page(ward, live_server, monkeypatch):
         connections.close_all()
 
 
-def sign_in(page, username):
+def sign_in(page, staff):
     page.goto("/")
-    page.get_by_label("User name").fill(username)
+    page.get_by_label("User name").fill(staff.user.username)
     page.get_by_label("Password").fill(PASSWORD)
     page.get_by_role("button", name="Sign in").click()
+    if staff.app:
+        enter_code(page, staff.code())
     page.wait_for_url("/*/")
     expect(page.get_by_role("button", name="Sign out")).to_be_visible()
     page.wait_for_load_state()
+
+
+def enter_code(page, code):
+    page.get_by_label("Code", exact=True).fill(code)
+    page.get_by_role("button", name="Continue").click()
 
 
 def check_the_screen(page):
@@ -52,7 +62,7 @@ def check_the_screen(page):
 def test_an_alert_appears_is_answered_and_closed_and_shows_in_the_history(ward, page):
     ada = ward.admit(MARKUP_NAME)
     ward.admit("Bo", consent=False)
-    sign_in(page, "clive")
+    sign_in(page, ward.clinician)
     expect(page.get_by_role("heading", name="No open alerts")).to_be_visible()
 
     ada.has_shown("sad", minutes=5)
@@ -78,7 +88,7 @@ def test_an_alert_appears_is_answered_and_closed_and_shows_in_the_history(ward, 
 
 
 def test_the_ward_says_when_it_is_out_of_date_and_when_the_sign_in_has_ended(ward, ada, page):
-    sign_in(page, "cara")
+    sign_in(page, ward.caregiver)
     warning = page.get_by_text("No connection to Mien")
     page.context.set_offline(True)
     page.clock.fast_forward(25_000)
@@ -96,7 +106,7 @@ def test_the_ward_says_when_it_is_out_of_date_and_when_the_sign_in_has_ended(war
 def test_a_caregiver_takes_a_resting_face(ward, page):
     bo = ward.admit("Bo Dahl", resting_face=False)
     bo.shows("neutral", seconds=10)
-    sign_in(page, "cara")
+    sign_in(page, ward.caregiver)
     page.get_by_role("link", name="Bo Dahl").click()
     page.get_by_role("button", name="Calm right now").click()
     expect(page.get_by_role("heading", name="Step out of the sensor's view now")).to_be_visible()
@@ -105,3 +115,53 @@ def test_a_caregiver_takes_a_resting_face(ward, page):
     bo.shows("neutral", seconds=70)
     page.clock.fast_forward(3000)
     expect(page.locator("#live")).to_contain_text("It worked.")
+
+
+def test_an_unattended_page_leaves_the_screen_when_its_sign_in_ends(ward, ada, page):
+    sign_in(page, ward.clinician)
+    page.goto(f"/residents/{ada.pk}/paperwork/")
+    ward.wait(minutes=31)
+    page.clock.fast_forward(60_000)
+    expect(page.get_by_role("heading", name="Sign in")).to_be_visible()
+
+
+def test_from_an_empty_installation_to_a_consented_resident(page):
+    def fill(button, **fields):
+        for label, text in fields.items():
+            page.get_by_label(label.replace("_", " ")).first.fill(text)
+        page.get_by_role("button", name=button).click()
+
+    def follow(*links):
+        for name in links:
+            page.get_by_role("link", name=name).first.click()
+
+    page.goto(f"/welcome/{links.issue(None)}/")
+    fill("Continue", Your_name="Maria Santos", User_name="maria", New_password=PASSWORD, The_same_again=PASSWORD)
+    key = b32decode(page.locator("#key").inner_text())
+    check_the_screen(page)
+    enter_code(page, f"{totp(key):06}")
+    follow("I have kept them", "Next")
+    page.get_by_label("Time zone").select_option("Europe/Oslo")
+    fill("Save", Name_of_the_home="Linden House")
+    follow("Next", "Add a unit")
+    fill("Save", Name_of_the_unit="Garden")
+    fill("Add the rooms", Rooms="1-4")
+    follow("Set-up")
+    check_the_screen(page)
+
+    follow("Next", "Admit a resident")
+    page.get_by_label("Room").select_option(label="Garden: Room 2")
+    fill("Admit", Name=MARKUP_NAME)
+    expect(page.get_by_text("No consent is recorded")).to_be_visible()
+    follow("Record a consent")
+    page.get_by_label("Mien may read this resident's face").check()
+    page.get_by_label("Someone on their behalf").check()
+    check_the_screen(page)
+    fill("Record the consent", person="Eva Berg", Their_authority="Guardian")
+
+    expect(page.get_by_role("heading", name=MARKUP_NAME)).to_be_visible()
+    expect(page.get_by_text("Consent recorded")).to_be_visible()
+    expect(page.get_by_text("Eva Berg (Guardian)")).to_be_visible()
+    check_the_screen(page)
+    follow("Set-up")
+    expect(page.locator("[aria-current=step]")).to_contain_text("Sensors")

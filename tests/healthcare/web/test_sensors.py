@@ -1,6 +1,7 @@
 from django.test import Client
 
 from devices import wire
+from healthcare.accounts.models import Role
 from healthcare.home.services import add_place, add_room, add_unit
 from healthcare.sensors.models import Sensor
 from tests.healthcare.story import body_of, text_of
@@ -28,7 +29,8 @@ def test_reloading_the_tokens_page_registers_nothing_more(ward):
 
 def test_a_sensor_cannot_be_put_in_another_unit(ward):
     bed = add_place(add_room(add_unit("Harbour"), "1"), "bed")
-    assert "place" in ward.administrator.post("sensor-register", name="D415", place=bed.pk).context["form"].errors
+    local = ward.hire("Local", Role.ADMINISTRATOR)
+    assert "place" in local.post("sensor-register", name="D415", place=bed.pk).context["form"].errors
     assert not Sensor.objects.exists()
 
 

@@ -2,8 +2,10 @@ import os
 from typing import Any
 
 from django.conf import settings
+from django.core.management import call_command
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
+from healthcare.accounts.models import User
 from healthcare.site import serve
 from healthcare.site.processes import StartError, supervising
 
@@ -23,7 +25,9 @@ class Command(BaseCommand):
                 serve.check_free(port)
                 supervisor.complete(serve.MIGRATION)
                 serve.start(supervisor, port, workers)
-                self.stdout.write(f"Mien is at {serve.address(port)}, with its data in {settings.DATA_DIR}.")
+                self.stdout.write(f"Mien is at {serve.public_address(port)}, with its data in {settings.DATA_DIR}.")
+                if not User.objects.exists():
+                    call_command("password_link", address=serve.public_address(port), stdout=self.stdout)
                 self.stdout.flush()
                 supervisor.keep_running()
         except StartError as error:

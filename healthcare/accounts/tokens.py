@@ -1,4 +1,4 @@
-"""A sensor's token is shown once and stored as a hash. It is long and random, so a fast hash is enough."""
+"""A token is shown once and stored as a hash. It is long and random, so a fast hash is enough."""
 
 import hashlib
 import secrets

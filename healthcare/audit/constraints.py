@@ -1,0 +1,39 @@
+from typing import Any
+
+from django.db.backends.base.schema import BaseDatabaseSchemaEditor
+from django.db.backends.ddl_references import Statement, Table
+from django.db.models import BaseConstraint, Model
+
+_TRIGGERS = {
+    "sqlite": [
+        f"CREATE TRIGGER %(name)s_{event.lower()} BEFORE {event} ON %(table)s "
+        "BEGIN SELECT RAISE(ABORT, 'This table is append-only.'); END"
+        for event in ("UPDATE", "DELETE")
+    ],
+    "postgresql": [
+        "CREATE OR REPLACE FUNCTION %(name)s() RETURNS trigger LANGUAGE plpgsql AS "
+        "$$ BEGIN RAISE integrity_constraint_violation USING MESSAGE = 'This table is append-only.'; END $$",
+        "CREATE TRIGGER %(name)s BEFORE UPDATE OR DELETE ON %(table)s FOR EACH ROW EXECUTE FUNCTION %(name)s()",
+    ],
+}
+
+
+class AppendOnly(BaseConstraint):
+    """Triggers that refuse every UPDATE and DELETE. As a constraint, they outlive SQLite's rebuilding of a table."""
+
+    def constraint_sql(self, model: Any, schema_editor: Any) -> Any:
+        schema_editor.deferred_sql.extend(self._triggers(model, schema_editor))
+
+    create_sql = constraint_sql
+
+    def validate(self, *args: Any, **kwargs: Any) -> None:
+        """Any new row is valid."""
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, AppendOnly) and self.name == other.name
+
+    def _triggers(self, model: type[Model], editor: BaseDatabaseSchemaEditor) -> list[Statement]:
+        return [
+            Statement(sql, name=self.name, table=Table(model._meta.db_table, editor.quote_name))
+            for sql in _TRIGGERS[editor.connection.vendor]
+        ]

@@ -1,0 +1,81 @@
+from django.conf import settings
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+
+from healthcare.audit.constraints import AppendOnly
+
+
+class Action(models.TextChoices):
+    """Administrators read these, so none tells an alert from the rest of a care record."""
+
+    VIEWED_WARD = "viewed_ward", _("Viewed the ward")
+    VIEWED_CARE = "viewed_care", _("Viewed the care record")
+    CHANGED_CARE = "changed_care", _("Added to the care record")
+    EXPORTED = "exported", _("Exported the history")
+
+    VIEWED_RESIDENTS = "viewed_residents", _("Viewed the list of residents")
+    VIEWED_PAPERWORK = "viewed_paperwork", _("Viewed the paperwork")
+    ADMITTED = "admitted", _("Admitted")
+    IMPORTED = "imported", _("Admitted by import")
+    CHANGED_DETAILS = "changed_details", _("Changed the details")
+    MOVED = "moved", _("Moved")
+    MARKED_AWAY = "marked_away", _("Marked as away")
+    MARKED_BACK = "marked_back", _("Marked as back")
+    DISCHARGED = "discharged", _("Discharged")
+    ERASED = "erased", _("Erased")
+
+    RECORDED_CONSENT = "recorded_consent", _("Recorded a consent")
+    REVIEWED_CONSENT = "reviewed_consent", _("Reviewed the consent")
+    WITHDREW_CONSENT = "withdrew_consent", _("Recorded a withdrawal")
+    PAUSED = "paused", _("Paused")
+    RESUMED = "resumed", _("Ended a pause")
+    CHANGED_QUIET_HOURS = "changed_quiet_hours", _("Changed the quiet hours")
+    STRUCK_OUT = "struck_out", _("Struck out a span")
+
+    SIGNED_IN = "signed_in", _("Signed in")
+    FAILED_SIGN_IN = "failed_sign_in", _("Failed to sign in")
+    SIGNED_OUT = "signed_out", _("Signed out")
+    SET_PASSWORD = "set_password", _("Set their password")
+    SET_SECOND_FACTOR = "set_second_factor", _("Set up an authenticator app")
+    USED_RECOVERY_CODE = "used_recovery_code", _("Used a recovery code")
+    INVITED = "invited", _("Invited")
+    CHANGED_STAFF = "changed_staff", _("Changed the details or roles of")
+    ISSUED_LINK = "issued_link", _("Made a password link for")
+    REMOVED_SECOND_FACTOR = "removed_second_factor", _("Removed the authenticator app of")
+    UNLOCKED = "unlocked", _("Unlocked")
+    DEACTIVATED = "deactivated", _("Deactivated")
+
+    CHANGED_HOME = "changed_home", _("Changed the home's name or time zone")
+    CHANGED_BUILDING = "changed_building", _("Changed units or rooms")
+    CHANGED_RETENTION = "changed_retention", _("Set how long records are kept")
+    REGISTERED_SENSOR = "registered_sensor", _("Registered a sensor")
+    RETIRED_SENSOR = "retired_sensor", _("Retired a sensor")
+    VIEWED_AUDIT = "viewed_audit", _("Viewed the audit log")
+
+
+class Entry(models.Model):
+    """It outlives an erasure, so it holds a resident's id and nothing else about them: no name and no room."""
+
+    at = models.DateTimeField()
+    user = models.ForeignKey(
+        settings.AUTH_USER_MODEL,
+        models.PROTECT,
+        null=True,
+        related_name="+",
+        db_index=False,
+        help_text="Empty for Mien's own upkeep, and for the command line.",
+    )
+    action = models.CharField(max_length=30, choices=Action)
+    resident_id = models.BigIntegerField(null=True)
+    detail = models.TextField(blank=True)
+
+    class Meta:
+        constraints = [AppendOnly(name="audit_is_append_only")]
+        indexes = [
+            models.Index(fields=["at"], name="audit_by_time"),
+            models.Index(fields=["user", "at"], name="audit_by_user"),
+            models.Index(fields=["resident_id", "at"], name="audit_by_resident"),
+        ]
+
+    def __str__(self) -> str:
+        return f"audit entry {self.pk}"

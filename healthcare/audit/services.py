@@ -1,0 +1,29 @@
+"""Auditing is an explicit call, made in the transaction of the change that it records."""
+
+from collections.abc import Iterable
+from datetime import timedelta
+
+from django.contrib.auth.base_user import AbstractBaseUser
+from django.utils import timezone
+
+from healthcare.audit.models import Action, Entry
+
+ONE_LOOK_LASTS = timedelta(minutes=5)
+
+
+def record(by: AbstractBaseUser | None, action: Action, resident_id: int | None = None, *, detail: str = "") -> None:
+    record_each(by, action, [resident_id], detail=detail)
+
+
+def record_each(
+    by: AbstractBaseUser | None, action: Action, resident_ids: Iterable[int | None], *, detail: str = ""
+) -> None:
+    same = {"at": timezone.now(), "user": by, "action": action, "detail": detail}
+    Entry.objects.bulk_create(Entry(resident_id=resident_id, **same) for resident_id in resident_ids)
+
+
+def record_look(by: AbstractBaseUser, action: Action, resident_id: int | None = None) -> None:
+    """Paging to and fro for a few minutes counts as one look."""
+    recent = Entry.objects.filter(user=by.pk, at__gt=timezone.now() - ONE_LOOK_LASTS)
+    if not recent.filter(action=action, resident_id=resident_id).exists():
+        record(by, action, resident_id)

@@ -1,0 +1,74 @@
+"""Time that a consent leaves out: pauses, quiet hours, being away, and spans that were not the resident."""
+
+from datetime import datetime
+
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from healthcare.residents.models import Exclusion, QuietHours, Resident
+from healthcare.residents.rules import PAUSE_LASTS, Refusal, Weekly
+from healthcare.residents.services import lock
+
+
+@transaction.atomic
+def pause(resident: Resident) -> datetime:
+    """Returns when it ends by itself. Pausing again starts the time afresh."""
+    lock(resident.pk)
+    now = timezone.now()
+    until = now + PAUSE_LASTS
+    if not Exclusion.objects.at(now).filter(resident=resident, why=Refusal.PAUSED).update(ends_at=until):
+        Exclusion.objects.create(resident=resident, why=Refusal.PAUSED, starts_at=now, ends_at=until)
+    return until
+
+
+def resume(resident: Resident) -> bool:
+    return _end(resident, Refusal.PAUSED)
+
+
+@transaction.atomic
+def begin_absence(resident: Resident, *, since: datetime, expected_back_at: datetime) -> None:
+    """For someone who is away already, this changes when they are expected."""
+    lock(resident.pk)
+    if expected_back_at <= timezone.now():
+        raise ValidationError(_("The expected return must be in the future."))
+    absence, _created = Exclusion.objects.get_or_create(
+        resident=resident,
+        why=Refusal.AWAY,
+        ends_at=None,
+        defaults={"starts_at": since, "expected_back_at": expected_back_at},
+    )
+    absence.starts_at, absence.expected_back_at = min(absence.starts_at, since), expected_back_at
+    absence.save()
+
+
+def end_absence(resident: Resident) -> bool:
+    """Only a person ends it: whoever is in the chair at the expected time may be someone else."""
+    return _end(resident, Refusal.AWAY)
+
+
+def mark_not_the_resident(resident: Resident, start: datetime, end: datetime) -> None:
+    Exclusion.objects.create(resident=resident, why=Refusal.NOT_THE_RESIDENT, starts_at=start, ends_at=end)
+
+
+@transaction.atomic
+def add_quiet_hours(resident: Resident, weekly: Weekly) -> None:
+    lock(resident.pk)
+    QuietHours.objects.get_or_create(
+        resident=resident,
+        weekdays=sorted(weekly.weekdays),
+        from_time=weekly.from_time,
+        to_time=weekly.to_time,
+        ends_at=None,
+        defaults={"starts_at": timezone.now()},
+    )
+
+
+def end_quiet_hours(hours: QuietHours) -> None:
+    QuietHours.objects.current().filter(pk=hours.pk).update(ends_at=timezone.now())
+
+
+def _end(resident: Resident, why: Refusal) -> bool:
+    now = timezone.now()
+    return bool(Exclusion.objects.at(now).filter(resident=resident, why=why).update(ends_at=now))

@@ -1,0 +1,115 @@
+from collections.abc import Sequence
+from typing import Any
+
+from django import forms
+from django.core.exceptions import ValidationError
+from django.utils.translation import gettext_lazy as _
+
+from healthcare.accounts.models import User
+from healthcare.home.models import Place
+from healthcare.home.queries import berths
+from healthcare.residents.models import Occupancy, Resident
+from healthcare.sensors.queries import places_managed_by
+from healthcare.web.forms.fields import (
+    DayField,
+    MomentField,
+    ObjectField,
+    not_in_the_future,
+    offer,
+    since_field,
+)
+
+
+class DetailsForm(forms.Form):
+    name = forms.CharField(label=_("Name"), max_length=150)
+    conditions = forms.CharField(
+        label=_("Conditions that affect the face (optional)"),
+        help_text=_("Such as Parkinson's disease, a stroke or missing teeth. They are shown beside the charts."),
+        max_length=300,
+        required=False,
+    )
+    born_on = DayField(label=_("Date of birth (optional)"), required=False, validators=[not_in_the_future])
+    reference = forms.CharField(
+        label=_("Reference (optional)"),
+        help_text=_("Their number in your other records."),
+        max_length=50,
+        required=False,
+    )
+
+    def fill(self, resident: Resident) -> Resident:
+        for name in DetailsForm.base_fields:
+            setattr(resident, name, self.cleaned_data[name])
+        return resident
+
+
+class StayForm(forms.Form):
+    """Where a resident stays, and since when."""
+
+    berth = ObjectField(label=_("Room"))
+    since = since_field(_("Since when?"))
+
+    def __init__(self, data: Any, *, user: User) -> None:
+        super().__init__(data)
+        places = places_managed_by(user)
+        occupied = Occupancy.objects.current().filter(place__in=places).select_related("stay__resident")
+        self._residents = {each.place_id: each.stay.resident for each in occupied}
+        self.berths = {berth[0].pk: berth for berth in berths(places) if self._is_offered(berth)}
+        offer(self, "berth", self.berths, self._label, _("Choose a room"))
+
+    def resident_of(self, berth: Sequence[Place]) -> Resident | None:
+        return next((self._residents[place.pk] for place in berth if place.pk in self._residents), None)
+
+    def _is_offered(self, berth: Sequence[Place]) -> bool:
+        return self.resident_of(berth) is None
+
+    def _label(self, berth: Sequence[Place]) -> str:
+        room, name = berth[0].room, berth[0].name
+        label = f"{room.unit}: {berth[0] if name else room}"
+        other = self.resident_of(berth)
+        return _("%(room)s (swap with %(name)s)") % {"room": label, "name": other.name} if other else label
+
+
+class AdmitForm(StayForm, DetailsForm):
+    field_order = ["name", "berth", "since"]
+
+
+class MoveForm(StayForm):
+    """Choosing a berth that someone has swaps the two."""
+
+    def __init__(self, data: Any, *, user: User, resident: Resident) -> None:
+        self._resident = resident
+        super().__init__(data, user=user)
+
+    def moves(self) -> dict[Resident, Sequence[Place]]:
+        moves = {self._resident: self.cleaned_data["berth"]}
+        if other := self.resident_of(self.cleaned_data["berth"]):
+            moves[other] = list(Place.objects.filter(pk__in=self._place_ids_of(self._resident)))
+        return moves
+
+    def _place_ids_of(self, resident: Resident) -> list[int]:
+        return [place_id for place_id, each in self._residents.items() if each == resident]
+
+    def _is_offered(self, berth: Sequence[Place]) -> bool:
+        return self.resident_of(berth) != self._resident
+
+
+class SinceForm(forms.Form):
+    since = since_field(_("Since when?"))
+
+
+class AwayForm(SinceForm):
+    expected_back_at = MomentField(label=_("Expected back"), help_text=_("The ward then asks whether they are."))
+
+
+class EraseForm(forms.Form):
+    name = forms.CharField(
+        label=_("Type the resident's name to confirm"), widget=forms.TextInput({"autocomplete": "off"})
+    )
+
+    def __init__(self, data: Any, *, resident: Resident) -> None:
+        super().__init__(data)
+        self._resident = resident
+
+    def clean_name(self) -> None:
+        if self.cleaned_data["name"].casefold().split() != self._resident.name.casefold().split():
+            raise ValidationError(_("That is not this resident's name."))

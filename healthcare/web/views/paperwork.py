@@ -1,0 +1,83 @@
+"""Who lives here, and one resident's stay and consent. Administrators see these, so they show no observation."""
+
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from healthcare.accounts.models import CARE_ROLES, Role
+from healthcare.accounts.queries import roles_in
+from healthcare.audit import services as audit
+from healthcare.audit.models import Action
+from healthcare.residents.models import Stay
+from healthcare.residents.queries import stays_known_to
+from healthcare.residents.services import save_resident
+from healthcare.web.access import StaffRequest, page
+from healthcare.web.forms.history import ExportForm
+from healthcare.web.forms.residents import DetailsForm, EraseForm
+from healthcare.web.presenters.paperwork import days_of, standings
+from healthcare.web.submitting import posted, saving
+from healthcare.web.views.finding import KEEPERS, latest_stay
+from healthcare.workflows import services as workflows
+
+
+@page(*Role)
+def everyone(request: StaffRequest) -> HttpResponse:
+    audit.record_look(request.user, Action.VIEWED_RESIDENTS)
+    everyone = standings(list(stays_known_to(request.user, *Role)), timezone.now())
+    context = {
+        "to_review": [each for each in everyone if each.review],
+        "current": [each for each in everyone if not each.stay.ends_at],
+        "discharged": [each for each in everyone if each.stay.ends_at],
+    }
+    return render(request, "paperwork/list.html", context)
+
+
+@page(*Role)
+def one(request: StaffRequest, resident_id: int) -> HttpResponse:
+    stay = latest_stay(request, resident_id, *Role)
+    audit.record_look(request.user, Action.VIEWED_PAPERWORK, resident_id)
+    resident, roles, now = stay.resident, roles_in(request.user, stay.room.unit), timezone.now()
+    stays = list(resident.stays.select_related("room__unit").order_by("-pk"))
+    room_mates = Stay.objects.current().filter(room=stay.room).exclude(pk=stay.pk).select_related("resident")
+    context = {
+        "stay": stay,
+        "resident": resident,
+        "standing": standings([stay], now)[0],
+        "room_mates": [] if stay.ends_at else standings(list(room_mates), now),
+        "stays": stays,
+        "ended_consents": resident.consents.exclude(ends_at=None).order_by("-pk"),
+        "quiet_hours": [(hours, days_of(hours)) for hours in resident.quiet_hours.current().order_by("pk")],
+        "may_see_care": not roles.isdisjoint(CARE_ROLES),
+        "may_keep": not roles.isdisjoint(KEEPERS),
+        "may_administer": Role.ADMINISTRATOR in roles,
+    }
+    if stay.ends_at and Role.CLINICIAN in roles:
+        days = {"first": timezone.localdate(stays[-1].starts_at), "last": timezone.localdate(stay.ends_at)}
+        context["export"] = ExportForm(initial=days)
+    return render(request, "paperwork/page.html", context)
+
+
+@page(*KEEPERS)
+def details(request: StaffRequest, resident_id: int) -> HttpResponse:
+    stay = latest_stay(request, resident_id, *KEEPERS)
+    audit.record_look(request.user, Action.VIEWED_PAPERWORK, resident_id)
+    form = DetailsForm(posted(request), initial=dict(vars(stay.resident)))
+    if form.is_valid():
+        with saving(form):
+            save_resident(form.fill(stay.resident))
+            audit.record(request.user, Action.CHANGED_DETAILS, resident_id, detail=", ".join(form.changed_data))
+            return redirect("paperwork", resident_id)
+    return render(request, "paperwork/details.html", {"form": form, "stay": stay})
+
+
+@page(Role.ADMINISTRATOR)
+def erase(request: StaffRequest, resident_id: int) -> HttpResponse:
+    stay = latest_stay(request, resident_id, Role.ADMINISTRATOR)
+    form = EraseForm(posted(request), resident=stay.resident)
+    if form.is_valid():
+        workflows.erase(stay.resident, by=request.user)
+        messages.success(request, _("Erased. The audit log knows them only as resident %(id)d.") % {"id": resident_id})
+        return redirect("residents")
+    return render(request, "paperwork/erase.html", {"form": form, "stay": stay})

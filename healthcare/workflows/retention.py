@@ -1,0 +1,42 @@
+"""Deleting what has been kept for long enough. Until the administrator sets a period, nothing has been."""
+
+from datetime import datetime, timedelta
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from healthcare.home.models import Home
+from healthcare.home.queries import the_home
+from healthcare.home.services import lock_paperwork
+from healthcare.residents.models import Resident
+from healthcare.residents.queries import latest_stays
+from healthcare.timeline import services as timeline
+from healthcare.timeline.models import Observation
+from healthcare.workflows.services import erase
+
+
+def enforce() -> None:
+    """In many small transactions, so that clips are not held up and an interrupted run loses no ground."""
+    home, now = the_home(), timezone.now()
+    for resident in _due_for_erasure(home, now):
+        with transaction.atomic():
+            lock_paperwork()
+            if _due_for_erasure(home, now).filter(pk=resident.pk).exists():  # They may have just been readmitted.
+                erase(resident, by=None)
+    if home.detail_days:
+        for resident_id in Resident.objects.values_list("pk", flat=True):
+            timeline.forget_detail(resident_id, before=now - timedelta(days=home.detail_days))
+
+
+def would_delete(home: Home) -> tuple[bool, int]:
+    """Whether these periods would delete observations at once, and how many residents they would erase."""
+    now = timezone.now()
+    too_old = Observation.objects.filter(slot__lt=now - timedelta(days=home.detail_days or 0))
+    return bool(home.detail_days) and too_old.exists(), _due_for_erasure(home, now).count()
+
+
+def _due_for_erasure(home: Home, now: datetime) -> QuerySet[Resident]:
+    if not home.discharged_days:
+        return Resident.objects.none()
+    return Resident.objects.filter(stays__in=latest_stays().filter(ends_at__lt=now - timedelta(home.discharged_days)))

@@ -1,0 +1,181 @@
+from collections import Counter
+from datetime import timedelta
+
+import pytest
+from django.core.exceptions import ValidationError
+from django.utils import timezone
+
+from healthcare.accounts.models import Role
+from healthcare.alerts.models import Alert
+from healthcare.home.services import add_berth, add_unit
+from healthcare.residents.models import Resident, RestingFace, Stay
+from healthcare.residents.resting import store_resting_face
+from healthcare.timeline.models import Day, QuarterHour
+from healthcare.workflows import services as workflows
+from tests.healthcare.story import at_once, local, text_of
+
+
+def summarised(person):
+    """What the quarter-hours count, which the days must agree with."""
+    quarters, days = (
+        sum((row.tally.expressions for row in table.objects.filter(resident=person.pk)), Counter())
+        for table in (QuarterHour, Day)
+    )
+    assert quarters == days
+    return dict(days)
+
+
+@pytest.fixture
+def someone_else_for_two_minutes(ward, ada):
+    """Ada is happy until 10:01, and the face in her chair is sad from 10:02 to 10:04."""
+    ada.has_shown("happy", minutes=1)
+    ward.wait(seconds=50)
+    ada.has_shown("sad", minutes=2)
+    ward.wait(seconds=10)
+
+
+@pytest.mark.usefixtures("someone_else_for_two_minutes")
+@pytest.mark.parametrize("route", ["move", "away", "discharge", "consent-withdraw", "strike-out"])
+def test_late_paperwork_asks_first_then_strikes_out_what_was_filed_meanwhile(ward, ada, route):
+    form = {"since": local(minutes=2), "start": local(minutes=2), "end": local(), "expected_back_at": local(days=-1)}
+    form["berth"] = ward.spare_chair()[0].pk
+    ada.agent.sends("anger", seconds=5)
+
+    assert "from 12 January 2027, 10:02 to 12 January 2027, 10:04" in text_of(
+        ward.administrator.post(route, ada.pk, **form)
+    )
+    assert (summarised(ada), len(ward.stored_clips())) == ({"happy": 6, "sad": 12}, 1)
+
+    ward.administrator.confirms(route, ada.pk, **form)
+    assert ward.stored_clips() == []
+    ada.agent.sends("disgust", minutes=1)
+    ward.work()
+    assert (ada.observed(), summarised(ada)) == (["happy"] * 6, {"happy": 6})
+
+
+@pytest.mark.usefixtures("someone_else_for_two_minutes")
+def test_a_yes_holds_only_for_the_time_that_was_asked_about(ward, ada):
+    seal = ward.administrator.post("discharge", ada.pk, since=local(minutes=1)).context["form"].question["seal"]
+    ward.administrator.post("discharge", ada.pk, since=local(days=1), confirmed=seal)
+    assert len(ada.observed()) == 18
+
+
+def test_a_move_between_capture_and_upload_gives_each_clip_to_whoever_sat_there(ward, ada):
+    bo = ward.admit("Bo")
+    ward.wait(minutes=1)
+    ada.agent.sends("surprise", seconds=50)
+    ward.administrator.post("move", ada.pk, berth=bo.chair.room.places.get(kind="bed").pk)
+    ward.wait(minutes=1)
+
+    ada.agent.sends("happy", seconds=90)
+    bo.agent.sends("anger", seconds=90)
+    ada.agent.sends("sad")
+    bo.agent.sends("neutral")
+    ward.work()
+    assert (ada.observed(), bo.observed()) == (["surprise", "happy", "neutral"], ["anger", "sad"])
+
+
+def test_a_late_swap_gives_neither_the_others_history(ward, ada):
+    bo = ward.admit("Bo")
+    ada.has_shown("sad", minutes=2)
+    ward.wait(seconds=1)
+    ward.administrator.confirms("move", ada.pk, berth=bo.chair.room.places.get(kind="bed").pk, since=local(minutes=5))
+    assert (ada.observed(), bo.observed()) == ([], [])
+
+
+def test_history_and_an_open_alert_follow_a_resident_to_another_unit(ward, ada):
+    harbour = add_unit("Harbour")
+    ada.has_shown("sad", minutes=5)
+    ward.administrator.post("move", ada.pk, berth=ward.spare_chair(harbour)[0].pk)
+    theirs = ward.hire("Hanna", Role.CAREGIVER, harbour)
+    assert "Room 2 Harbour Ada Berg Looked distressed" in theirs.sees("ward")
+    assert "Mien read the face for 5 min" in theirs.sees("resident", ada.pk)
+    assert "Ada" not in ward.caregiver.sees("ward")
+
+
+def test_a_late_admission_strikes_out_the_room_mate_who_was_not_alone(ward, ada):
+    bed, _chair = add_berth(ada.chair.room)
+    ada.has_shown("happy", minutes=3)
+    ward.wait(minutes=1)
+    ward.administrator.confirms("admit", name="Bo", berth=bed.pk, since=local(minutes=3))
+    assert (len(ada.observed()), ada.agent.sends("sad").until) == (5, None)
+
+
+def test_a_late_withdrawal_strikes_out_the_room_mate_too(ward, ada):
+    bo = ward.admit("Bo", room=ada.chair.room)
+    ada.has_shown("happy", minutes=3)
+    ward.wait(minutes=1)
+    ward.caregiver.confirms("consent-withdraw", bo.pk, since=local(minutes=3))
+    assert len(ada.observed()) == 5
+
+
+def test_an_alert_about_someone_else_is_closed_and_does_not_quieten_the_next(ward, ada):
+    ada.has_shown("sad", minutes=5)
+    ward.wait(minutes=1)
+    ward.caregiver.confirms("strike-out", ada.pk, start=local(minutes=6), end=local())
+    assert list(Alert.objects.values_list("outcome", "closed_by__name")) == [("struck_out", "Cara")]
+    assert ward.caregiver.get("resident", ada.pk).context["month"].alerts == []
+    ada.has_shown("sad", minutes=5)
+    assert ada.open_alert()
+
+
+def test_an_alert_that_stands_without_the_struck_span_stays_open(ward, ada):
+    ada.has_shown("sad", minutes=8)
+    ward.caregiver.confirms("strike-out", ada.pk, start=local(minutes=8), end=local(minutes=7))
+    assert ada.open_alert()
+
+
+def test_a_resting_face_from_a_struck_span_is_erased_and_an_earlier_one_is_not(ward, ada):
+    span = {"start": local(minutes=10), "end": local()}
+    ward.caregiver.post("strike-out", ada.pk, **span)
+    assert RestingFace.objects.exists()
+    store_resting_face(ada.resident, b"a visitor", taken_at=timezone.now() - timedelta(minutes=3))
+    ward.caregiver.post("strike-out", ada.pk, **span)
+    assert not RestingFace.objects.exists()
+
+
+@pytest.mark.parametrize(
+    ("route", "form", "why"),
+    [
+        ("discharge", {"since": "2026-01-12T10:00"}, "before the stay in Room 1 began, on 5 January 2027, 10:00"),
+        ("discharge", {"since": "2027-01-12T10:01"}, "in the future"),
+        ("discharge", {"since": "03/01/2027 10:00"}, "Give both the date and the time"),
+        ("discharge", {"since": "0001-01-01T00:00"}, "Check the year"),
+        ("away", {"expected_back_at": "2027-01-12T09:00"}, "must be in the future"),
+        ("strike-out", {"start": "2027-01-10T09:00", "end": "2027-01-12T09:00"}, "at most 24 hours"),
+        ("strike-out", {"start": "2027-01-12T09:00", "end": "2027-01-12T08:00"}, "must end after it starts"),
+    ],
+)
+def test_an_impossible_time_is_refused_with_the_reason(ward, ada, route, form, why):
+    assert why in text_of(ward.administrator.post(route, ada.pk, **form))
+    assert ada.agent.sends("happy").until is not None
+
+
+def test_someone_who_returns_keeps_their_history_and_is_asked_again(ward, ada):
+    ada.shows("happy", seconds=10)
+    ward.administrator.post("discharge", ada.pk)
+    assert "Download CSV" in ward.clinician.sees("paperwork", ada.pk)
+    ward.wait(days=3)
+    ward.administrator.post("readmit", ada.pk, berth=ada.chair.room.places.get(kind="bed").pk)
+    assert (Stay.objects.count(), ada.observed(), ada.agent.sends("sad").until) == (2, ["happy"], None)
+
+
+def test_of_two_admissions_to_one_chair_at_once_one_is_refused(ward):
+    chair, _agent = ward.spare_chair()
+
+    def admit():
+        try:
+            return workflows.admit(Resident(name="Bo"), [chair], by=ward.administrator.user)
+        except ValidationError as error:
+            return error.messages
+
+    refusal = ["Room 1, chair belongs to another resident. Record their move or discharge first."]
+    assert (sorted(at_once(admit, admit)), Resident.objects.count()) == ([[], refusal], 1)
+
+
+def test_a_withdrawal_racing_the_worker_leaves_no_clip_and_nothing_after_it(ward, ada):
+    for seconds in range(0, 60, 10):
+        ada.agent.sends("sad", seconds=seconds)
+    since = timezone.now() - timedelta(minutes=2)
+    at_once(ward.work, lambda: workflows.withdraw_consent(ada.resident, by=ward.caregiver.user, since=since))
+    assert (ada.observed(), summarised(ada), ward.stored_clips()) == ([], {}, [])
