@@ -28,6 +28,7 @@ from recognition.training.parallel import simulate
 
 RESTING_POSES, GRAFTED_POSES = (0, 2, 4, 6, 8), (1, 3)
 ELDERS, RESTING_CLIPS = 100, 3
+EVERYDAY_ACTS = ("rest", "talk", "chew", "sleep")
 FIRST_ELDER = HELD_OUT + 500_000
 USUAL = Shoot(SENSOR_MODELS["d415-vga"], (600, 1200), strength=(0.6, 1), most_yaw=25, most_pitch=15)
 HARDER = {
@@ -139,7 +140,7 @@ def on_an_elder(rng: Generator, studio: Studio, number: int, readers: dict[str, 
     for act in acts.CALM_ACTS:
         clip = film(rng, elder, USUAL.draw(rng, elder, act)).clip
         for result, reading in readings(clip, resting):
-            figures = [f"elder_calm_negative:{act}", *(["elder_calm_negative"] if act != "yawn" else [])]
+            figures = [f"elder_calm_negative:{act}", *(["elder_calm_negative"] if act in EVERYDAY_ACTS else [])]
             result.outcomes.extend((figure, person, reading.expression in NEGATIVE) for figure in figures)
             result.outcomes.append(("elder_calm_surprise", person, reading.expression == "surprise"))
         for result, reading in readings(clip, None):

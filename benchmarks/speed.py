@@ -100,7 +100,7 @@ def _face_mesh(python: Path) -> Iterator[Callable[[], float]]:
     portrait = cv2.resize(data.astronaut()[:240, 60:380], (640, 480))  # type: ignore[no-untyped-call]
     with tempfile.NamedTemporaryFile(suffix=".npy") as file:
         np.save(file.name, [np.roll(portrait, shift, axis=1) for shift in range(FRAMES_PER_CLIP)])
-        command = [python, "-I", Path(__file__).with_name("face_mesh.py"), file.name]
+        command = [str(python), "-I", str(Path(__file__).with_name("face_mesh.py")), file.name]
         with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as process:
 
             def time_one_clip() -> float:

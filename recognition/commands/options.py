@@ -3,14 +3,13 @@
 import functools
 from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated, ParamSpec
+from typing import Annotated
 
 import typer
 
 from recognition.camera import SENSORS
 from recognition.errors import InputError
 
-P = ParamSpec("P")
 TRAINING_PACKAGES = {
     "hmmlearn",
     "jinja2",
@@ -31,11 +30,11 @@ WithAnny = Annotated[bool, typer.Option(help="Draw every other person from the s
 Seed = Annotated[int, typer.Option(min=0, help="The same seed gives the same result.")]
 
 
-def explaining(command: Callable[P, None]) -> Callable[P, None]:
+def explaining(command: Callable[..., None]) -> Callable[..., None]:
     """End with a sentence, not a traceback, where the user can mend the cause."""
 
     @functools.wraps(command)
-    def explained(*args: P.args, **kwargs: P.kwargs) -> None:
+    def explained(*args: object, **kwargs: object) -> None:
         try:
             return command(*args, **kwargs)
         except InputError as error:

@@ -19,7 +19,7 @@ def simulate(
     act: Annotated[
         list[str] | None,
         typer.Option(
-            help="An expression, or rest, talk, chew, yawn or sleep. May be repeated. [default: all but fear]"
+            help="An expression, or rest, slack, talk, chew, yawn or sleep. May be repeated. [default: all but fear]"
         ),
     ] = None,
     takes: Annotated[int, typer.Option(min=1, max=1000, help="Clips of each act by each person.")] = 1,

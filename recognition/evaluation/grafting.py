@@ -33,7 +33,7 @@ def graft(frame_mm: Depth, camera: Intrinsics, landmarks_px: Floats, ict: FaceMo
     skin_mm, movement_mm = _fitted(ict, landmarks_mm, action_weights)
 
     surface = Mesh.from_grid(points_mm)
-    distances_mm, nearest = KDTree(skin_mm).query(np.nan_to_num(surface.vertices_mm), k=6)
+    distances_mm, nearest = map(np.asarray, KDTree(skin_mm).query(np.nan_to_num(surface.vertices_mm), k=6))
     pull = 1 / (distances_mm + 1) ** 2
     moves_mm = (pull[..., None] * movement_mm[nearest]).sum(axis=1) / pull.sum(axis=1, keepdims=True)
     moves_mm *= np.clip(2 - 2 * distances_mm[:, :1] / REACH_MM, 0, 1)

@@ -50,7 +50,7 @@ class Target:
 
     def align(self, clip: Clip, pose: Pose) -> Floats:
         """The (frames, 64, 64) aligned faces of a clip, following the head from its `pose` in the first frame."""
-        faces = []
+        faces: list[Floats] = []
         for frame_mm in clip.frames_mm:
             surface_mm = surface_around(frame_mm, clip.intrinsics, pose)
             pose = self.fit(surface_mm, pose, FROM_NEARBY_MM if faces else FROM_A_GUESS_MM)

@@ -51,12 +51,15 @@ RECIPES: dict[str, tuple[Recipe, ...]] = {
         {},
         {"jawOpen": (-0.15, 0.12), "mouthPress": (-0.4, 0.4), "mouthShrugLower": (-0.3, 0.25),
          "mouthRollLower": (-0.4, 0.2), "mouthPucker": (-0.4, 0.2), "jawForward": (-0.3, 0.25),
-         "eyeSquint": (-0.6, 0.4), "browInnerUp": (-0.4, 0.2), "browOuterUp": (-0.4, 0.3)},
+         "eyeSquint": (-0.6, 0.4), "browInnerUp": (-0.4, 0.2), "browOuterUp": (-0.4, 0.2)},
+        {"mouthPress": (0, 0.9), "mouthShrugLower": (-0.3, 0.4), "mouthRollLower": (-0.4, 0.3),
+         "mouthRollUpper": (-0.4, 0.3), "mouthDimple": (-0.4, 0.3)},
     ),
+    "slack": ({"jawOpen": (0.03, 0.15), "mouthLowerDown": (0, 0.4), "mouthUpperUp": (-0.1, 0.25)},),
     "sleep": (
         {"eyeBlink": (0.9, 1.05), "jawOpen": (-0.1, 0.5), "mouthLowerDown": (-0.3, 0.2)},
-        {"eyeBlink": (0.9, 1.1), "eyeSquint": (-0.3, 0.5), "cheekSquint": (-0.3, 0.2), "browDown": (-0.2, 0.3),
-         "mouthPress": (-0.4, 0.4), "mouthShrugLower": (-0.3, 0.25), "browInnerUp": (-0.4, 0.2)},
+        {"eyeBlink": (0.9, 1.1), "eyeSquint": (-0.3, 0.5), "cheekSquint": (-0.3, 0.2), "browDown": (-0.2, 0.25),
+         "mouthPress": (-0.4, 0.8), "mouthShrugLower": (-0.3, 0.35), "browInnerUp": (-0.4, 0.2)},
     ),
     "yawn": (
         {"jawOpen": (0.6, 1.1), "eyeBlink": (0.4, 1), "eyeSquint": (0, 0.7), "mouthFunnel": (-0.3, 0.4),
@@ -74,7 +77,7 @@ RECIPES: dict[str, tuple[Recipe, ...]] = {
     ),
 }
 # fmt: on
-CALM_ACTS = ("rest", "talk", "chew", "yawn", "sleep")
+CALM_ACTS = ("rest", "slack", "talk", "chew", "yawn", "sleep")
 RESTLESS_ACTS = ("talk", "chew")
 SYLLABLES = 5
 FIDGET = 0.06

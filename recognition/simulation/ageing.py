@@ -42,7 +42,7 @@ def old_age(rng: Generator, skin: Skin, amount: float) -> Floats:
     eye, brow, mouth = skin.eye, skin.brow, skin.mouth
     forehead = brow[1] + rng.uniform(12, 20)
     # Where, how wide, and how far it moves down and out.
-    marks = [
+    marks: list[tuple[ArrayLike, ArrayLike, float, float, float]] = [
         ((19, -2), mouth + (7, -3), 3.5, 0, -2.5),  # nasolabial fold
         ((29, 0), mouth + (17, 0), 8, 2, 1.5),  # the cheek that hangs over it
         (mouth + (2, -3), mouth + (6, -25), 3.5, 0, -2),  # marionette line

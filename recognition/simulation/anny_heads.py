@@ -40,7 +40,7 @@ def load() -> FaceModel:
         femininity = rng.uniform(0, 0.25) if male else rng.uniform(0.75, 1)
         blends = [femininity, np.interp(age_years, list(AGES), [0, 1]), rng.beta(2, 2)]
         head = corners
-        for shares in [*([1 - blend, blend] for blend in blends), rng.dirichlet([0.4] * len(ANCESTRIES))]:
+        for shares in [*(np.array([1 - blend, blend]) for blend in blends), rng.dirichlet([0.4] * len(ANCESTRIES))]:
             head = np.tensordot(shares, head, 1)
         head = head + np.tensordot(rng.normal(0, 0.3, len(features)).astype(np.float32), features, 1)
         return head.astype(np.float32), "male" if male else "female"

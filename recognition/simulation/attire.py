@@ -23,8 +23,8 @@ def hair(rng: Generator, head_mm: Floats, brow_y_mm: float) -> Mesh:
     below = vertices[:, 1] < 0
     is_long = rng.random() < 0.35
     if is_long:
-        outward = np.hypot(*(vertices[below][:, [0, 2]] / radii[[0, 2]]).T)[:, None]
-        vertices[np.ix_(below, [0, 2])] /= np.maximum(outward, 0.2) ** rng.uniform(0.7, 1.15)
+        outward = np.hypot(*(vertices[below, ::2] / radii[::2]).T)[:, None]
+        vertices[below, ::2] /= np.maximum(outward, 0.2) ** rng.uniform(0.7, 1.15)
         vertices[below, 1] *= rng.uniform(1.1, 2.8)
     x, y, z = vertices[shell.triangles[:, 0]].T
     hairline = rng.uniform(18, 35) if rng.random() < 0.25 else rng.uniform(45, 85)

@@ -78,7 +78,7 @@ class Exposure:
         self.scatter, self.slope_bias_mm = rng.uniform(0, 0.4), rng.normal(0, 0.8)
         self.patches = self._field(camera.fx / 200)
         # By material: how much noisier it is, how far off it seems, and how far `patches` may rise before it is lost.
-        self.roughness, self.offset_mm, self.lost_above = np.tile(np.float32([[1], [0], [3.8]]), len(Material))
+        self.roughness, self.offset_mm, self.lost_above = np.full((len(Material), 3), (1, 0, 3.8), np.float32).T
         self.roughness[[Material.HAIR, Material.EYE, Material.GLASSES]] = rng.uniform(1, 2.5, 3)
         self.offset_mm[[Material.EYE, Material.TEETH]] = rng.normal((0.5, 2), (1.5, 2.5))
         self.lost_above[[Material.EYE, Material.GLASSES, Material.MOUTH]] = rng.uniform(-0.5, 6, 3)

@@ -28,12 +28,16 @@ class Shoot:
         lying = rng.random() < self.lying_share
         return Shot(
             act=act,
-            strength=round(rng.uniform(*sorted(self.strength)) if self.strength else person.usual_strength(rng), 2),
+            strength=round(_between(rng, self.strength) if self.strength else person.usual_strength(rng), 2),
             sensor=self.sensor,
-            distance_mm=round(rng.uniform(*sorted(self.distance_mm))),
+            distance_mm=round(_between(rng, self.distance_mm)),
             yaw=round(rng.uniform(-self.most_yaw, self.most_yaw)),
             pitch=round(rng.uniform(-self.most_pitch, self.most_pitch)),
             roll=round(rng.uniform(-90, 90) if lying else rng.normal(0, 6)),
             posture=Posture.LYING if lying else Posture.SEATED,
             hand=str(rng.choice(["covering", "propping"])) if rng.random() < self.hands_share else None,
         )
+
+
+def _between(rng: Generator, limits: tuple[float, float]) -> float:
+    return rng.uniform(min(limits), max(limits))

@@ -23,9 +23,9 @@ from recognition.training.parallel import simulate
 from recognition.training.sittings import sit
 from recognition.training.temperature import fit_temperature
 
-PEOPLE, CLIPS_EACH = 7000, 16
+PEOPLE, CLIPS_EACH = 6000, 20
 CALIBRATION_SHARE = 0.04
-STEPS, BATCH = 14_000, 128
+STEPS, BATCH = 13_000, 128
 WITHOUT_RESTING_SHARE = 0.25
 
 
@@ -111,7 +111,7 @@ def fit(examples: Examples, average_face_mm: Floats, seed: int, effort: float) -
     alone_mm = pairs_mm * torch.tensor([1, torch.nan])[:, None, None]
     with torch.no_grad():
         for index, shown in enumerate([alone_mm, pairs_mm]):
-            scores = torch.cat([network.mirrored_scores(part) for part in shown.split(BATCH)])
+            scores = torch.cat([network.mirrored_scores(part) for part in torch.split(shown, BATCH)])
             network.temperatures[index] = fit_temperature(scores.numpy(), labels)
     manifest = Manifest(kind=KIND, name="network", classes=EXPRESSIONS)
     return ModelFile(manifest, {"onnx": to_onnx(network, pairs_mm[:1])})

@@ -14,13 +14,13 @@ from recognition.faces.pose import HEAD_CENTRE_MM, Pose
 from recognition.runtime import Network
 from recognition.simulation import acts, rooms
 from recognition.simulation.bodies import Posture
-from recognition.simulation.mesh import Mesh, join
-from recognition.simulation.sensors import SENSOR_MODELS, Exposure
+from recognition.simulation.mesh import Material, Mesh, join
+from recognition.simulation.sensors import SENSOR_MODELS, Exposure, SensorModel
 from recognition.simulation.studio import HELD_OUT, Shot, Studio, beneath, facing, moving_head
 
-ON_HEAD_MM, OFF_HEAD_MM = 90, 150
+ON_HEAD_MM, OFF_HEAD_MM = 105, 155
 FACE_SHOWS_DEGREES, FACE_HIDDEN_DEGREES = 75, 95
-MIN_SHARE_SHOWN = 0.4
+CROPPED_WITHIN_MM = 1600
 OTHER_THINGS_PER_VIEW = 9
 
 
@@ -32,15 +32,19 @@ def labelled_glimpses(rng: Generator, studio: Studio, screen: Network | None = N
     sensor = SENSOR_MODELS[rng.choice(["kinect1", "kinect1", "kinect2", "kinect2", "d415-vga", "d435", "azure-kinect"])]
     sensor = replace(sensor.varied(rng), shape=(360, 440))
     camera = sensor.camera
-    people = [_someone(rng, studio, camera) for _ in range(rng.choice([0, 1, 1, 1, 2, 2, 3]))]
+    people = [_someone(rng, studio, sensor) for _ in range(rng.choice([0, 1, 1, 1, 2, 2, 3]))]
     heads = [pose for pose, _ in people]
     room = rooms.room(rng, camera, int(rng.integers(3, 12)), nearest_mm=rng.uniform(450, 1800))
-    frame_mm = Exposure(rng, sensor, camera, sensor.shape).measure(join([room, *(mesh for _, mesh in people)]))
+    exposure = Exposure(rng, sensor, camera, sensor.shape)
+    if not sensor.baseline_mm and rng.random() < 0.3:
+        exposure.lost_above[Material.HAIR] = rng.uniform(-4, -1)
+    frame_mm = exposure.measure(join([room, *(mesh for _, mesh in people)]))
     _fall_short(rng, frame_mm)
 
     # The server sees head crops, so crops are made too, of heads and of other things alike.
     views = [(frame_mm, camera)]
-    middles = [*(head.apply(HEAD_CENTRE_MM / 2) for head in heads[:1]), *Outline(frame_mm, camera).candidates()[:4:3]]
+    near_heads = [head.apply(HEAD_CENTRE_MM / 2) for head in heads if head.distance_mm < CROPPED_WITHIN_MM]
+    middles = [*near_heads[:1], *rng.permutation(Outline(frame_mm, camera).candidates())[:2]]
     views += [_crop(rng, frame_mm, camera, middle) for middle in middles if rng.random() < 0.6]
     seen, answers = zip(*(_look(rng, *view, heads, screen) for view in views), strict=True)
     return np.concatenate(seen), np.concatenate(answers)
@@ -57,15 +61,18 @@ def _fall_short(rng: Generator, frame_mm: Depth) -> None:
         frame_mm[:top] = frame_mm[-bottom:] = frame_mm[:, :left] = frame_mm[:, -right:] = 0
 
 
-def _someone(rng: Generator, studio: Studio, camera: Intrinsics) -> tuple[Pose, Mesh]:
-    posture = list(Posture)[rng.choice(3, p=[0.4, 0.27, 0.33])]
-    distance_mm = 480 * ((4200 if posture is Posture.STANDING else 2300) / 480) ** rng.random()
+def _someone(rng: Generator, studio: Studio, sensor: SensorModel) -> tuple[Pose, Mesh]:
+    posture = list(Posture)[rng.choice(3, p=[0.33, 0.25, 0.42])]
+    # Deep in noise only an outline tells a head from a wall, and only those who stand have one.
+    farthest_mm = 4200 if posture is Posture.STANDING else min(2300, 1000 * (7 / sensor.noise_mm) ** 0.5)
+    distance_mm = 480 * (farthest_mm / 480) ** rng.random() ** 0.8
     any_way_round = posture is Posture.STANDING and rng.random() < 0.65
-    yaw = rng.uniform(-180, 180) if any_way_round else np.clip(rng.normal(0, 36), -110, 110)
+    in_profile = rng.choice([-1, 1]) * rng.normal(85, 20)
+    yaw = rng.choice([rng.uniform(-180, 180), in_profile]) if any_way_round else np.clip(rng.normal(0, 36), -110, 110)
     pitch, roll = rng.normal(3, 18), rng.normal(0, 10)
     if posture is Posture.LYING:
         pitch, roll = rng.normal(-12, 22), rng.uniform(-1, 1) * rng.choice([30, 110, 110, 180])
-    nose_mm = rooms.spot(rng, camera, distance_mm, spread=0.9)
+    nose_mm = rooms.spot(rng, sensor.camera, distance_mm, spread=0.9)
     if posture is Posture.STANDING and rng.random() < 0.4:
         nose_mm[1] -= rng.uniform(0, 1000)  # A body whose head may be out of the picture is not a head.
     pose = facing(nose_mm, yaw, pitch, roll)
@@ -84,7 +91,7 @@ def _crop(rng: Generator, frame_mm: Depth, camera: Intrinsics, middle_mm: Floats
 def _look(
     rng: Generator, frame_mm: Depth, camera: Intrinsics, heads: list[Pose], screen: Network | None
 ) -> tuple[Integers, Floats]:
-    shown = {head: _share_shown(frame_mm, camera, head) > MIN_SHARE_SHOWN for head in heads}
+    shown = {head: _is_shown(frame_mm, camera, head) for head in heads}
     found = Viewpoints.upright(Outline(frame_mm, camera).candidates())
     is_head = _answers(found, shown)[:, glimpses.IS_HEAD]
     others = found[is_head == 0]
@@ -106,10 +113,11 @@ def _look(
     return both.glimpses(frame_mm, camera), _answers(both, shown)
 
 
-def _share_shown(frame_mm: Depth, camera: Intrinsics, head: Pose) -> float:
-    """How much of the middle of a head was measured, and is not behind something or out of the picture."""
-    heights = Viewpoints.upright(head.apply(HEAD_CENTRE_MM)[None]).glimpses(frame_mm, camera)[0, 12:36, 12:36]
-    return float(((heights > 0) & (heights < 82)).mean())
+def _is_shown(frame_mm: Depth, camera: Intrinsics, head: Pose) -> bool:
+    """Whether enough of a head is in view. Dark hair returns nothing, which may leave no more than the face."""
+    heights = Viewpoints.upright(head.apply(HEAD_CENTRE_MM)[None]).glimpses(frame_mm, camera)[0, 10:38, 10:38]
+    measured = ((heights > -20) & (heights < 82)).mean()
+    return bool(measured > 0.18 and measured + (heights == glimpses.HOLE).mean() > 0.55)
 
 
 def _answers(views: Viewpoints, shown: dict[Pose, bool]) -> Floats:
@@ -119,7 +127,7 @@ def _answers(views: Viewpoints, shown: dict[Pose, bool]) -> Floats:
         centre = ((head.apply(HEAD_CENTRE_MM) - views.anchors_mm)[:, None] @ views.axes)[:, 0]
         aside, beyond = np.hypot(centre[:, 0], centre[:, 1]), centre[:, 2]
         near = (aside < OFF_HEAD_MM) & (beyond > -50) & (beyond < 250) & (answers[:, glimpses.IS_HEAD] != 1)
-        on = is_shown & near & (aside < ON_HEAD_MM) & (beyond > 0) & (beyond < 190)
+        on = is_shown & near & (aside < ON_HEAD_MM) & (beyond > -10) & (beyond < 190)
         answers[near, glimpses.IS_HEAD] = np.where(on[near], 1, np.nan)
         answers[on, glimpses.CENTRE] = centre[on] / glimpses.UNIT_MM
         answers[on, glimpses.UP] = head.rotation[:, 1] @ views.axes[on]

@@ -19,12 +19,12 @@ from recognition.simulation.sensors import SENSOR_MODELS, SensorModel
 from recognition.simulation.studio import Shot, Take, film
 
 ACT_SHARES = {
-    "rest": 0.16, "sleep": 0.1, "talk": 0.07, "chew": 0.04, "yawn": 0.03,
-    "happy": 0.18, "sad": 0.12, "anger": 0.13, "disgust": 0.1, "surprise": 0.07,
+    "rest": 0.15, "slack": 0.02, "sleep": 0.1, "talk": 0.06, "chew": 0.03, "yawn": 0.03,
+    "happy": 0.17, "sad": 0.12, "anger": 0.14, "disgust": 0.09, "surprise": 0.09,
 }  # fmt: skip
 # A slight smile is harmless to report. A slight frown is within what calm faces do, and is not taught as distress.
 STRENGTHS, SMILE_STRENGTHS = (0.5, 1.15), (0.25, 1.1)
-SENSOR_SHARES = {"kinect2": 0.4, "d415-vga": 0.25, "d415": 0.1, "azure-kinect": 0.1, "kinect1": 0.08, "d435": 0.07}
+SENSOR_SHARES = {"kinect2": 0.48, "d415-vga": 0.27, "d415": 0.06, "azure-kinect": 0.08, "kinect1": 0.06, "d435": 0.05}
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,7 +40,8 @@ def sit(rng: Generator, person: Person, average: Target, clips: int, frames: tup
     sensor = _sensor(rng)
     resting_sensor = sensor if rng.random() < 0.7 else _sensor(rng)
     from_files = rng.random() < 0.5
-    at_rest = (_shot(rng, resting_sensor, frames=1) for _ in range(rng.integers(2, 7)))
+    habit = "slack" if rng.random() < 0.25 else "rest"  # Lips that were parted at rest may close later.
+    at_rest = (replace(_shot(rng, resting_sensor, frames=1), act=habit) for _ in range(rng.integers(2, 7)))
     calm = (aligned(rng, person, shot, average, misdescribed=from_files) for shot in at_rest)
     resting = RestingFace.merge([RestingFace(faces_mm[0]) for faces_mm in calm])
 
@@ -57,7 +58,12 @@ def sit(rng: Generator, person: Person, average: Target, clips: int, frames: tup
 
 
 def aligned(
-    rng: Generator, person: Person, shot: Shot, target: Target, average: Target | None = None, misdescribed: bool = False
+    rng: Generator,
+    person: Person,
+    shot: Shot,
+    target: Target,
+    average: Target | None = None,
+    misdescribed: bool = False,
 ) -> Floats:
     """Film a shot and align it, starting from a pose that is about as far off as the finder's would be."""
     take = film(rng, person, shot)

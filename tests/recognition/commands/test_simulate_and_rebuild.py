@@ -1,0 +1,52 @@
+import csv
+
+import pytest
+from typer.testing import CliRunner
+
+from recognition.commands import app
+from recognition.faces.finder import Finder
+from recognition.files.clips import read_clips
+from recognition.pipeline import Reader
+from recognition.reading import EXPRESSIONS
+from recognition.simulation.samples import SAMPLES
+
+
+@pytest.fixture
+def run(shared_data):
+    def run(*arguments, face_model=shared_data / "ict-facekit"):
+        arguments = [*map(str, arguments), "--no-anny", "--face-model", str(face_model)]
+        return CliRunner().invoke(app, arguments, catch_exceptions=False)
+
+    return run
+
+
+def test_simulated_clips_are_listed_readable_and_repeatable(run, reader, tmp_path):
+    for folder in ("one", "two"):
+        run("simulate", tmp_path / folder, "--people", 1, "--act", "happy", "--act", "talk", "--strength", 1, 1)
+    rows = list(csv.DictReader((tmp_path / "one" / "clips.csv").read_text().splitlines()))
+    assert [(row["act"], row["expression"]) for row in rows] == [("happy", "happy"), ("talk", "neutral")]
+    one, two = (next(read_clips(tmp_path / folder / rows[0]["path"])) for folder in ("one", "two"))
+    assert (one.frames_mm == two.frames_mm).all()
+    assert reader.read(one).expression == "happy"
+
+
+def test_simulate_says_what_is_wrong(run, tmp_path):
+    (tmp_path / "mine.txt").touch()
+    assert "is not empty" in run("simulate", tmp_path).stderr
+    assert "There is no act 'glum'" in run("simulate", tmp_path / "new", "--act", "glum").stderr
+    assert "clone of github.com/ICT-VGL" in run("simulate", tmp_path / "new", face_model=tmp_path).stderr
+
+
+def test_the_network_rebuilds_to_the_same_model_from_the_same_seed(run, tmp_path):
+    for name in ("a.npz", "b.npz"):
+        run("rebuild", "network", "--effort", 0.001, "--out", tmp_path / name)
+    first, second = (
+        Reader.load(tmp_path / name).read(next(read_clips(SAMPLES / "chair/sad"))) for name in ("a.npz", "b.npz")
+    )
+    assert first == second
+    assert tuple(first.probabilities) == EXPRESSIONS
+
+
+def test_the_finder_rebuilds_to_a_file_that_loads(run, finder, tmp_path):
+    run("rebuild", "finder", "--effort", 0.002, "--out", tmp_path / "finder.npz")
+    assert Finder.load(tmp_path / "finder.npz").average_face.face_mm[30, 31] == pytest.approx(0, abs=4)

@@ -1,0 +1,121 @@
+import subprocess
+import sys
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from benchmarks.data import real_faces
+from benchmarks.recognition import on_real_faces
+from benchmarks.tally import Tally
+from recognition.clip import Clip
+from recognition.errors import InputError
+from recognition.files.clips import read_clips
+from recognition.model_file import SHIPPED, Manifest, ModelFile
+from recognition.models import SHIPPED_MODELS
+from recognition.pipeline import Reader, Unreadable
+from recognition.reading import EXPRESSIONS
+from recognition.simulation.samples import SAMPLES
+from recognition.simulation.sensors import SENSOR_MODELS
+from recognition.simulation.studio import Shot, film
+
+SHOT = Shot(sensor=SENSOR_MODELS["d415-vga"], frames=3, clutter=2)
+
+
+def sample(name):
+    return next(read_clips(SAMPLES / "chair" / name))
+
+
+@pytest.mark.parametrize("expression", EXPRESSIONS)
+def test_each_sample_is_read_as_what_it_shows(reader, expression):
+    reading = reader.read(sample(expression), reader.resting_sample(sample("rest")))
+    assert (reading.status, reading.expression, reading.calibrated) == ("read", expression, True)
+
+
+@pytest.mark.parametrize("name", SHIPPED_MODELS)
+def test_each_shipped_model_reads_one_frame_without_a_resting_face(name):
+    clip = sample("happy")
+    reading = Reader.load(name).read(Clip(clip.frames_mm[5:6], clip.intrinsics))
+    assert (reading.expression, reading.calibrated) == ("happy", False)
+    assert reading.model.startswith(name)
+    assert sum(reading.probabilities.values()) == pytest.approx(1, abs=1e-3)
+
+
+def test_real_calm_faces_are_not_distress_and_grafted_distress_is(reader, studio):
+    tally = Tally()
+    tally.add(on_real_faces(reader, real_faces(), studio.face_models[0]))
+    shares = tally.shares()
+    assert shares["real_calm_negative"] <= 0.02
+    assert shares["real_frontal_read"] >= 0.85
+    assert shares["grafted_negative"] >= 0.85
+    assert shares["grafted_negative:happy_as_a_control"] == 0
+
+
+@pytest.mark.parametrize(
+    ("change", "reason"),
+    [
+        ({"yaw": 58}, "turned away"),
+        ({"sensor": SENSOR_MODELS["kinect2"], "distance_mm": 1900}, "too far"),
+        ({"sensor": SENSOR_MODELS["d435"], "distance_mm": 1500}, "too far"),
+    ],
+)
+def test_a_face_that_is_badly_seen_is_not_read(reader, elder, rng, change, reason):
+    reading = reader.read(film(rng, elder, replace(SHOT, act="sad", **change)).clip)
+    assert (reading.status, reading.reason, reading.expression, len(reading.faces)) == ("unreadable", reason, None, 1)
+
+
+def test_a_mouth_under_the_blanket_is_covered(reader):
+    clip = sample("sad")
+    [face] = reader.read(clip).faces
+    frames_mm = clip.frames_mm.copy()
+    frames_mm[:, round(face.nose_px[1]) + 8 :] = face.distance_mm - 25
+    covered = Clip(frames_mm, clip.intrinsics)
+    assert reader.read(covered).reason == "covered"
+    with pytest.raises(Unreadable, match="covered"):
+        reader.resting_sample(covered)
+
+
+@pytest.mark.parametrize(("frames_with_a_face", "expression"), [(7, "happy"), (2, None)])
+def test_frames_in_which_the_face_is_lost_are_left_out(reader, frames_with_a_face, expression):
+    clip = sample("happy")
+    clip.frames_mm[frames_with_a_face:] = 700
+    assert reader.read(clip).expression == expression
+
+
+def test_a_resting_face_outlives_a_change_of_sensor(reader, elder, rng):
+    resting = reader.resting_sample(film(rng, elder, replace(SHOT, sensor=SENSOR_MODELS["kinect2"], frames=10)).clip)
+    readings = [reader.read(film(rng, elder, replace(SHOT, act=act, yaw=15)).clip, resting) for act in ("talk", "sad")]
+    assert [reading.expression for reading in readings] == ["neutral", "sad"]
+
+
+def test_what_is_no_model_is_refused_by_name(tmp_path):
+    (tmp_path / "notes.npz").write_text("hello")
+    np.savez(tmp_path / "pickled.npz", manifest=np.array([{}], object))
+    ModelFile(Manifest(format=99, kind="network", name="later"), {}).save(tmp_path / "later.npz")
+    ModelFile(Manifest(kind="network", name="empty"), {}).save(tmp_path / "empty.npz")
+    causes = {
+        "netwrok": "There is no model 'netwrok'",
+        tmp_path / "notes.npz": "not a Mien model file",
+        tmp_path / "pickled.npz": "not a Mien model file",
+        tmp_path / "later.npz": "needs a newer Mien",
+        tmp_path / "empty.npz": "cannot be used",
+        SHIPPED / "finder.npz": "reads no expressions",
+    }
+    for name, cause in causes.items():
+        with pytest.raises(InputError, match=cause):
+            Reader.load(name)
+
+
+def test_the_shipped_models_stay_under_15_mb():
+    assert 0 < sum(path.stat().st_size for path in SHIPPED.glob("*.npz")) < 15e6
+
+
+def test_reading_imports_nothing_of_training():
+    program = (
+        "import sys; from recognition.commands import app;"
+        f"app(['read', {str(SAMPLES / 'chair/happy')!r}], standalone_mode=False);"
+        "print(*{'torch', 'sklearn', 'django', 'recognition.simulation', 'recognition.training'} & sys.modules.keys())"
+    )
+    reading, imported = subprocess.check_output([sys.executable, "-c", program], text=True).splitlines()
+    assert "happy (" in reading
+    assert imported == ""
