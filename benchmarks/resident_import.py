@@ -4,23 +4,32 @@ import csv
 import io
 import time
 from datetime import date, timedelta
+from statistics import mean, median
 from tempfile import TemporaryDirectory
 
 import openpyxl
+from django.core.management import call_command
 
 from benchmarks.installation import environment_with, office_of
 
 ROWS = 2000
-TRIES = 3
+ROUNDS = 5
 
 
 def run() -> dict[str, object]:
     with TemporaryDirectory(prefix="mien-") as folder, office_of(environment_with(MIEN_DATA_DIR=folder)) as office:
-        few, many = (office.submit(_seconds_to_import, _as_csv(count), count).result() for count in (ROWS // 10, ROWS))
-        workbook = office.submit(_seconds_to_import, _as_xlsx(ROWS), ROWS).result()
+        office.submit(call_command, "migrate", verbosity=0).result()
+
+        def seconds(file: bytes, count: int, *, times: int = 1) -> float:
+            return mean(office.submit(_seconds_to_import, file, count).result() for _ in range(times))
+
+        # Both sizes run for about as long in each round, so that a busy machine slows them alike.
+        short, long = _as_csv(ROWS // 10), _as_csv(ROWS)
+        rounds = [(seconds(short, ROWS // 10, times=10), seconds(long, ROWS)) for _ in range(ROUNDS)]
+        workbook = seconds(_as_xlsx(ROWS), ROWS)
     return {
-        "seconds_for_2000_rows": round(many, 3),
-        "growth_at_10x": round(many / few, 1),
+        "seconds_for_2000_rows": round(median(many for _, many in rounds), 3),
+        "growth_at_10x": round(median(many / few for few, many in rounds), 1),
         "seconds_for_2000_xlsx_rows": round(workbook, 3),
     }
 
@@ -50,21 +59,16 @@ def _as_xlsx(count: int) -> bytes:
 
 
 def _seconds_to_import(data: bytes, count: int) -> float:
-    """From the file's bytes to the commit, into a home that is emptied before each try. The best try counts."""
-    from django.core.management import call_command
-
+    """From the file's bytes to the commit, into a home that is emptied first."""
     from healthcare.home.models import Place, Room, Unit  # Models can be imported only in the office.
     from healthcare.residents.models import Resident
     from healthcare.workflows.importing import services, table
 
-    call_command("migrate", verbosity=0)
-    tries = []
-    for _ in range(TRIES):
-        for model in (Resident, Place, Room, Unit):
-            model.objects.all().delete()
-        started = time.perf_counter()
-        services.carry_out(table.read(io.BytesIO(data)))
-        tries.append(time.perf_counter() - started)
-        if Resident.objects.count() != count:
-            raise RuntimeError(f"{Resident.objects.count()} of {count} rows were imported.")
-    return min(tries)
+    for model in (Resident, Place, Room, Unit):
+        model.objects.all().delete()
+    started = time.perf_counter()
+    services.carry_out(table.read(io.BytesIO(data)))
+    seconds = time.perf_counter() - started
+    if Resident.objects.count() != count:
+        raise RuntimeError(f"{Resident.objects.count()} of {count} rows were imported.")
+    return seconds

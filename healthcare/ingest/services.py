@@ -14,7 +14,7 @@ from healthcare.alerts import services as alerts
 from healthcare.ingest import clip_store, rules
 from healthcare.ingest.models import Upload
 from healthcare.residents.models import Resident
-from healthcare.residents.rules import Refusal
+from healthcare.residents.rules import NOT_AGREED, Refusal
 from healthcare.residents.services import lock
 from healthcare.sensors.models import Sensor
 from healthcare.sensors.queries import refusals_ahead, resident_seen_by
@@ -31,7 +31,7 @@ def permission_for(sensor: Sensor) -> wire.Permission:
     now = timezone.now()
     until = now + rules.PERMISSION_LASTS
     refused = refusals_ahead(sensor.pk, now, until)
-    if [(span.start, span.end) for span in refused] == [(now, until)]:
+    if any(span.why in NOT_AGREED for span in refused):
         return wire.Permission(issued_at=now)
     pauses = tuple(wire.Span(start=span.start, end=span.end) for span in refused)
     return wire.Permission(issued_at=now, until=until, pauses=pauses)

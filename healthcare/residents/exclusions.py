@@ -13,14 +13,13 @@ from healthcare.residents.services import lock
 
 
 @transaction.atomic
-def pause(resident: Resident) -> datetime:
-    """Returns when it ends by itself. Pausing again starts the time afresh."""
+def pause(resident: Resident) -> None:
+    """It ends by itself. Pausing again starts the time afresh."""
     lock(resident.pk)
     now = timezone.now()
     until = now + PAUSE_LASTS
     if not Exclusion.objects.at(now).filter(resident=resident, why=Refusal.PAUSED).update(ends_at=until):
         Exclusion.objects.create(resident=resident, why=Refusal.PAUSED, starts_at=now, ends_at=until)
-    return until
 
 
 def resume(resident: Resident) -> bool:

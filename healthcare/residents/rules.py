@@ -25,6 +25,9 @@ class Refusal(TextChoices):
     ROOM_MATE_PAUSED = "room_mate_paused", _("Paused for a room-mate")
 
 
+NOT_AGREED = (Refusal.NO_RESIDENT, Refusal.NO_CONSENT, Refusal.NOT_FOR_THEMSELVES, Refusal.NO_ROOM_MATE_CONSENT)
+"""With these an agent gets no permission at all, and erases what it still holds. The others are pauses in one."""
+
 FOR_THE_WHOLE_ROOM = (Refusal.PAUSED, Refusal.QUIET_HOURS)
 """These are for privacy, and the sensor at the next bed may see as much as one's own."""
 

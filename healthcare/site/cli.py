@@ -1,5 +1,6 @@
 """The `mien` command."""
 
+import io
 import os
 import sys
 
@@ -12,6 +13,8 @@ NEEDS_NO_DATA_FOLDER = {"demo", "help", "version", "-h", "--help", "--version"}
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # A name must not crash a terminal that lacks its letters.
     arguments = sys.argv[1:]
     if arguments and NEEDS_NO_DATA_FOLDER.isdisjoint(arguments):
         folder = data_folder.location()

@@ -8,6 +8,7 @@ import sys
 from contextlib import suppress
 from pathlib import Path
 
+import httpx
 import pytest
 
 from benchmarks.installation import PATIENCE_S, environment_with, eventually, free_port, running, script
@@ -55,6 +56,17 @@ def test_the_demo_raises_a_live_alert_and_ctrl_c_leaves_nothing(tmp_path):
         demo.send_signal(signal.SIGINT)
         assert demo.wait(PATIENCE_S) == 0
     assert (processes_of(tmp_path), list(tmp_path.iterdir())) == ({}, [])
+
+
+def test_serve_on_an_empty_folder_prints_a_link_that_makes_the_first_administrator(tmp_path):
+    command = [script("mien"), "serve", f"--port={free_port()}"]
+    environment = environment_with(MIEN_DATA_DIR=str(tmp_path / "new"))
+    with subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, text=True) as serve:
+        try:
+            link = next(line.strip() for line in serve.stdout if "/welcome/" in line)
+            assert "first administrator" in httpx.get(link, trust_env=False, timeout=PATIENCE_S).text
+        finally:
+            serve.terminate()
 
 
 def test_serve_replaces_a_process_that_dies_and_none_outlives_it(tmp_path):

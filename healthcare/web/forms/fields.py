@@ -35,7 +35,7 @@ class MomentField(forms.DateTimeField):
 
 
 def since_field(label: Any) -> MomentField:
-    return MomentField(label=label, help_text=_("Leave it empty for now."), required=False)
+    return MomentField(label=label, help_text=_("If it is just now, leave this empty."), required=False)
 
 
 class ClockField(forms.TimeField):

@@ -1,14 +1,17 @@
 from collections.abc import Sequence
+from datetime import datetime, timedelta
 from typing import Any
 
 from django import forms
 from django.core.exceptions import ValidationError
+from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from healthcare.accounts.models import User
+from healthcare.accounts.models import Role, User
+from healthcare.accounts.queries import roles_in
 from healthcare.home.models import Place
 from healthcare.home.queries import berths
-from healthcare.residents.models import Occupancy, Resident
+from healthcare.residents.models import Occupancy, Resident, Stay
 from healthcare.sensors.queries import places_managed_by
 from healthcare.web.forms.fields import (
     DayField,
@@ -18,6 +21,9 @@ from healthcare.web.forms.fields import (
     offer,
     since_field,
 )
+
+CARE_STAFF_REACH_BACK = timedelta(days=7)
+"""Going back strikes history out, so not every sign-in may undo months of it."""
 
 
 class DetailsForm(forms.Form):
@@ -95,6 +101,16 @@ class MoveForm(StayForm):
 
 class SinceForm(forms.Form):
     since = since_field(_("Since when?"))
+
+    def __init__(self, data: Any, *, user: User, stay: Stay) -> None:
+        super().__init__(data)
+        self._administers = Role.ADMINISTRATOR in roles_in(user, stay.room.unit)
+
+    def clean_since(self) -> datetime | None:
+        since: datetime | None = self.cleaned_data["since"]
+        if since and timezone.now() - since > CARE_STAFF_REACH_BACK and not self._administers:
+            raise ValidationError(_("Only an administrator can go back over a week. Leave it empty and tell one."))
+        return since
 
 
 class AwayForm(SinceForm):

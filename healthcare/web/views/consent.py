@@ -46,7 +46,7 @@ def review(request: StaffRequest, resident_id: int) -> HttpResponse:
 def withdraw(request: StaffRequest, resident_id: int) -> HttpResponse:
     """Whoever is told "stop" can act on it."""
     stay = current_stay(request, resident_id, *Role)
-    form = SinceForm(posted(request))
+    form = SinceForm(posted(request), user=request.user, stay=stay)
     if form.is_valid():
         with saving(form):
             struck = workflows.withdraw_consent(stay.resident, by=request.user, **form.cleaned_data)

@@ -3,7 +3,6 @@
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
@@ -23,11 +22,8 @@ from healthcare.workflows.striking import not_the_resident
 def pause(request: StaffRequest, resident_id: int) -> HttpResponse:
     stay = current_stay(request, resident_id, *Role)
     with trying(request):
-        until = timezone.localtime(exclusions.pause(stay.resident))
+        exclusions.pause(stay.resident)
         audit.record(request.user, Action.PAUSED, resident_id)
-        messages.success(
-            request, _("%(room)s is paused until %(time)s.") % {"room": stay.room, "time": f"{until:%H:%M}"}
-        )
     return onward(request, "paperwork", resident_id)
 
 

@@ -55,7 +55,7 @@ def move(request: StaffRequest, resident_id: int) -> HttpResponse:
 @page(*Role)
 def away(request: StaffRequest, resident_id: int) -> HttpResponse:
     stay = current_stay(request, resident_id, *Role)
-    form = AwayForm(posted(request))
+    form = AwayForm(posted(request), user=request.user, stay=stay)
     if form.is_valid():
         with saving(form):
             struck = workflows.mark_away(stay.resident, by=request.user, **form.cleaned_data)
@@ -77,7 +77,7 @@ def back(request: StaffRequest, resident_id: int) -> HttpResponse:
 @page(Role.ADMINISTRATOR)
 def discharge(request: StaffRequest, resident_id: int) -> HttpResponse:
     stay = current_stay(request, resident_id, Role.ADMINISTRATOR)
-    form = SinceForm(posted(request))
+    form = SinceForm(posted(request), user=request.user, stay=stay)
     if form.is_valid():
         with saving(form):
             struck = workflows.discharge(stay.resident, by=request.user, **form.cleaned_data)

@@ -28,7 +28,7 @@ class Building:
         self.new_rooms: list[Room] = []
         self.new_places: list[Place] = []
         self._may_add_units = only is None
-        self._units = {unit.name.casefold(): unit for unit in (Unit.objects.all() if only is None else only)}
+        self._units = {_unit_key(unit.name): unit for unit in (Unit.objects.all() if only is None else only)}
         self._rooms = {room_key(room.unit.name, room.name): room for room in Room.objects.select_related("unit")}
         self._berths: defaultdict[RoomKey, dict[str, list[Place]]] = defaultdict(dict)
         for berth in berths(Place.objects.select_related("room__unit").order_by("name")):
@@ -64,7 +64,7 @@ class Building:
         if key[0] not in self._units:
             if not self._may_add_units:
                 raise ValidationError(_("“%(unit)s” is not a unit that you administer.") % {"unit": entry.unit})
-            self._units[key[0]] = Unit(name=entry.unit)
+            self._units[key[0]] = Unit(name=entry.unit.rstrip(".") or entry.unit)
             self.new_units.append(self._units[key[0]])
         if key not in self._rooms:
             self._rooms[key] = Room(unit=self._units[key[0]], name=entry.room)
@@ -90,7 +90,11 @@ class Building:
 
 def room_key(unit: str, room: str) -> RoomKey:
     """A spreadsheet drops leading zeros when it saves a file again."""
-    return unit.casefold(), room.casefold().lstrip("0")
+    return _unit_key(unit), room.casefold().lstrip("0")
+
+
+def _unit_key(name: str) -> str:
+    return name.casefold().rstrip(".")
 
 
 def _refuse_to_strike_out(room: Room, since: datetime) -> None:

@@ -14,6 +14,8 @@ from healthcare.workflows.importing.dates import read_date
 from healthcare.workflows.importing.table import Row
 
 _EARLIEST = date(1900, 1, 1)
+_WHOLE_NUMBER = re.compile(r"^(\d+)\.0$")
+_EXPONENT = re.compile(r"\d([.,]\d+)?e[+-]\d+", re.IGNORECASE)
 _NOTHING = {"-", "\N{EN DASH}", "n/a", "#n/a", "null", "none", "nan"}
 
 
@@ -35,7 +37,9 @@ class Entry:
 
 
 def understand(row: Row, *, order: str, today: date) -> Entry:
-    cells = {column: text for column, text in row.cells.items() if text.casefold() not in _NOTHING}
+    cells = {
+        column: _WHOLE_NUMBER.sub(r"\1", text) for column, text in row.cells.items() if text.casefold() not in _NOTHING
+    }
     entry = Entry(
         number=row.number,
         name=_name(cells),
@@ -72,6 +76,9 @@ def _check(entry: Entry, heading: str, text: str, model: type[Model], name: str)
     assert isinstance(column, CharField)
     if not text and not column.blank:
         entry.faults.append(_("%(column)s is empty.") % {"column": heading})
+    elif _EXPONENT.fullmatch(text):
+        message = _("%(column)s: a spreadsheet has turned it into “%(text)s”. Format the column as text.")
+        entry.faults.append(message % {"column": heading, "text": text})
     elif column.max_length and len(text) > column.max_length:
         entry.faults.append(
             _("%(column)s is over %(most)d characters.") % {"column": heading, "most": column.max_length}

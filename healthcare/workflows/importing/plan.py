@@ -55,7 +55,7 @@ def make_plan(rows: Sequence[Row], *, order: str, only: Collection[Unit] | None)
         except ValidationError as error:
             entry.faults += error.messages
         else:
-            entry.bed = berth[0].name
+            entry.unit, entry.room, entry.bed = berth[0].room.unit.name, berth[0].room.name, berth[0].name
             new.append(Admission(entry, berth, since))
     return Plan(entries, new, building)
 

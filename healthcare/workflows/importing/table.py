@@ -125,7 +125,7 @@ def _text(cell: object) -> str:
         return f"{cell:%Y-%m-%d}"
     if isinstance(cell, float) and cell.is_integer():
         cell = int(cell)
-    return " ".join(unicodedata.normalize("NFC", str(cell)).translate(_INVISIBLE).split())
+    return " ".join(unicodedata.normalize("NFKC", str(cell)).translate(_INVISIBLE).split())
 
 
 def _table(lines: Lines, *, may_shift: bool = True) -> list[Row] | None:

@@ -79,7 +79,7 @@ def test_a_pause_covers_the_room_but_being_away_does_not(ward, ada):
     assert minutes_allowed(ada.agent.sends("sad"))[0] == 30
     ward.caregiver.post("resume", bo.pk)
     ward.caregiver.post("away", bo.pk, expected_back_at=local(hours=-2))
-    assert (minutes_allowed(ada.agent.sends("sad"))[0], bo.agent.sends("sad").until) == (0, None)
+    assert (minutes_allowed(ada.agent.sends("sad"))[0], minutes_allowed(bo.agent.sends("sad"))) == (0, [])
 
 
 def test_quiet_hours_are_in_the_permission_and_removing_them_does_not_reopen_the_past(ward, ada):
@@ -93,14 +93,20 @@ def test_quiet_hours_are_in_the_permission_and_removing_them_does_not_reopen_the
     assert ada.observed() == ["happy", "neutral"]
 
 
+def test_a_long_quiet_night_does_not_cost_the_agent_its_backlog_from_before(ward, ada):
+    ward.clinician.post("quiet-hours", ada.pk, weekdays=[1], from_time="10:00", to_time="20:00")
+    permission = ada.agent.sends("sad")
+    assert (minutes_allowed(permission), permission.allows(-MINUTE)) == ([], True)
+
+
 def test_the_ward_asks_after_someone_who_is_overdue_and_waits_for_the_answer(ward, ada):
     ward.caregiver.post("away", ada.pk, expected_back_at=local(hours=-2))
     assert "Are they back?" not in ward.caregiver.sees("ward")
     ward.wait(hours=3)
     assert "Are they back?" in ward.caregiver.sees("ward")
-    assert ada.agent.sends("sad").until is None
+    assert minutes_allowed(ada.agent.sends("sad")) == []
     ward.caregiver.post("back", ada.pk)
-    assert ada.agent.sends("happy").until is not None
+    assert minutes_allowed(ada.agent.sends("happy")) == list(range(60))
 
 
 def test_a_room_mate_can_agree_to_the_sensor_without_being_monitored(ward, ada):

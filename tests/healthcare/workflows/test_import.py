@@ -136,6 +136,8 @@ def test_one_wrong_row_stops_them_all_and_each_is_told_why(ward, ada):
         "FINE,Garden,6,,\n"
         "Same Bed,Garden,2,a,\n"
         "Berg, Bo,Garden,7,,2026-01-01\n"
+        "Mangled,Garden,1.2E+01,,\n"
+        "Stray marks,Garden.,2.0,A,\n"
     )
     expected = {
         3: "Name is empty",
@@ -145,6 +147,8 @@ def test_one_wrong_row_stops_them_all_and_each_is_told_why(ward, ada):
         7: "Row 2 looks like the same person",
         8: "Row 2 has the same bed",
         9: "more cells than there are headings",
+        10: "Format the column as text",
+        11: "Row 2 has the same bed",
     }
     assert faults.keys() == expected.keys()
     assert all(expected[number] in fault for number, fault in faults.items()), faults

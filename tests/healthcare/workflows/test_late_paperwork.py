@@ -151,6 +151,16 @@ def test_an_impossible_time_is_refused_with_the_reason(ward, ada, route, form, w
     assert ada.agent.sends("happy").until is not None
 
 
+def test_only_an_administrator_can_strike_out_more_than_a_week(ward, ada):
+    ada.shows("happy", seconds=10)
+    ward.wait(days=9)
+    assert "Only an administrator" in text_of(ward.caregiver.post("consent-withdraw", ada.pk, since=local(days=10)))
+    ward.caregiver.post("consent-withdraw", ada.pk)
+    assert (ada.observed(), ada.agent.sends("sad").until) == (["happy"], None)
+    ward.administrator.confirms("consent-withdraw", ada.pk, since=local(days=10))
+    assert ada.observed() == []
+
+
 def test_someone_who_returns_keeps_their_history_and_is_asked_again(ward, ada):
     ada.shows("happy", seconds=10)
     ward.administrator.post("discharge", ada.pk)
