@@ -1,9 +1,13 @@
-"""How long it takes to import a spreadsheet of residents into an empty home, and how that grows with its length."""
+"""How long `mien import_residents` takes to fill an empty home, and how that grows with the file.
+
+The command runs inside a process that has already started, so Python's start is not counted.
+"""
 
 import csv
 import io
 import time
 from datetime import date, timedelta
+from pathlib import Path
 from statistics import mean, median
 from tempfile import TemporaryDirectory
 
@@ -20,13 +24,13 @@ def run() -> dict[str, object]:
     with TemporaryDirectory(prefix="mien-") as folder, office_of(environment_with(MIEN_DATA_DIR=folder)) as office:
         office.submit(call_command, "migrate", verbosity=0).result()
 
-        def seconds(file: bytes, count: int, *, times: int = 1) -> float:
+        def seconds(count: int, *, suffix: str = ".csv", times: int = 1) -> float:
+            file = _write(Path(folder, f"residents{suffix}"), count)
             return mean(office.submit(_seconds_to_import, file, count).result() for _ in range(times))
 
         # Both sizes run for about as long in each round, so that a busy machine slows them alike.
-        short, long = _as_csv(ROWS // 10), _as_csv(ROWS)
-        rounds = [(seconds(short, ROWS // 10, times=10), seconds(long, ROWS)) for _ in range(ROUNDS)]
-        workbook = seconds(_as_xlsx(ROWS), ROWS)
+        rounds = [(seconds(ROWS // 10, times=5), seconds(ROWS)) for _ in range(ROUNDS)]
+        workbook = seconds(ROWS, suffix=".xlsx")
     return {
         "seconds_for_2000_rows": round(median(many for _, many in rounds), 3),
         "growth_at_10x": round(median(many / few for few, many in rounds), 1),
@@ -34,40 +38,32 @@ def run() -> dict[str, object]:
     }
 
 
-def _lines(count: int) -> list[list[object]]:
-    """Units of 50 residents in rooms for two, with every column filled."""
+def _write(file: Path, count: int) -> Path:
+    """Units of 50 residents in rooms for two."""
     lines: list[list[object]] = [["Name", "Unit", "Room", "Admitted", "Date of birth", "Reference", "Conditions"]]
     for index in range(count):
         admitted, born = date(2019, 1, 1) + timedelta(index), date(1930, 1, 1) + timedelta(3 * index)
         lines.append([f"Zoë {index}", f"Unit {index // 50}", index // 2 + 1, admitted, born, f"R{index}", "Stroke"])
-    return lines
+    if file.suffix == ".csv":
+        with file.open("w", encoding="utf-8", newline="") as text:
+            csv.writer(text).writerows(lines)
+    else:
+        book = openpyxl.Workbook(write_only=True)
+        sheet = book.create_sheet()
+        for line in lines:
+            sheet.append(line)
+        book.save(file)
+    return file
 
 
-def _as_csv(count: int) -> bytes:
-    text = io.StringIO()
-    csv.writer(text).writerows(_lines(count))
-    return text.getvalue().encode()
-
-
-def _as_xlsx(count: int) -> bytes:
-    book, file = openpyxl.Workbook(write_only=True), io.BytesIO()
-    sheet = book.create_sheet()
-    for line in _lines(count):
-        sheet.append(line)
-    book.save(file)
-    return file.getvalue()
-
-
-def _seconds_to_import(data: bytes, count: int) -> float:
-    """From the file's bytes to the commit, into a home that is emptied first."""
+def _seconds_to_import(file: Path, count: int) -> float:
     from healthcare.home.models import Place, Room, Unit  # Models can be imported only in the office.
     from healthcare.residents.models import Resident
-    from healthcare.workflows.importing import services, table
 
     for model in (Resident, Place, Room, Unit):
         model.objects.all().delete()
     started = time.perf_counter()
-    services.carry_out(table.read(io.BytesIO(data)))
+    call_command("import_residents", file, stdout=io.StringIO())
     seconds = time.perf_counter() - started
     if Resident.objects.count() != count:
         raise RuntimeError(f"{Resident.objects.count()} of {count} rows were imported.")
