@@ -29,11 +29,13 @@ def assembled(config: Config) -> Iterator[list[Agent]]:
         spool.claim(config.spool, [sensor.fingerprint for sensor in config.sensors]) as folders,
         uplink.connect(str(config.server), config.ca_file) as client,
     ):
+        # One for all: a visitor whom the chair's sensor sees beside the resident may be alone before the bed's.
+        lookout = Lookout(finder.survey, folders[0] / "company")
         yield [
             Agent(
                 name=f"Sensor {number}",
                 source=Replay(sensor.replay),
-                lookout=Lookout(finder.survey, folder / "company"),
+                lookout=lookout,
                 spool=spool.Spool(folder),
                 uplink=uplink.Uplink(client, sensor.token),
                 clock=clock,
