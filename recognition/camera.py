@@ -43,7 +43,7 @@ class Intrinsics:
 
 
 # Nominal focal lengths in pixels, by frame width and height. One unit differs from the next by a few percent.
-# A size that is not listed is taken for a crop of the first.
+# A size that is not listed is taken for a crop of the first, if it fits inside that.
 SENSORS: dict[str, dict[tuple[int, int], float]] = {
     "kinect1": {(640, 480): 525.0, (320, 240): 262.5},
     "kinect2": {(512, 424): 365.0},
@@ -55,25 +55,35 @@ USUAL_SENSOR = {(640, 480): "kinect1", (512, 424): "kinect2", (640, 576): "azure
 MIN_FOCAL_PX, MAX_FOCAL_PX = 50, 10_000
 
 
+def check_camera_options(sensor: str | None, focal_px: float | None) -> None:
+    if sensor is not None and focal_px is not None:
+        raise InputError("Give --sensor or --focal-px, not both.")
+    if sensor is not None and sensor.lower() not in SENSORS:
+        raise InputError(f"The sensor '{sensor}' is unknown. Choose from {', '.join(SENSORS)}, or give --focal-px.")
+    if focal_px is not None and not MIN_FOCAL_PX <= focal_px <= MAX_FOCAL_PX:
+        raise InputError(f"--focal-px is in pixels, from {MIN_FOCAL_PX} to {MAX_FOCAL_PX}, and not {focal_px:g}.")
+
+
 def intrinsics_for(shape: tuple[int, ...], sensor: str | None = None, focal_px: float | None = None) -> Intrinsics:
     """The camera of frames that do not carry one. With neither option, the frames' size has to tell the sensor."""
-    if focal_px is None:
-        return Intrinsics.centred(_nominal_focal_px((shape[-1], shape[-2]), sensor), shape)
-    if sensor is not None:
-        raise InputError("Give --sensor or --focal-px, not both.")
-    if not MIN_FOCAL_PX <= focal_px <= MAX_FOCAL_PX:
-        raise InputError(f"--focal-px is in pixels, from {MIN_FOCAL_PX} to {MAX_FOCAL_PX}, and not {focal_px:g}.")
-    return Intrinsics.centred(focal_px, shape)
+    check_camera_options(sensor, focal_px)
+    return Intrinsics.centred(focal_px or _nominal_focal_px(shape[-1], shape[-2], sensor), shape)
 
 
-def _nominal_focal_px(size: tuple[int, int], sensor: str | None) -> float:
-    names = ", ".join(SENSORS)
-    sensor = sensor or USUAL_SENSOR.get(size)
+def _nominal_focal_px(width: int, height: int, sensor: str | None) -> float:
+    sensor = sensor or USUAL_SENSOR.get((width, height))
     if sensor is None:
         raise InputError(
-            f"A {size[0]}x{size[1]} frame does not tell its sensor. Give --sensor ({names}) or --focal-px."
+            f"A {width}x{height} frame does not tell its sensor. Give --sensor ({', '.join(SENSORS)}) or --focal-px."
         )
-    modes = SENSORS.get(sensor.lower())
-    if modes is None:
-        raise InputError(f"The sensor '{sensor}' is unknown. Choose from {names}, or give --focal-px.")
-    return modes.get(size, next(iter(modes.values())))
+    modes = SENSORS[sensor.lower()]
+    size = max(width, height), min(width, height)  # Frames from a sensor on its side are turned upright.
+    if size in modes:
+        return modes[size]
+    (full_width, full_height), focal_px = next(iter(modes.items()))
+    if size[0] > full_width or size[1] > full_height:
+        raise InputError(
+            f"A {width}x{height} frame is no mode of the {sensor}, and too large for a crop of its "
+            f"{full_width}x{full_height}. If it was resized or registered to a colour picture, give --focal-px."
+        )
+    return focal_px

@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 
 from recognition.arrays import Depth
-from recognition.camera import intrinsics_for
+from recognition.camera import check_camera_options, intrinsics_for
 from recognition.clip import FRAMES_PER_CLIP, Clip
 from recognition.files.camera_file import CameraFile
 from recognition.files.folders import blaming, frame_files
@@ -25,6 +25,7 @@ def read_clips(
     A clip ends after ten frames, or where their size changes. `sensor` and `focal_px` are for frames that have no
     `camera.json` beside them.
     """
+    check_camera_options(sensor, focal_px)
     files = frame_files(path, SUFFIXES)
     with blaming(path):
         camera = CameraFile.find(path if path.is_dir() else path.parent)

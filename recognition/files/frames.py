@@ -20,6 +20,8 @@ MAX_PICTURE_BYTES = 256 << 20
 
 _COLOUR = "it is a colour picture, which has lost the distances. Export the raw 16-bit depth instead."
 _DAMAGED = "it is damaged or cut short. Copy or export it again."
+_ODD_TIFF = "it is cut short, or a kind of TIFF that Mien cannot decode. Save 16-bit integers or 32-bit floats, in LZW."
+_TIFF_MAGIC = (b"II", b"MM")
 _PGM_HEADER = re.compile(rb"P[2356](?:\s|#[^\n]*\n)+(\d{1,9})(?:\s|#[^\n]*\n)+(\d{1,9})\s")
 
 
@@ -58,14 +60,15 @@ def _pictures(path: Path) -> Iterator[NDArray[Any]]:
         raise InputError(f"it is over the limit of {MAX_PICTURE_BYTES >> 20} MB. Split it, or save it as .npy.")
     # Decoded from memory, because OpenCV cannot open a non-ASCII path on every system.
     data = path.read_bytes()
+    undecodable = _ODD_TIFF if data.startswith(_TIFF_MAGIC) else _DAMAGED
     for page, (width, height) in enumerate(_page_sizes(data)):
         _check_size(width, height)
         try:
             _, decoded = cv2.imdecodemulti(np.frombuffer(data, np.uint8), cv2.IMREAD_UNCHANGED, range=(page, page + 1))
         except cv2.error as error:
-            raise InputError(_DAMAGED) from error
+            raise InputError(undecodable) from error
         if not decoded:
-            raise InputError(_DAMAGED)
+            raise InputError(undecodable)
         yield decoded[0]
 
 
@@ -75,7 +78,7 @@ def _page_sizes(data: bytes) -> list[tuple[int, int]]:
         return [struct.unpack_from(">II", data, 16)]
     if header := _PGM_HEADER.match(data):
         return [(int(header[1]), int(header[2]))]
-    if data.startswith((b"II", b"MM")):
+    if data.startswith(_TIFF_MAGIC):
         return _tiff_page_sizes(data)
     raise InputError("it is not a PNG, PGM or TIFF picture, whatever its name says." if data else "it is empty.")
 

@@ -60,6 +60,7 @@ REFUSED = {
     "empty.png": (b"", "empty"),
     "cut.png": (picture(".png", DEPTH)[:100], "cut short"),
     "cut.tif": (picture(".tif", DEPTH)[:100], "cut short"),
+    "half-floats.tif": (written(tifffile.imwrite, DEPTH.astype(np.float16)), "kind of TIFF.*32-bit floats"),
     "cut.npy": (written(np.save, DEPTH)[:200], "not a whole"),
     "pickle.npy": (written(np.save, np.array([{}])), "of numbers"),
     "text.npy": (written(np.save, DEPTH.astype(str)), "must be numbers"),
@@ -142,6 +143,13 @@ def test_frames_take_the_camera_file_beside_them(tmp_path):
     for [clip] in (read(tmp_path), read(tmp_path / "a.npy")):
         assert clip.intrinsics == Intrinsics(**CAMERA)
         assert (clip.frames_mm == DEPTH).all()
+
+
+@pytest.mark.parametrize(("options", "cause"), [({"sensor": "webcam"}, "unknown"), ({"focal_px": -3}, "in pixels")])
+def test_a_wrong_option_is_refused_even_beside_a_camera_file(tmp_path, options, cause):
+    write_clip(Clip(DEPTH[None], Intrinsics(**CAMERA)), tmp_path)
+    with pytest.raises(InputError, match=cause):
+        next(read_clips(tmp_path, **options))
 
 
 def test_a_wrong_camera_file_names_its_field(tmp_path):

@@ -15,6 +15,15 @@ def test_the_frame_size_picks_the_sensors_mode():
     assert intrinsics_for((10, 480, 640), "D435").fx == 385
 
 
+def test_a_sensor_on_its_side_keeps_its_mode():
+    assert intrinsics_for((640, 480), "d435").fx == 385
+
+
+def test_a_frame_too_large_for_its_sensor_is_not_taken_for_a_crop():
+    with pytest.raises(InputError, match=r"1920x1080.*512x424.*--focal-px"):
+        intrinsics_for((1080, 1920), "kinect2")
+
+
 @pytest.mark.parametrize(
     ("options", "advice"),
     [
