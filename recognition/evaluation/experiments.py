@@ -26,10 +26,11 @@ class Comparison:
     left_out: dict[Split, str]
     """Why the data do not allow a split."""
 
-    def ranking(self, split: Split) -> list[str]:
-        """The methods that the depth paper compares, from worst to best."""
-        published = [name for name in self.outcomes[split] if name in PUBLISHED_RECALLS]
-        return sorted(published, key=lambda name: self.outcomes[split][name][0].mean_recall)
+    def ranking(self, split: Split) -> list[list[str]]:
+        """The methods that the depth paper compares, from worst to best, with those that tie together."""
+        by_method = self.outcomes[split]
+        recalls = {name: round(by_method[name][0].mean_recall, 6) for name in PUBLISHED_RECALLS if name in by_method}
+        return [[name for name in recalls if recalls[name] == level] for level in sorted(set(recalls.values()))]
 
 
 @dataclass(frozen=True)
