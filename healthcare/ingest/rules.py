@@ -6,6 +6,9 @@ from devices.wire import Sight
 from recognition.reading import Reading, Status
 
 PERMISSION_LASTS = timedelta(hours=1)
+PAUSES_TOLD_FOR = timedelta(hours=6)
+"""An agent that was cut off learns of past pauses, and erases what it spooled in them instead of sending it."""
+
 BACKLOG_AFTER = timedelta(minutes=10)
 TOO_OLD_AFTER = timedelta(days=2)
 """Older reports are dropped. A repeat must be recognised until then, so this is also how long uploads are kept."""

@@ -17,7 +17,7 @@ from healthcare.residents.models import Resident
 from healthcare.residents.rules import NOT_AGREED, Refusal
 from healthcare.residents.services import lock
 from healthcare.sensors.models import Sensor
-from healthcare.sensors.queries import refusals_ahead, resident_seen_by
+from healthcare.sensors.queries import refusals_around, resident_seen_by
 from healthcare.sensors.services import note_contact
 from healthcare.timeline import services as timeline
 from recognition.reading import Reading
@@ -30,10 +30,10 @@ SWEEP_BATCH = 500
 def permission_for(sensor: Sensor) -> wire.Permission:
     now = timezone.now()
     until = now + rules.PERMISSION_LASTS
-    refused = refusals_ahead(sensor.pk, now, until)
-    if any(span.why in NOT_AGREED for span in refused):
+    refused = refusals_around(sensor.pk, now, now - rules.PAUSES_TOLD_FOR, until)
+    if any(span.why in NOT_AGREED and span.end > now for span in refused):
         return wire.Permission(issued_at=now)
-    pauses = tuple(wire.Span(start=span.start, end=span.end) for span in refused)
+    pauses = tuple(wire.Span(start=span.start, end=span.end) for span in refused if span.why not in NOT_AGREED)
     return wire.Permission(issued_at=now, until=until, pauses=pauses)
 
 

@@ -23,14 +23,14 @@ def observable_resident(place: Place, moment: datetime) -> int | Refusal:
     return refusals_in([place.room_id], moment).get(resident_id, Refusal.NO_RESIDENT) or resident_id
 
 
-def refusals_ahead(place: Place, now: datetime, until: datetime) -> list[Span]:
-    """When this place may not be observed, if everyone stays where they are."""
+def refusals_around(place: Place, now: datetime, start: datetime, end: datetime) -> list[Span]:
+    """When this place may not be observed from `start` to `end`, going by who stays in its room now."""
     resident_id = _resident_at(place, now)
-    room = _rooms([place.room_id], now, until)[place.room_id]
+    room = _rooms([place.room_id], now, start, end)[place.room_id]
     for occupant in room:
         if occupant.resident_id == resident_id:
-            return rules.refused_spans(occupant, room, now, until)
-    return [Span(now, until, Refusal.NO_RESIDENT)]
+            return rules.refused_spans(occupant, room, start, end)
+    return [Span(start, end, Refusal.NO_RESIDENT)]
 
 
 def refusal_for(resident: Resident, moment: datetime) -> Refusal | None:
@@ -40,7 +40,7 @@ def refusal_for(resident: Resident, moment: datetime) -> Refusal | None:
 
 def refusals_in(room_ids: Iterable[int], moment: datetime) -> dict[int, Refusal | None]:
     """The decision for everyone who stays in these rooms at this moment, by resident id."""
-    rooms = _rooms(room_ids, moment, moment + _INSTANT).values()
+    rooms = _rooms(room_ids, moment, moment, moment + _INSTANT).values()
     return {each.resident_id: rules.refusal(each, room, moment) for room in rooms for each in room}
 
 
@@ -60,10 +60,10 @@ def _resident_at(place: Place, moment: datetime) -> int | None:
     return Occupancy.objects.at(moment).filter(place=place).values_list("stay__resident", flat=True).first()
 
 
-def _rooms(room_ids: Iterable[int], start: datetime, end: datetime) -> defaultdict[int, list[Occupant]]:
-    """Who stays in each room at `start`, with what is known of them up to `end`."""
+def _rooms(room_ids: Iterable[int], at: datetime, start: datetime, end: datetime) -> defaultdict[int, list[Occupant]]:
+    """Who stays in each room at one moment, with their exclusions from `start` to `end`."""
     consent = FilteredRelation("resident__consents", condition=Q(resident__consents__ends_at=None))
-    stays = Stay.objects.at(start).filter(room__in=room_ids).annotate(consent=consent)
+    stays = Stay.objects.at(at).filter(room__in=room_ids).annotate(consent=consent)
     rows = list(stays.values_list("room", "resident", "consent__starts_at", "consent__for_room_mates_only"))
     excluded = exclusions_of([row[1] for row in rows], start, end)
     rooms = defaultdict(list)

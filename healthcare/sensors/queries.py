@@ -25,10 +25,10 @@ def resident_seen_by(sensor_id: int, moment: datetime) -> int | Refusal:
     return consent.observable_resident(place, moment) if place else Refusal.NO_RESIDENT
 
 
-def refusals_ahead(sensor_id: int, now: datetime, until: datetime) -> list[Span]:
-    """The same rule for each moment to come, of which the agent's permission is made."""
+def refusals_around(sensor_id: int, now: datetime, start: datetime, end: datetime) -> list[Span]:
+    """The same rule for each moment of a stretch of time, of which the agent's permission is made."""
     place = _place_of(sensor_id, now)
-    return consent.refusals_ahead(place, now, until) if place else [Span(now, until, Refusal.NO_RESIDENT)]
+    return consent.refusals_around(place, now, start, end) if place else [Span(start, end, Refusal.NO_RESIDENT)]
 
 
 def _place_of(sensor_id: int, moment: datetime) -> Place | None:

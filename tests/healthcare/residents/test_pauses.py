@@ -73,6 +73,16 @@ def test_a_spooled_clip_from_inside_a_pause_is_dropped_and_one_from_before_is_ke
     assert ada.observed() == ["happy", "neutral"]
 
 
+def test_an_agent_that_was_cut_off_is_told_of_the_pause_that_it_missed(ward):
+    bo = ward.admit("Bo", consent=False)
+    ward.record_consent(bo.resident)
+    ward.wait(minutes=10)
+    ward.caregiver.post("pause", bo.pk)
+    ward.wait(minutes=50)
+    permission = bo.agent.sends("happy")
+    assert [ago for ago in range(60) if not permission.allows(-ago * MINUTE)] == list(range(21, 51))
+
+
 def test_a_pause_covers_the_room_but_being_away_does_not(ward, ada):
     bo = ward.admit("Bo", room=ada.chair.room)
     ward.caregiver.post("pause", bo.pk)
