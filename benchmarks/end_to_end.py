@@ -36,6 +36,7 @@ def run() -> dict[str, object]:
         return {
             "clips_sent": sent,
             "clips_stored": mien.call(office.clips_stored, measured),
+            "clips_read": mien.call(office.clips_read, measured),
             "alerts_raised": len(alerted),
             "alerts_for_the_calm_resident": alerted.count(calm.id),
             "upload_to_observation_p50_s": round(float(np.median(delays_s)), 3),

@@ -8,14 +8,18 @@ from numpy.random import Generator
 
 from benchmarks.data import DATA, FACE_MODEL, FRONTAL_POSES, real_faces
 from benchmarks.tally import Outcome, Tally
+from recognition.clip import Clip
 from recognition.faces.finder import Finder
 from recognition.faces.inspection import inspect
+from recognition.faces.pose import HEAD_CENTRE_MM, Pose
 from recognition.files.clips import read_clips
 from recognition.reading import Status
+from recognition.simulation import rooms
 from recognition.simulation.bodies import Posture
-from recognition.simulation.sensors import SENSOR_MODELS
+from recognition.simulation.mesh import join
+from recognition.simulation.sensors import SENSOR_MODELS, Exposure
 from recognition.simulation.shoots import Shoot
-from recognition.simulation.studio import HELD_OUT, Studio, film
+from recognition.simulation.studio import HELD_OUT, Shot, Studio, beneath, facing, film, moving_head
 from recognition.training.parallel import simulate
 
 NOSE_WITHIN_PX, NOSE_WITHIN_MM = 5, 12
@@ -31,8 +35,8 @@ def run() -> dict[str, object]:
         tally.add((figure, picture.person, bool(hit)) for figure in figures)
     for outcomes in simulate(lambda rng, n: list(_simulated(rng, studio, finder, HELD_OUT + n)), PEOPLE, 0, "Finding"):
         tally.add(outcomes)
-    rooms = [*DATA.glob("rooms/*.png"), *DATA.glob("rooms/*.tiff"), *DATA.glob("kinect2-pgm/*.pgm")]
-    people = {path.name: finder.survey(next(read_clips(path))).people for path in sorted(rooms)}
+    frames = [*DATA.glob("rooms/*.png"), *DATA.glob("rooms/*.tiff"), *DATA.glob("kinect2-pgm/*.pgm")]
+    people = {path.name: finder.survey(next(read_clips(path))).people for path in sorted(frames)}
     return {**tally.shares(), "real_rooms_people": people}
 
 
@@ -51,5 +55,21 @@ def _simulated(rng: Generator, studio: Studio, finder: Finder, number: int) -> I
     clip = film(rng, person, turned).clip
     yield "simulated_back_of_head_counted", name, finder.survey(clip).people > 0
     yield "simulated_back_of_head_read", name, inspect(finder, clip).status is Status.READ
+    yield "simulated_visitor_counted", name, finder.survey(_with_visitor(rng, studio, number, shot)).people > 1
     covered = film(rng, person, replace(shot, hand="covering", distance_mm=900)).clip
     yield "simulated_hand_before_face_read", name, inspect(finder, covered).status is Status.READ
+
+
+def _with_visitor(rng: Generator, studio: Studio, number: int, shot: Shot) -> Clip:
+    """The resident in the middle, and someone who stands to one side, nearer or farther, facing any way."""
+    camera, shape = shot.sensor.camera, shot.sensor.shape
+    resident = facing(np.array([0, 0, rng.uniform(700, 1200)]), shot.yaw, shot.pitch, 0)
+    pixel = np.array([camera.cx * (1 + rng.choice([-1, 1]) * rng.uniform(0.6, 0.88)), camera.cy * rng.uniform(0.3, 1)])
+    visitor = facing(np.array([0.0, 0, 1000]), rng.uniform(-180, 180), rng.normal(5, 12), 0)
+    centre_mm = camera.unproject(pixel, np.array(rng.uniform(900, 3000)))
+    visitor = Pose(visitor.rotation, centre_mm - visitor.rotation @ HEAD_CENTRE_MM)
+    meshes = [rooms.room(rng, camera, 6, nearest_mm=3200), beneath(rng, visitor, Posture.STANDING)]
+    meshes += [beneath(rng, resident, Posture.SEATED, furnished=False)]
+    for other, pose in ((number, resident), (number + PEOPLE, visitor)):
+        meshes.extend(moving_head(rng, studio.person(other), shot, pose))
+    return Clip(Exposure(rng, shot.sensor, camera, shape).measure(join(meshes))[None], camera)

@@ -57,6 +57,10 @@ def clips_stored(residents: list[int]) -> int:
     return Observation.objects.filter(resident__in=residents).exclude(model="").exclude(status=Status.ERROR).count()
 
 
+def clips_read(residents: list[int]) -> int:
+    return Observation.objects.filter(resident__in=residents, status=Status.READ).count()
+
+
 def alerted() -> list[int]:
     return list(Alert.objects.values_list("resident", flat=True))
 

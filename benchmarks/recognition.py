@@ -21,6 +21,7 @@ from recognition.pipeline import Reader, Unreadable
 from recognition.reading import EXPRESSIONS, NEGATIVE, Reading, Status
 from recognition.simulation import acts
 from recognition.simulation.face_model import FaceModel
+from recognition.simulation.people import Trait
 from recognition.simulation.sensors import SENSOR_MODELS
 from recognition.simulation.shoots import Shoot
 from recognition.simulation.studio import HELD_OUT, Studio, film
@@ -75,6 +76,8 @@ def on_real_faces(reader: Reader, pictures: list[Picture], ict: FaceModel) -> It
                 reading, alone = reader.read(picture.clip, resting), reader.read(picture.clip)
                 if picture.pose in FRONTAL_POSES:
                     yield "real_frontal_read", person, reading.status is Status.READ
+                    if picture.shown == "smile":
+                        yield "real_smile_happy:abstaining_is_a_miss", person, reading.expression == "happy"
                 if alone.status is Status.READ:
                     yield "real_calm_negative:no_resting_face", person, alone.expression in NEGATIVE
                 if reading.status is Status.READ:
@@ -119,7 +122,7 @@ def on_an_elder(rng: Generator, studio: Studio, number: int, readers: dict[str, 
             f"age_{'70_to_84' if elder.age_years < 85 else '85_to_99'}",
             elder.model.name,
             *([elder.sex] if elder.sex else []),
-            *elder.traits,
+            *(elder.traits - {Trait.REDUCED_EXPRESSION}),  # It has a row of its own, at lower strengths.
         ]
         clip = film(rng, elder, shot).clip
         for result, reading in readings(clip, resting):
@@ -140,11 +143,21 @@ def on_an_elder(rng: Generator, studio: Studio, number: int, readers: dict[str, 
     for act in acts.CALM_ACTS:
         clip = film(rng, elder, USUAL.draw(rng, elder, act)).clip
         for result, reading in readings(clip, resting):
-            figures = [f"elder_calm_negative:{act}", *(["elder_calm_negative"] if act in EVERYDAY_ACTS else [])]
+            figures = [f"elder_calm_negative:{act}"]
+            if act in EVERYDAY_ACTS:
+                figures += [
+                    "elder_calm_negative",
+                    *(["elder_calm_negative:of_those_read"] if reading.expression else []),
+                ]
             result.outcomes.extend((figure, person, reading.expression in NEGATIVE) for figure in figures)
             result.outcomes.append(("elder_calm_surprise", person, reading.expression == "surprise"))
         for result, reading in readings(clip, None):
             result.outcomes.append(("elder_calm_negative:no_resting_face", person, reading.expression in NEGATIVE))
+
+    changed = {"glasses_on_or_off": elder.with_glasses_on_or_off(rng), "someone_else": studio.person(number + ELDERS)}
+    for change, sitter in changed.items():
+        for result, reading in readings(film(rng, sitter, USUAL.draw(rng, sitter, "rest")).clip, resting):
+            result.outcomes.append((f"elder_calm_negative:{change}", person, reading.expression in NEGATIVE))
     return results
 
 

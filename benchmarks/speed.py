@@ -54,6 +54,7 @@ def run() -> dict[str, object]:
     soak = [_seconds(network, jobs[number % len(jobs)]) for number in range(SOAK_CLIPS)]
     return {
         "vs_mediapipe": round(ms["mediapipe_ms"] / ms["clip_ms"], 2),
+        "vs_mediapipe_in_a_busy_room": round(ms["mediapipe_ms"] / ms["busy_room_clip_ms"], 2),
         **ms,
         "share_classified": mean(bool(network.read(*job).probabilities) for job in jobs),
         "slowdown_over_10000_clips": round(median(soak[-1200:]) / median(soak[:1200]), 3),

@@ -35,6 +35,8 @@ class Tally:
             counts = np.array(list(people.values()))
             hits, totals = rng.choice(counts, (RESAMPLES, len(counts))).sum(axis=1).T
             interval = np.percentile(hits / totals, [2.5, 97.5]).round(3).tolist()
+            if not counts[:, 0].any():  # Resampling no hits finds none; the exact binomial bound says more.
+                interval[1] = round(1 - 0.025 ** (1 / int(counts[:, 1].sum())), 3)
             result[figure] = {"interval": interval, "clips": int(counts[:, 1].sum())}
         return result
 

@@ -38,7 +38,7 @@ class Reader:
         return cls(Finder.load(), load_model(name_or_path))
 
     def read(self, clip: Clip, resting: RestingFace | None = None) -> Reading:
-        seen = inspect(self.finder, clip, resting)
+        seen = inspect(self.finder, clip, resting, self.model.moments)
         if seen.faces_mm is None:
             return self._abstention(seen, calibrated=resting is not None)
         chances = self.model.probabilities(seen.faces_mm, resting.face_mm if resting else None)

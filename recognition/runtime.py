@@ -1,12 +1,16 @@
 """Runs the networks that model files hold as ONNX bytes."""
 
+import os
 from typing import Any
 
 import numpy as np
-import onnxruntime
 from numpy.typing import NDArray
 
 from recognition.arrays import Floats
+
+# ONNX Runtime reports its use to its maker unless this is set before it loads. Nothing may leave a home.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+import onnxruntime
 
 Onnx = NDArray[np.uint8]
 

@@ -10,6 +10,7 @@ from pydantic import BaseModel, PositiveFloat, PositiveInt
 from recognition.arrays import Floats
 from recognition.classifiers import catalogue  # noqa: F401  Importing a step is what makes its kind known.
 from recognition.classifiers.method import FaceKind, Method
+from recognition.clip import FRAMES_PER_CLIP
 from recognition.errors import InputError
 from recognition.model_file import Manifest, ModelFile
 from recognition.step import Array, Step, softmax
@@ -24,6 +25,10 @@ class Calibrated:
 
     method: Method
     temperature: float = 1.0
+
+    @property
+    def moments(self) -> int:
+        return FRAMES_PER_CLIP
 
     def probabilities(self, faces: Array) -> Floats:
         return softmax(self.method.decision_function(faces[None])[0] / self.temperature)
@@ -52,6 +57,10 @@ class MethodModel:
     @property
     def reads(self) -> FaceKind:
         return self.face.method.reads
+
+    @property
+    def moments(self) -> int:
+        return FRAMES_PER_CLIP
 
     def probabilities(self, faces_mm: Array, resting_mm: Floats | None) -> Floats:
         if resting_mm is not None and self.change:

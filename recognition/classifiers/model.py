@@ -15,6 +15,11 @@ class Model(Protocol):
     @property
     def reads(self) -> Literal["depth", "colour"]: ...
 
+    @property
+    def moments(self) -> int:
+        """How many moments of a clip it tells apart. Each costs an alignment."""
+        ...
+
     def probabilities(self, faces_mm: Floats, resting_mm: Floats | None) -> Floats:
         """Calibrated probabilities, in the order of `classes`.
 

@@ -15,6 +15,7 @@ KIND = "network"
 
 class NetworkModel:
     reads: Final = "depth"
+    moments: Final = 3  # It reads their mean, so it needs just enough of them to follow the head.
 
     def __init__(self, file: ModelFile) -> None:
         self.version, self.classes = file.version, file.manifest.classes

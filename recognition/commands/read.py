@@ -49,7 +49,7 @@ def read(
     failed = False
     for source in paths:
         try:
-            for reading in readings(Path(source)):
+            for reading in readings(_path(source)):
                 typer.echo(show(source, reading))
         except InputError as error:
             failed = True
@@ -61,12 +61,21 @@ def read(
 def _in_depth(
     model: "Model", resting: list[str] | None, clips_in: Callable[[Path], Iterator[Clip]]
 ) -> Callable[[Path], Iterator[Reading]]:
+    from recognition.faces.candidates import is_out_of_range
     from recognition.faces.finder import Finder
     from recognition.pipeline import Reader
 
     reader = Reader(Finder.load(), model)
     resting_face = _resting_face(reader, resting, clips_in) if resting else None
-    return lambda path: (reader.read(clip, resting_face) for clip in clips_in(path))
+
+    def readings(path: Path) -> Iterator[Reading]:
+        for clip in clips_in(path):
+            reading = reader.read(clip, resting_face)
+            if reading.status is Status.NO_FACE and is_out_of_range(clip.frames_mm[0]):
+                typer.echo(f"{path}: most of it is out of range. If it is not in mm, give --depth-scale-mm.", err=True)
+            yield reading
+
+    return readings
 
 
 def _in_colour(model: "Model", resting: list[str] | None) -> Callable[[Path], Iterator[Reading]]:
@@ -87,7 +96,7 @@ def _resting_face(
     samples = []
     for source in sources:
         try:
-            for clip in clips_in(Path(source)):
+            for clip in clips_in(_path(source)):
                 try:
                     samples.append(reader.resting_sample(clip))
                 except Unreadable as why:
@@ -100,11 +109,18 @@ def _resting_face(
     return RestingFace.merge(samples)
 
 
+def _path(source: str) -> Path:
+    if not source:
+        raise InputError("A PATH is empty. For the current folder, give a full stop.")
+    return Path(source)
+
+
 def _as_json(source: str, reading: Reading) -> str:
     return json.dumps({"source": source, **asdict(reading)})
 
 
 def _in_words(source: str, reading: Reading) -> str:
+    source = typer.format_filename(source)
     if reading.status is Status.ERROR:
         return f"Error: {reading.reason}"
     if reading.expression is None:

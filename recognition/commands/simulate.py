@@ -56,11 +56,12 @@ def simulate(
         if unknown := [name for name in names if name not in known]:
             raise InputError(f"There is no {kind} {unknown[0]!r}. Choose from {', '.join(known)}.")
     with blaming(out):
-        out.mkdir(parents=True, exist_ok=True)
-        if any(out.iterdir()):
+        if out.exists() and any(out.iterdir()):
             raise InputError("this folder is not empty. Give a new one.")
-
     studio = Studio.open(face_model, anny=anny)
+    with blaming(out):
+        out.mkdir(parents=True, exist_ok=True)
+
     shoot = Shoot(SENSOR_MODELS[sensor], distance_mm, strength, yaw, pitch, 0 if colour else lying, hands)
     first = HELD_OUT + seed * 10_000
     with (out / "clips.csv").open("w", newline="", encoding="utf-8") as file:

@@ -7,7 +7,7 @@ import numpy as np
 from numba import njit
 
 from recognition.arrays import Floats
-from recognition.clip import Clip
+from recognition.clip import FRAMES_PER_CLIP, Clip
 from recognition.faces.frontal import LEFT_MM, PITCH_MM, SIZE, TOP_MM, X_MM, Y_MM, frontal_view, to_face_axes
 from recognition.faces.pose import Pose
 from recognition.faces.surface import surface_around
@@ -16,6 +16,7 @@ from recognition.faces.surface import surface_around
 FROM_A_GUESS_MM = np.array([12.0, 10, 8, 6, 5, 4, 4, 3, 3, 3])
 FROM_NEARBY_MM = np.array([5.0, 3, 2, 2])
 DAMPING = 0.3 * np.diag([1.0, 1, 1, 2500, 2500, 2500])  # Keeps a step small where few points hold it.
+SETTLED = 0.3 * 0.15**2  # A step that moves the face by 0.15 mm.
 
 _IN_FACE = np.clip(4 * (1 - np.hypot(X_MM / 64, (Y_MM - 5) / 85)), 0, 1)
 _NOSE = np.exp(-((X_MM / 16) ** 2) - ((Y_MM - 12) / 26) ** 2)
@@ -42,28 +43,34 @@ class Target:
             step = cv2.solve(curvature + DAMPING, gradient, flags=cv2.DECOMP_CHOLESKY)[1]
             rotation = rotation @ cv2.Rodrigues(step[3:])[0]
             origin_mm = origin_mm + rotation @ step[:3, 0]
+            if (step.T @ DAMPING @ step).item() < SETTLED:
+                break
         return Pose(rotation, origin_mm)
 
     def fit_in(self, clip: Clip, pose: Pose) -> Pose:
         """The pose in a clip's first frame."""
-        return self.fit(surface_around(clip.frames_mm[0], clip.intrinsics, pose), pose)
+        return self.fit(surface_around(clip.frames_mm[:1], clip.intrinsics, pose), pose)
 
-    def align(self, clip: Clip, pose: Pose) -> Floats:
-        """The (frames, 64, 64) aligned faces of a clip, following the head from its `pose` in the first frame."""
+    def align(self, clip: Clip, pose: Pose, moments: int = FRAMES_PER_CLIP) -> Floats:
+        """The (n, 64, 64) aligned faces of a clip, following the head from its `pose` in the first frame.
+
+        Neighbouring frames are averaged until there are no more than `moments` of them.
+        """
         faces: list[Floats] = []
-        for frame_mm in clip.frames_mm:
-            surface_mm = surface_around(frame_mm, clip.intrinsics, pose)
+        for frames_mm in np.array_split(clip.frames_mm, min(moments, len(clip.frames_mm))):
+            surface_mm = surface_around(frames_mm, clip.intrinsics, pose)
             pose = self.fit(surface_mm, pose, FROM_NEARBY_MM if faces else FROM_A_GUESS_MM)
             faces.append(frontal_view(surface_mm, pose))
         return np.stack(faces)
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@njit(cache=True, nogil=True, error_model="numpy", fastmath={"contract", "arcp"})
 def _normal_equations(
     surface_mm: Floats, rotation: Floats, origin_mm: Floats, planes: Floats, tolerance_mm: float
 ) -> tuple[Floats, Floats]:
     """The Gauss-Newton system for a small shift and turn of the head, from every second point of every second row."""
-    curvature, gradient = np.zeros((6, 6)), np.zeros((6, 1))
+    rows = np.empty((7, surface_mm.size // 3), np.float32)
+    count = 0
     for row in range(0, surface_mm.shape[0], 2):
         for column in range(row // 2 % 2, surface_mm.shape[1], 2):
             point = surface_mm[row, column]
@@ -76,10 +83,23 @@ def _normal_equations(
             if weight == 0:
                 continue
             above = z - height - PITCH_MM * (slope_x * (across - j - 0.5) - slope_y * (down - i - 0.5))
-            weight /= (1 + 0.41 * (above / tolerance_mm) ** 2) ** 2
-            terms = (-slope_x, -slope_y, 1.0, y + z * slope_y, -z * slope_x - x, y * slope_x - x * slope_y)
-            for a in range(6):
-                gradient[a, 0] += weight * terms[a] * above
-                for b in range(6):
-                    curvature[a, b] += weight * terms[a] * terms[b]
-    return curvature, gradient
+            say = math.sqrt(weight) / (1 + 0.41 * (above / tolerance_mm) ** 2)
+            terms = (-slope_x, -slope_y, 1.0, y + z * slope_y, -z * slope_x - x, y * slope_x - x * slope_y, above)
+            for index in range(7):
+                rows[index, count] = say * terms[index]
+            count += 1
+    products = _gram(rows, count)
+    return products[:6, :6].copy(), products[:6, 6:].copy()
+
+
+@njit(cache=True, nogil=True, fastmath=True)
+def _gram(rows: Floats, count: int) -> Floats:
+    """`rows @ rows.T` over the first `count` columns. Numba's own matrix product would need SciPy."""
+    products = np.empty((len(rows), len(rows)))
+    for a in range(len(rows)):
+        for b in range(a + 1):
+            total = np.float32(0)
+            for index in range(count):
+                total += rows[a, index] * rows[b, index]
+            products[a, b] = products[b, a] = total
+    return products

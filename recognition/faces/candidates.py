@@ -17,6 +17,12 @@ APART_MM = 100
 MAX_CANDIDATES = 192
 
 
+def is_out_of_range(frame_mm: Depth) -> bool:
+    """Whether most of what was measured is too near or too far to be searched, as when the unit is wrong."""
+    measured_mm = frame_mm[frame_mm > 0]
+    return bool(measured_mm.size and not NEAREST_MM < np.median(measured_mm) < FARTHEST_MM)
+
+
 class Outline:
     """A frame at a few thousand cells, which is enough to tell where to look."""
 
@@ -28,10 +34,10 @@ class Outline:
     def candidates(self, within: Mask | None = None) -> Floats:
         """(n, 3) points on the surface, the most prominent first."""
         within = np.ones(self.cells_mm.shape, bool) if within is None else within
-        prominence = _prominence(self.cells_mm, within, self.camera.fx, self.camera.fy)
-        rows, columns = np.nonzero(prominence > MIN_PROMINENCE_MM)
-        points = self.camera.unproject(np.stack([columns, rows], axis=-1), self.cells_mm[rows, columns])
-        return spread_out(points[np.argsort(-prominence[rows, columns], kind="stable")])
+        lens = self.camera
+        prominence = _prominence(self.cells_mm, within, lens.fx, lens.fy)
+        points_mm: Floats = _peaks(self.cells_mm, prominence, lens.fx, lens.fy, lens.cx, lens.cy)
+        return points_mm
 
     def catch_up_with(self, later: "Outline") -> Mask:
         """Take over, and return, the cells where something has come or gone. Lone cells flicker, and do not count."""
@@ -52,11 +58,12 @@ def _sample(frame_mm: Depth, step: int) -> Floats:
     cells = np.zeros((frame_mm.shape[0] // step, frame_mm.shape[1] // step), np.float32)
     for row in range(cells.shape[0]):
         for column in range(cells.shape[1]):
-            for tried in range(step):
+            depth = frame_mm[row * step + step // 2, column * step + step // 2]
+            tried = 1
+            while depth == 0 and tried < step:
                 offset = (step // 2 + tried) % step
-                cells[row, column] = frame_mm[row * step + offset, column * step + offset]
-                if cells[row, column]:
-                    break
+                depth, tried = frame_mm[row * step + offset, column * step + offset], tried + 1
+            cells[row, column] = depth
     return cells
 
 
@@ -104,11 +111,16 @@ def _prominence(cells_mm: Floats, within: Mask, fx: float, fy: float) -> Floats:
 
 
 @njit(cache=True, nogil=True)
-def spread_out(points_mm: Floats) -> Floats:
-    """The points, in order, less each that is close to one already taken."""
+def _peaks(cells_mm: Floats, prominence: Floats, fx: float, fy: float, cx: float, cy: float) -> Floats:
+    """The prominent cells as points, in order, less each that is close to one already taken."""
+    scores = prominence.ravel()
+    prominent = np.flatnonzero(scores > MIN_PROMINENCE_MM)
     kept = np.empty((MAX_CANDIDATES, 3))
     count = 0
-    for x, y, z in points_mm:
+    for cell in prominent[np.argsort(-scores[prominent], kind="mergesort")]:
+        row, column = divmod(cell, cells_mm.shape[1])
+        z = np.float64(cells_mm[row, column])
+        x, y = (column - cx) / fx * z, (row - cy) / fy * z
         for other in range(count):
             if (kept[other, 0] - x) ** 2 + (kept[other, 1] - y) ** 2 + (kept[other, 2] - z) ** 2 < APART_MM**2:
                 break

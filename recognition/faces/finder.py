@@ -13,7 +13,7 @@ from recognition.faces import glimpses
 from recognition.faces.alignment import Target
 from recognition.faces.candidates import Outline
 from recognition.faces.glimpses import Viewpoints
-from recognition.faces.pose import Pose, looking_along
+from recognition.faces.pose import HEAD_CENTRE_MM, Pose, looking_along
 from recognition.faces.surface import shrink, step_for
 from recognition.model_file import SHIPPED, ModelFile
 from recognition.runtime import Network
@@ -50,12 +50,12 @@ class Survey:
 
     def crop(self, clip: Clip) -> Clip:
         """The nearest face's head alone, no finer than it will be read, with the room behind it blanked."""
-        middle_mm = self.faces[0].apply(np.array([0.0, 10, -60]))
+        middle_mm = self.faces[0].apply(HEAD_CENTRE_MM / 2)
         middle_px = clip.intrinsics.project(middle_mm)
         reach_px = CROP_REACH_MM * clip.intrinsics.fx / middle_mm[2]
         (left, top), (right, bottom) = np.maximum([middle_px - reach_px, middle_px + reach_px], 0).astype(int).tolist()
         step = step_for(middle_mm[2] / clip.intrinsics.fx)
-        frames_mm = np.stack([shrink(frame_mm[top:bottom, left:right], step) for frame_mm in clip.frames_mm])
+        frames_mm = np.stack([shrink(frame_mm[None], step) for frame_mm in clip.frames_mm[:, top:bottom, left:right]])
         kept_mm = np.where(frames_mm < middle_mm[2] + CROP_BEHIND_MM, frames_mm.round(), 0).astype(np.uint16)
         return Clip(kept_mm, clip.intrinsics.cropped(left, top).shrunk(step))
 
@@ -78,8 +78,10 @@ class Finder:
         people = len(heads)
         for frame_mm in clip.frames_mm[1:]:
             outline = Outline(frame_mm, camera)
-            heads = [head for head in heads if outline.has_surface_before(head.centre_mm)]
             candidates_mm = outline.candidates(within=searched.catch_up_with(outline))
+            if not len(candidates_mm):
+                continue
+            heads = [head for head in heads if outline.has_surface_before(head.centre_mm)]
             for head in heads:
                 candidates_mm = candidates_mm[head.is_apart_from(candidates_mm)]
             heads = _distinct([*heads, *self._heads(frame_mm, camera, candidates_mm)])
@@ -91,17 +93,27 @@ class Finder:
         if not len(candidates_mm):
             return []
         views = Viewpoints.upright(candidates_mm)
-        views = views[self._screen(views.glimpses(frame_mm, camera, 2))[:, glimpses.IS_HEAD] > PASSES_SCREEN]
-        if len(views):
-            first = self._judge(views.glimpses(frame_mm, camera))
-            likely = first[:, glimpses.IS_HEAD] > WORTH_A_SECOND_LOOK
-            views, first = views.second_look(first)[likely], first[likely]
+        odds = self._screen(views.glimpses(frame_mm, camera, 2))[:, glimpses.IS_HEAD]
+        views = views[np.argsort(-odds)[: np.count_nonzero(odds > PASSES_SCREEN)]]
+        # A head gives several candidates. Judging the likeliest first spares judging the others.
+        heads, others = self._judged(frame_mm, camera, views[:1]), views[1:]
+        if heads:
+            others = others[heads[0].is_apart_from(others.anchors_mm)]
+        return _distinct([*heads, *self._judged(frame_mm, camera, others)])
+
+    def _judged(self, frame_mm: Depth, camera: Intrinsics, views: Viewpoints) -> list[Head]:
         if not len(views):
             return []
+        first = self._judge(views.glimpses(frame_mm, camera))
+        likely = first[:, glimpses.IS_HEAD] > WORTH_A_SECOND_LOOK
+        if not likely.any():
+            return []
+        first = first[likely]
+        views = views[likely].second_look(first)
         answers = self._judge(views.glimpses(frame_mm, camera))
         odds = (first[:, glimpses.IS_HEAD] + answers[:, glimpses.IS_HEAD]) / 2
         surest_first = (index for index in np.argsort(-odds) if odds[index] > IS_HEAD)
-        return _distinct([_head(views.anchors_mm[i], views.axes[i], answers[i]) for i in surest_first])
+        return [_head(views.anchors_mm[index], views.axes[index], answers[index]) for index in surest_first]
 
 
 def _head(anchor_mm: Floats, axes: Floats, answer: Floats) -> Head:

@@ -53,7 +53,7 @@ class Viewpoints:
     def __len__(self) -> int:
         return len(self.anchors_mm)
 
-    def __getitem__(self, chosen: Mask | slice) -> Self:
+    def __getitem__(self, chosen: Mask | Integers | slice) -> Self:
         return type(self)(self.anchors_mm[chosen], self.axes[chosen])
 
     def to_camera(self, vectors: Floats) -> Floats:

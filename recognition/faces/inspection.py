@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 
 from recognition.arrays import Floats
-from recognition.clip import Clip
+from recognition.clip import FRAMES_PER_CLIP, Clip
 from recognition.faces.finder import Finder
 from recognition.faces.frontal import mean_face
-from recognition.faces.quality import fault_in_face, fault_in_pose, well_followed
+from recognition.faces.quality import differs_from_rest, fault_in_face, fault_in_pose, well_followed
 from recognition.faces.resting import RestingFace
 from recognition.reading import FoundFace, Reason, Status
 
@@ -20,7 +20,9 @@ class Inspection:
     """The (frames, 64, 64) aligned faces, if the status is `READ`."""
 
 
-def inspect(finder: Finder, clip: Clip, resting: RestingFace | None = None) -> Inspection:
+def inspect(
+    finder: Finder, clip: Clip, resting: RestingFace | None = None, moments: int = FRAMES_PER_CLIP
+) -> Inspection:
     survey = finder.survey(clip)
     found = tuple(
         FoundFace(tuple(clip.intrinsics.project(face.origin_mm).round(1).tolist()), round(face.distance_mm))
@@ -33,9 +35,12 @@ def inspect(finder: Finder, clip: Clip, resting: RestingFace | None = None) -> I
     if reason := fault_in_pose(survey.faces[0], clip.intrinsics):
         return Inspection(Status.UNREADABLE, found, reason)
     target = resting.target if resting else finder.average_face
-    faces_mm = well_followed(target.align(clip, survey.faces[0]), target.face_mm)
-    if len(faces_mm) < len(clip.frames_mm) / 2:
+    faces_mm = well_followed(target.align(clip, survey.faces[0], moments), target.face_mm)
+    if len(faces_mm) < min(moments, len(clip.frames_mm)) / 2:
         return Inspection(Status.UNREADABLE, found, Reason.UNCERTAIN)
-    if reason := fault_in_face(mean_face(faces_mm), target.face_mm):
+    face_mm = mean_face(faces_mm)
+    if reason := fault_in_face(face_mm, target.face_mm):
         return Inspection(Status.UNREADABLE, found, reason)
+    if resting and differs_from_rest(face_mm, resting.face_mm):
+        return Inspection(Status.UNREADABLE, found, Reason.UNCERTAIN)
     return Inspection(Status.READ, found, faces_mm=faces_mm)

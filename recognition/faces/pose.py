@@ -3,17 +3,20 @@
 Face axes have their origin at the nose tip: +x to the viewer's right, +y up, +z out of the face.
 """
 
+import math
 from dataclasses import dataclass
 from typing import Self
 
 import cv2
 import numpy as np
+from numba import njit
 
 from recognition.arrays import Floats
 
 FRONTAL = np.diag([1.0, -1.0, -1.0])
 """The rotation of an upright face that looks along the sensor's axis, at the sensor."""
 
+FACE_CENTRE_MM = np.array([0.0, -10.0, -35.0])
 HEAD_CENTRE_MM = np.array([0.0, 25.0, -105.0])
 
 
@@ -52,8 +55,16 @@ def rotation(yaw: float = 0, pitch: float = 0, roll: float = 0) -> Floats:
 
 def looking_along(rays: Floats) -> Floats:
     """(..., 3, 3) upright axes, as columns, of a camera turned to look along each of the (..., 3) rays."""
-    forward = rays / np.linalg.norm(rays, axis=-1, keepdims=True)
-    x, y, z = forward[..., 0], forward[..., 1], forward[..., 2]
-    level = np.hypot(x, z)
-    axes = [z / level, -x * y / level, x, 0 * x, level, y, -x / level, -y * z / level, z]
-    return np.stack(axes, axis=-1).reshape(*rays.shape, 3)
+    axes: Floats = _axes_along(np.array(rays, float).reshape(-1, 3))
+    return axes.reshape(*rays.shape, 3)
+
+
+@njit(cache=True, nogil=True, error_model="numpy")
+def _axes_along(rays: Floats) -> Floats:
+    axes = np.empty((len(rays), 9))
+    for index, (x, y, z) in enumerate(rays):
+        length = math.sqrt(x * x + y * y + z * z)
+        x, y, z = x / length, y / length, z / length
+        level = math.hypot(x, z)
+        axes[index] = z / level, -x * y / level, x, 0.0, level, y, -x / level, -y * z / level, z
+    return axes

@@ -5,23 +5,23 @@ from numba import njit
 
 from recognition.arrays import Depth, Floats
 from recognition.camera import Intrinsics
-from recognition.faces.pose import Pose
+from recognition.faces.pose import FACE_CENTRE_MM, Pose
 
-MIDDLE_OF_FACE_MM = np.array([0.0, -10, -30])
 REACH_MM = 105
 COARSEST_BLOCK_MM = 3.2
 SAME_SURFACE_MM = 20
+NO_DEPTH = 1 << 16
 
 
-def surface_around(frame_mm: Depth, camera: Intrinsics, pose: Pose) -> Floats:
-    """(rows, columns, 3) points in camera axes, NaN in holes."""
-    middle_mm = pose.apply(MIDDLE_OF_FACE_MM)
+def surface_around(frames_mm: Depth, camera: Intrinsics, pose: Pose) -> Floats:
+    """The mean of a few frames as (rows, columns, 3) points in camera axes, NaN in holes."""
+    middle_mm = pose.apply(FACE_CENTRE_MM)
     pixel_mm = max(middle_mm[2], REACH_MM) / camera.fx
     middle_px, reach_px, step = camera.project(middle_mm), REACH_MM / pixel_mm, step_for(pixel_mm)
     left, top = (max(0, int(value - reach_px)) for value in middle_px)
     right, bottom = (max(0, int(value + reach_px)) for value in middle_px)
     lens = camera.cropped(left, top).shrunk(step)
-    points: Floats = _points(shrink(frame_mm[top:bottom, left:right], step), lens.fx, lens.fy, lens.cx, lens.cy)
+    points: Floats = _points(shrink(frames_mm[:, top:bottom, left:right], step), lens.fx, lens.fy, lens.cx, lens.cy)
     return points
 
 
@@ -30,25 +30,36 @@ def step_for(pixel_mm: float) -> int:
     return max(1, int(COARSEST_BLOCK_MM / pixel_mm))
 
 
-def shrink(frame_mm: Depth, step: int) -> Floats:
-    """The mean of each `step` by `step` block, or NaN where it is empty or straddles an edge."""
-    means: Floats = _block_means(np.array(frame_mm, order="C"), step)
+def shrink(frames_mm: Depth, step: int) -> Floats:
+    """The mean of each `step` by `step` block through all frames, or NaN where it is empty or straddles an edge."""
+    means: Floats = _block_means(np.array(frames_mm, order="C"), step)
     return means
 
 
 @njit(cache=True, nogil=True)
-def _block_means(frame_mm: Depth, step: int) -> Floats:
-    means = np.empty((frame_mm.shape[0] // step, frame_mm.shape[1] // step), np.float32)
+def _block_means(frames_mm: Depth, step: int) -> Floats:
+    frames, height, width = frames_mm.shape
+    means = np.empty((height // step, width // step), np.float32)
+    totals, counts = np.empty(width, np.int32), np.empty(width, np.int32)
+    nearest, farthest = np.empty(width, np.int32), np.empty(width, np.int32)
     for row in range(means.shape[0]):
-        for column in range(means.shape[1]):
-            total, count, nearest, farthest = 0.0, 0, np.inf, 0.0
+        # Whole rows at a time, which the compiler turns into vector instructions.
+        totals[:], counts[:], nearest[:], farthest[:] = 0, 0, NO_DEPTH, 0
+        for frame in range(frames):
             for y in range(row * step, (row + 1) * step):
-                for x in range(column * step, (column + 1) * step):
-                    depth = frame_mm[y, x]
-                    if depth:
-                        total, count = total + depth, count + 1
-                        nearest, farthest = min(nearest, depth), max(farthest, depth)
-            means[row, column] = total / count if count and farthest - nearest < SAME_SURFACE_MM else np.nan
+                line = frames_mm[frame, y]
+                for x in range(width):
+                    depth = np.int32(line[x])
+                    totals[x] += depth
+                    counts[x] += depth > 0
+                    nearest[x] = min(nearest[x], depth if depth else NO_DEPTH)
+                    farthest[x] = max(farthest[x], depth)
+        for column in range(means.shape[1]):
+            total, count, low, high = 0, 0, NO_DEPTH, 0
+            for x in range(column * step, (column + 1) * step):
+                total, count = total + totals[x], count + counts[x]
+                low, high = min(low, nearest[x]), max(high, farthest[x])
+            means[row, column] = total / count if count and high - low < SAME_SURFACE_MM else np.nan
     return means
 
 

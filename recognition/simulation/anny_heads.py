@@ -29,7 +29,9 @@ def load() -> FaceModel:
     try:
         cached = user_cache_path("mien") / f"anny-{metadata.version('anny')}-heads.npz"
     except metadata.PackageNotFoundError as error:
-        raise InputError("The face model `anny` is not installed. Install Mien with its `train` extra.") from error
+        raise InputError(
+            "The face model `anny` is not installed. Install the `train` extra, or pass --no-anny."
+        ) from error
     if not cached.exists():
         _cut_out_heads(cached)
     arrays = ModelFile.load(cached).arrays

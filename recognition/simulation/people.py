@@ -1,7 +1,8 @@
 """A simulated person: a head of their own, a way of moving it, and what life has done to it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
+from typing import Self
 
 import numpy as np
 from numpy.random import Generator
@@ -51,6 +52,13 @@ class Person:
         vertices_mm = self.at_rest.vertices_mm.copy()
         vertices_mm[: len(self.mobility)] += self.model.movement_mm(action_weights * self.habits) * self.mobility
         return Mesh(vertices_mm, self.at_rest.triangles, self.at_rest.materials)
+
+    def with_glasses_on_or_off(self, rng: Generator) -> Self:
+        if Trait.GLASSES in self.traits:
+            changed = self.at_rest.only(self.at_rest.materials != Material.GLASSES)
+        else:
+            changed = join([self.at_rest, attire.glasses(rng, self.at_rest.vertices_mm[self.model.landmarks["eye"]])])
+        return replace(self, at_rest=changed, traits=self.traits ^ {Trait.GLASSES})
 
     def usual_strength(self, rng: Generator) -> float:
         return rng.uniform(0.3, 0.6) if Trait.REDUCED_EXPRESSION in self.traits else rng.uniform(0.35, 1.1)

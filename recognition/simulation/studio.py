@@ -11,7 +11,7 @@ from numpy.random import Generator
 from recognition.arrays import Floats
 from recognition.camera import Intrinsics
 from recognition.clip import FRAMES_PER_CLIP, Clip
-from recognition.faces.pose import FRONTAL, HEAD_CENTRE_MM, Pose, looking_along, rotation
+from recognition.faces.pose import FACE_CENTRE_MM, FRONTAL, HEAD_CENTRE_MM, Pose, looking_along, rotation
 from recognition.simulation import acts, anny_heads, attire, bodies, ict_facekit, rooms
 from recognition.simulation.bodies import Posture
 from recognition.simulation.face_model import FaceModel
@@ -112,7 +112,7 @@ def beneath(rng: Generator, head: Pose, posture: Posture, *, furnished: bool = T
 
 
 def _window(camera: Intrinsics, pose: Pose) -> tuple[Intrinsics, tuple[int, int]]:
-    middle_mm = pose.apply(np.array([0.0, -10, -35]))
+    middle_mm = pose.apply(FACE_CENTRE_MM)
     reach_px = round(CLOSE_UP_MM * camera.fx / middle_mm[2])
     left, top = (round(value) - reach_px for value in camera.project(middle_mm))
     return camera.cropped(left, top), (2 * reach_px, 2 * reach_px)

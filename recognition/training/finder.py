@@ -72,7 +72,7 @@ def rebuild(studio: Studio, seed: int, effort: float = 1) -> ModelFile:
 def average_face(studio: Studio, seed: int, people: int) -> Floats:
     def face(rng: Generator, number: int) -> Floats:
         take = film(rng, studio.person(number), Shot(frames=1, close_up=True))
-        return frontal_view(surface_around(take.clip.frames_mm[0], take.clip.intrinsics, take.pose), take.pose)
+        return frontal_view(surface_around(take.clip.frames_mm, take.clip.intrinsics, take.pose), take.pose)
 
     faces = np.stack(simulate(face, people, seed, "Averaging faces"))
     faces = np.concatenate([faces, faces[..., ::-1]])

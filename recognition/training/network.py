@@ -26,7 +26,8 @@ from recognition.training.temperature import fit_temperature
 PEOPLE, CLIPS_EACH = 6000, 20
 CALIBRATION_SHARE = 0.04
 STEPS, BATCH = 13_000, 128
-WITHOUT_RESTING_SHARE = 0.25
+CHANGES_GLASSES_ONE_IN = 7
+WITHOUT_RESTING_SHARE, WRONG_RESTING_SHARE = 0.2, 0.06
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,7 +41,9 @@ class Examples:
     @classmethod
     def simulate(cls, studio: Studio, average: Target, people: int, seed: int) -> Self:
         def one(rng: Generator, number: int) -> tuple[Floats, Floats, list[int]]:
-            sitting = sit(rng, studio.person(number), average, CLIPS_EACH)
+            person = studio.person(number)
+            earlier = person.with_glasses_on_or_off(rng) if number % CHANGES_GLASSES_ONE_IN == 0 else None
+            sitting = sit(rng, person, average, CLIPS_EACH, earlier=earlier)
             faces_mm = np.array([mean_face(clip) for clip in sitting.clips_mm], np.float16).reshape(-1, SIZE, SIZE)
             return faces_mm, sitting.resting_mm, [EXPRESSIONS.index(name) for name in sitting.expressions]
 
@@ -118,7 +121,7 @@ def fit(examples: Examples, average_face_mm: Floats, seed: int, effort: float) -
 
 
 def _disturbed(pairs_mm: Tensor) -> Tensor:
-    """Add errors that real clips have and the simulator may lack, and hide some of the resting faces."""
+    """Add errors that real clips have and the simulator may lack, and hide or swap some resting faces."""
     count = len(pairs_mm)
     for cells, size_mm in ((5, 0.9), (12, 0.6), (32, 0.6)):
         ripples = torch.randn(count, 1, cells, cells) * size_mm * torch.rand(count, 1, 1, 1) ** 2
@@ -128,6 +131,9 @@ def _disturbed(pairs_mm: Tensor) -> Tensor:
         reach, side = (int(value) for value in torch.randint(0, 12, (2,)))
         edges = (pair_mm[side % 2, :, :reach], pair_mm[side % 2, :, SIZE - reach :], pair_mm[side % 2, : reach // 2])
         edges[side % 3].add_(5 + 20 * torch.rand(1))
+    # A resting face that is not this person's must count for nothing, and not for an expression.
+    wrong = torch.rand(count) < WRONG_RESTING_SHARE
+    pairs_mm[wrong, 1] = pairs_mm[:, 1].roll(1, 0)[wrong]
     pairs_mm[torch.rand(count) < WITHOUT_RESTING_SHARE, 1] = torch.nan
     return pairs_mm
 

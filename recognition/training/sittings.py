@@ -35,14 +35,24 @@ class Sitting:
     expressions: list[str]
 
 
-def sit(rng: Generator, person: Person, average: Target, clips: int, frames: tuple[int, ...] = (1, 1, 1, 3)) -> Sitting:
-    """Film `clips` acts, each as long as one of `frames`. Those that a reader would refuse are left out."""
+def sit(
+    rng: Generator,
+    person: Person,
+    average: Target,
+    clips: int,
+    frames: tuple[int, ...] = (1, 1, 1, 3),
+    earlier: Person | None = None,
+) -> Sitting:
+    """Film `clips` acts, each as long as one of `frames`. Those that a reader would refuse are left out.
+
+    `earlier` is the person as they were when their resting face was taken, if that differs.
+    """
     sensor = _sensor(rng)
     resting_sensor = sensor if rng.random() < 0.7 else _sensor(rng)
     from_files = rng.random() < 0.5
     habit = "slack" if rng.random() < 0.25 else "rest"  # Lips that were parted at rest may close later.
     at_rest = (replace(_shot(rng, resting_sensor, frames=1), act=habit) for _ in range(rng.integers(2, 7)))
-    calm = (aligned(rng, person, shot, average, misdescribed=from_files) for shot in at_rest)
+    calm = (aligned(rng, earlier or person, shot, average, misdescribed=from_files) for shot in at_rest)
     resting = RestingFace.merge([RestingFace(faces_mm[0]) for faces_mm in calm])
 
     sitting = Sitting(resting.face_mm, [], [])

@@ -1,6 +1,7 @@
 import subprocess
 import sys
 from dataclasses import replace
+from itertools import permutations
 
 import numpy as np
 import pytest
@@ -14,7 +15,7 @@ from recognition.files.clips import read_clips
 from recognition.model_file import SHIPPED, Manifest, ModelFile
 from recognition.models import SHIPPED_MODELS
 from recognition.pipeline import Reader, Unreadable
-from recognition.reading import EXPRESSIONS
+from recognition.reading import EXPRESSIONS, NEGATIVE
 from recognition.simulation.samples import SAMPLES
 from recognition.simulation.sensors import SENSOR_MODELS
 from recognition.simulation.studio import Shot, film
@@ -88,6 +89,13 @@ def test_a_resting_face_outlives_a_change_of_sensor(reader, elder, rng):
     assert [reading.expression for reading in readings] == ["neutral", "sad"]
 
 
+def test_a_calm_face_against_someone_elses_resting_face_is_not_distress(reader):
+    calm = [next(read_clips(folder)) for folder in sorted(SAMPLES.glob("*/rest"))]
+    readings = [reader.read(one, reader.resting_sample(other)) for one, other in permutations(calm, 2)]
+    assert len(readings) == 6
+    assert not NEGATIVE & {reading.expression for reading in readings}
+
+
 def test_what_is_no_model_is_refused_by_name(tmp_path):
     (tmp_path / "notes.npz").write_text("hello")
     np.savez(tmp_path / "pickled.npz", manifest=np.array([{}], object))
@@ -119,3 +127,13 @@ def test_reading_imports_nothing_of_training():
     reading, imported = subprocess.check_output([sys.executable, "-c", program], text=True).splitlines()
     assert "happy (" in reading
     assert imported == ""
+
+
+def test_onnx_runtime_is_told_to_send_no_telemetry_before_it_loads():
+    program = (
+        "import os, sys; os.environ.pop('ORT_DISABLE_TELEMETRY', None);"
+        "sys.addaudithook(lambda event, args: event == 'import' and args[0] == 'onnxruntime'"
+        " and print(os.environ.get('ORT_DISABLE_TELEMETRY')));"
+        "import recognition.pipeline"
+    )
+    assert subprocess.check_output([sys.executable, "-c", program], text=True) == "1\n"

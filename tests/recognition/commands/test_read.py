@@ -1,6 +1,8 @@
 import json
 import shutil
 
+import cv2
+import numpy as np
 import pytest
 from typer.testing import CliRunner
 
@@ -54,3 +56,15 @@ def test_real_rooms_are_no_errors(shared_data):
     result, (empty, one, five) = read(*rooms, "--focal-px", 525)
     assert result.exit_code == 0
     assert (empty["status"], empty["faces"], len(one["faces"]), five["status"]) == ("no_face", [], 1, "several_people")
+
+
+def test_an_empty_path_is_not_the_current_folder(monkeypatch):
+    monkeypatch.chdir(CHAIR / "happy")
+    assert read("")[1][0]["status"] == "error"
+
+
+def test_frames_in_another_unit_get_a_hint(tmp_path):
+    np.save(tmp_path / "frame.npy", cv2.imread(str(CHAIR / "happy" / "05.png"), cv2.IMREAD_UNCHANGED) * 8)
+    result, _ = read(tmp_path, "--sensor", "kinect2")
+    assert "--depth-scale-mm" in result.stderr
+    assert read(tmp_path, "--sensor", "kinect2", "--depth-scale-mm", 0.125)[1][0]["expression"] == "happy"
