@@ -4,10 +4,12 @@ from collections.abc import Callable
 from datetime import datetime
 from functools import wraps
 from typing import Any
+from urllib.parse import urlsplit
 
 from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import PermissionDenied
-from django.http import HttpRequest, HttpResponseBase
+from django.http import HttpRequest, HttpResponseBase, HttpResponseRedirect
+from django.urls import reverse
 from django.utils import timezone
 from django.views.decorators.cache import never_cache
 
@@ -49,7 +51,7 @@ def page(
                 _note_activity(request)
             request.step_to_go = _step_to_go(request)
             if request.step_to_go and not before_second_factor:
-                return redirect_to_login(request.get_full_path(), request.step_to_go)
+                return interrupt(request, request.step_to_go)
             if request.roles.isdisjoint(roles) or (whole_home and not runs_the_home(request.user)):
                 raise PermissionDenied
             with timezone.override(request.home.zone):
@@ -58,6 +60,14 @@ def page(
         return never_cache(guarded)
 
     return decorate
+
+
+def interrupt(request: HttpRequest, route: str) -> HttpResponseRedirect:
+    """To a step of signing in, and then back. A form is not sent again: its page says that it was not saved."""
+    if request.method != "POST":
+        return redirect_to_login(request.get_full_path(), route)
+    its_page = urlsplit(request.headers.get("Referer", ""))._replace(scheme="", netloc="").geturl()
+    return redirect_to_login(reverse("not-saved", query={"next": its_page}), route)
 
 
 def frame(request: HttpRequest) -> dict[str, Any]:

@@ -60,6 +60,7 @@ urlpatterns = [
     path("sign-in/", sign_in.sign_in, name="sign-in"),
     path("sign-in/code/", second_factor.code, name="code"),
     path("sign-in/forgot/", sign_in.forgot, name="forgot"),
+    path("sign-in/not-saved/", account.not_saved, name="not-saved"),
     path("sign-out/", sign_in.sign_out, name="sign-out"),
     path("welcome/<slug:token>/", sign_in.welcome, name="welcome"),
     path("account/", account.account, name="account"),

@@ -12,7 +12,7 @@ from healthcare.audit.models import Action
 from healthcare.web.access import StaffRequest, page
 from healthcare.web.forms.account import ChangePasswordForm
 from healthcare.web.presenters.staff import roles_in_words
-from healthcare.web.submitting import posted, saving
+from healthcare.web.submitting import onward, posted, saving
 
 
 @sensitive_post_parameters()
@@ -34,6 +34,13 @@ def account(request: StaffRequest) -> HttpResponse:
         "codes_left": user.recovery_codes.count(),
     }
     return render(request, "account/account.html", context)
+
+
+@page(*Role)
+def not_saved(request: StaffRequest) -> HttpResponse:
+    """Whoever pressed Pause and then had to sign in must not think that the room is paused."""
+    messages.warning(request, _("You had to sign in, so what you pressed was not saved. Do it again."))
+    return onward(request, "start")
 
 
 @page(*Role, polled=True)

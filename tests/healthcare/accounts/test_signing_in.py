@@ -145,3 +145,21 @@ def test_changing_a_password_needs_the_old_one_and_ends_other_sign_ins(ward):
     assert "not your current password" in text_of(here.post("/account/", new | {"current": "wrong"}))
     here.post("/account/", new | {"current": PASSWORD})
     assert (is_in(here), is_in(there)) == (True, False)
+
+
+@pytest.mark.parametrize("who", ["caregiver", "clinician"])
+@pytest.mark.parametrize(("referer", "lands_on"), [("http://testserver/residents/", "/residents/"), ("", "/ward/")])
+def test_a_tap_after_the_sign_in_ended_leads_back_and_says_that_it_was_not_saved(ward, ada, who, referer, lands_on):
+    staff, browser = getattr(ward, who), Client()
+    asked = browser.post(f"/residents/{ada.pk}/pause/", headers={"Referer": referer})
+    page = browser.post(asked.url, {"username": staff.user.username, "password": PASSWORD}, follow=True)
+    if staff.app:
+        page = browser.post(page.redirect_chain[-1][0], {"code": staff.code()}, follow=True)
+    assert (page.status_code, page.request["PATH_INFO"]) == (200, lands_on)
+    assert "what you pressed was not saved" in text_of(page)
+    assert not ada.resident.exclusions.exists()
+
+
+def test_the_address_of_a_button_explains_itself(ward, ada):
+    page = sign_in("cara").get(f"/residents/{ada.pk}/pause/", headers={"Accept": "text/html"})
+    assert (page.status_code, page["Allow"], "Back to the start" in page.text) == (405, "POST", True)

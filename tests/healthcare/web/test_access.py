@@ -31,6 +31,7 @@ ROUTES = {
     "app": (None, STAFF),
     "start": (None, STAFF),
     "account": (None, STAFF),
+    "not-saved": (None, STAFF),
     "still-signed-in": (None, STAFF),
     "ward": (None, CARE),
     "ward-live": (None, CARE),
