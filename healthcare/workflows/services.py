@@ -3,8 +3,10 @@
 from collections.abc import Mapping, Sequence
 from datetime import datetime
 
+from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from healthcare.accounts.models import User
 from healthcare.alerts import services as alerts
@@ -87,6 +89,7 @@ def discharge(resident: Resident, *, by: User, since: datetime | None = None) ->
 def erase(resident: Resident, *, by: User | None) -> None:
     """All that remains is the audit log, which knows them only as a number."""
     lock_paperwork()
+    _refuse_to_forget_a_room_mate(resident)
     _stop_observing(resident, timezone.now())
     audit.record(by, Action.ERASED, resident.pk)
     Resident.objects.filter(pk=resident.pk).delete()
@@ -102,6 +105,19 @@ def _late_by(since: datetime | None) -> tuple[datetime, datetime]:
 def _arrive(stay: Stay, now: datetime, *, by: User) -> list[Struck]:
     consent = Consent.objects.current().filter(resident=stay.resident_id).first()
     return strike_out_room_mates(stay, stay.starts_at, consent.starts_at if consent else now, by=by)
+
+
+def _refuse_to_forget_a_room_mate(resident: Resident) -> None:
+    """Mien would no longer know that they are there, and would capture in their room without their agreement."""
+    rooms = Stay.objects.current().filter(resident=resident).values("room")
+    room_mates = Stay.objects.current().filter(room__in=rooms).exclude(resident=resident).values("resident")
+    if Consent.objects.current().filter(resident__in=room_mates, for_room_mates_only=False).exists():
+        raise ValidationError(
+            _(
+                "Mien would forget that they share this room, and capture in it for their room-mate. If they have "
+                "left, discharge them first. If not, move one of them, or withdraw the room-mate's consent."
+            )
+        )
 
 
 def _stop_observing(resident: Resident, since: datetime) -> None:

@@ -77,7 +77,9 @@ def erase(request: StaffRequest, resident_id: int) -> HttpResponse:
     stay = latest_stay(request, resident_id, Role.ADMINISTRATOR)
     form = EraseForm(posted(request), resident=stay.resident)
     if form.is_valid():
-        workflows.erase(stay.resident, by=request.user)
-        messages.success(request, _("Erased. The audit log knows them only as resident %(id)d.") % {"id": resident_id})
-        return redirect("residents")
+        with saving(form):
+            workflows.erase(stay.resident, by=request.user)
+            done = _("Erased. The audit log knows them only as resident %(id)d.")
+            messages.success(request, done % {"id": resident_id})
+            return redirect("residents")
     return render(request, "paperwork/erase.html", {"form": form, "stay": stay})

@@ -1,3 +1,4 @@
+import pytest
 from django.apps import apps
 
 from healthcare.audit.models import Entry
@@ -80,3 +81,14 @@ def test_another_time_zone_has_the_days_counted_again(ward, ada):
     ada.shows("happy", seconds=10)
     ward.administrator.post("home", name="Linden House", time_zone="Pacific/Honolulu")
     assert [(str(day.date), day.tally.readable) for day in Day.objects.all()] == [("2027-01-11", 1)]
+
+
+@pytest.mark.parametrize("remedy", ["discharge", "consent-withdraw"])
+def test_erasing_someone_who_said_no_does_not_restart_capture_in_their_room(ward, ada, remedy):
+    bo = ward.admit("Bo", room=ada.chair.room)
+    ward.caregiver.post("consent-withdraw", bo.pk)
+    assert "forget that they share this room" in text_of(ward.administrator.post("erase", bo.pk, name="Bo"))
+    assert ada.agent.sends("sad").until is None
+
+    ward.administrator.post(remedy, bo.pk if remedy == "discharge" else ada.pk)
+    assert "Erased." in text_of(ward.administrator.post("erase", bo.pk, name="Bo"))
