@@ -52,7 +52,7 @@ class ObjectField(forms.ChoiceField):
         return self.things.get(super().clean(value))
 
 
-def offer(form: forms.BaseForm, name: str, things: Mapping[int, Any], label: Callable[[Any], str], blank: Any) -> None:
+def offer(form: forms.BaseForm, name: str, things: Mapping[Any, Any], label: Callable[[Any], str], blank: Any) -> None:
     field = form.fields[name]
     assert isinstance(field, ObjectField)
     field.things = {str(key): thing for key, thing in things.items()}

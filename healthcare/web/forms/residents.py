@@ -51,7 +51,9 @@ class DetailsForm(forms.Form):
 class StayForm(forms.Form):
     """Where a resident stays, and since when."""
 
-    berth = ObjectField(label=_("Room"))
+    berth = ObjectField(
+        label=_("Room"), error_messages={"invalid_choice": _("Someone has just moved in or out there. Choose again.")}
+    )
     since = since_field(_("Since when?"))
 
     def __init__(self, data: Any, *, user: User) -> None:
@@ -59,7 +61,7 @@ class StayForm(forms.Form):
         places = places_managed_by(user)
         occupied = Occupancy.objects.current().filter(place__in=places).select_related("stay__resident")
         self._residents = {each.place_id: each.stay.resident for each in occupied}
-        self.berths = {berth[0].pk: berth for berth in berths(places) if self._is_offered(berth)}
+        self.berths = {self._key(berth): berth for berth in berths(places) if self._is_offered(berth)}
         offer(self, "berth", self.berths, self._label, _("Choose a room"))
 
     def resident_of(self, berth: Sequence[Place]) -> Resident | None:
@@ -67,6 +69,11 @@ class StayForm(forms.Form):
 
     def _is_offered(self, berth: Sequence[Place]) -> bool:
         return self.resident_of(berth) is None
+
+    def _key(self, berth: Sequence[Place]) -> str:
+        """It names who is there, so that a page left open cannot swap with someone it never showed."""
+        other = self.resident_of(berth)
+        return f"{berth[0].pk}-{other.pk}" if other else str(berth[0].pk)
 
     def _label(self, berth: Sequence[Place]) -> str:
         room, name = berth[0].room, berth[0].name

@@ -25,6 +25,10 @@ def summarised(person):
     return dict(days)
 
 
+def swap_with(person):
+    return f"{person.chair.room.places.get(kind='bed').pk}-{person.pk}"
+
+
 @pytest.fixture
 def someone_else_for_two_minutes(ward, ada):
     """Ada is happy until 10:01, and the face in her chair is sad from 10:02 to 10:04."""
@@ -64,7 +68,7 @@ def test_a_move_between_capture_and_upload_gives_each_clip_to_whoever_sat_there(
     bo = ward.admit("Bo")
     ward.wait(minutes=1)
     ada.agent.sends("surprise", seconds=50)
-    ward.administrator.post("move", ada.pk, berth=bo.chair.room.places.get(kind="bed").pk)
+    ward.administrator.post("move", ada.pk, berth=swap_with(bo))
     ward.wait(minutes=1)
 
     ada.agent.sends("happy", seconds=90)
@@ -79,8 +83,15 @@ def test_a_late_swap_gives_neither_the_others_history(ward, ada):
     bo = ward.admit("Bo")
     ada.has_shown("sad", minutes=2)
     ward.wait(seconds=1)
-    ward.administrator.confirms("move", ada.pk, berth=bo.chair.room.places.get(kind="bed").pk, since=local(minutes=5))
+    ward.administrator.confirms("move", ada.pk, berth=swap_with(bo), since=local(minutes=5))
     assert (ada.observed(), bo.observed()) == ([], [])
+
+
+def test_a_move_to_a_room_that_was_taken_meanwhile_swaps_nobody(ward, ada):
+    chair, _agent = ward.spare_chair()
+    ward.administrator.post("admit", name="Bo", berth=chair.pk)
+    assert "just moved in or out" in text_of(ward.administrator.post("move", ada.pk, berth=chair.pk))
+    assert Stay.objects.count() == 2
 
 
 def test_history_and_an_open_alert_follow_a_resident_to_another_unit(ward, ada):
