@@ -29,6 +29,10 @@ def current_consents(resident_ids: Collection[int]) -> dict[int, Consent]:
     return {each.resident_id: each for each in Consent.objects.current().filter(resident__in=resident_ids)}
 
 
+def ever_consented(resident_ids: Collection[int]) -> set[int]:
+    return set(Consent.objects.filter(resident__in=resident_ids).values_list("resident", flat=True))
+
+
 def exclusions_at(resident_ids: Collection[int], now: datetime) -> dict[tuple[int, str], Exclusion]:
     """By resident id and reason."""
     return {(each.resident_id, each.why): each for each in Exclusion.objects.at(now).filter(resident__in=resident_ids)}

@@ -101,6 +101,7 @@ def record_consent(
 ) -> Consent:
     """Without a proxy, the resident gave it themselves."""
     lock(resident.pk)
+    current_stay(resident, covering=timezone.now())  # After a discharge it would lie in wait for their return.
     consent = Consent(
         resident=resident,
         starts_at=since_or_now(since),
@@ -122,6 +123,7 @@ def review_consent(consent: Consent, *, next_review_on: date) -> None:
 
 
 def end_consent(resident: Resident, since: datetime) -> None:
-    for consent in Consent.objects.current().filter(resident=resident):
+    """One that has ended already is put right, if it turns out to have ended sooner."""
+    for consent in Consent.objects.reaching_past(since).filter(resident=resident):
         consent.ends_at = max(since, consent.starts_at)
         consent.save(update_fields=["ends_at"])

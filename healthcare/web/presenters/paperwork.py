@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 
 from healthcare.residents.consent import refusals_in
 from healthcare.residents.models import Consent, Exclusion, QuietHours, Stay
-from healthcare.residents.queries import current_consents, exclusions_at
+from healthcare.residents.queries import current_consents, ever_consented, exclusions_at
 from healthcare.residents.rules import FOR_THE_WHOLE_ROOM, REVIEW_NOTICE, Refusal
 from healthcare.web.presenters.badge import Badge
 
@@ -21,6 +21,7 @@ class Standing:
     stay: Stay
     now: datetime
     consent: Consent | None
+    ever_consented: bool
     refusal: Refusal | None
     pause: Exclusion | None
     absence: Exclusion | None
@@ -31,6 +32,8 @@ class Standing:
             return Badge(_("Discharged"), "off", "off")
         if self.absence:
             return Badge(Refusal.AWAY.label, "going", "off")
+        if self.ever_consented and self.consent is None:  # Not paperwork that someone forgot, and should catch up on.
+            return Badge(_("Consent has ended"), "off", "off")
         if self.refusal:
             is_brief = self.refusal in (*FOR_THE_WHOLE_ROOM, Refusal.ROOM_MATE_PAUSED)
             return Badge(self.refusal.label, "pause" if is_brief else "off", "off")
@@ -59,12 +62,13 @@ class Standing:
 def standings(stays: Sequence[Stay], now: datetime) -> list[Standing]:
     ids = [stay.resident_id for stay in stays]
     refusals = refusals_in({stay.room_id for stay in stays}, now)
-    consents, exclusions = current_consents(ids), exclusions_at(ids, now)
+    consents, consented, exclusions = current_consents(ids), ever_consented(ids), exclusions_at(ids, now)
     return [
         Standing(
             stay,
             now,
             consent=consents.get(stay.resident_id),
+            ever_consented=stay.resident_id in consented,
             refusal=refusals.get(stay.resident_id, Refusal.NO_RESIDENT),
             pause=exclusions.get((stay.resident_id, Refusal.PAUSED)),
             absence=exclusions.get((stay.resident_id, Refusal.AWAY)),

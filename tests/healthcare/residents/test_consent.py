@@ -102,3 +102,20 @@ def test_a_proxy_needs_an_authority(ward):
     bo = ward.admit("Bo", consent=False)
     with pytest.raises(ValidationError, match="authority"):
         ward.record_consent(bo.resident, proxy_name="Eva")
+
+
+def test_a_withdrawal_does_not_look_like_missing_paperwork(ward, ada):
+    ward.caregiver.post("consent-withdraw", ada.pk)
+    assert "Ada Berg Room 1 · Garden Consent has ended" in ward.caregiver.sees("ward")
+
+
+def test_a_withdrawal_that_turns_out_to_be_earlier_corrects_the_record(ward, ada):
+    withdraw_consent(ada.resident, by=ward.caregiver.user)
+    withdraw_consent(ada.resident, by=ward.administrator.user, since=timezone.now() - timedelta(days=2))
+    assert "(ended 10 January 2027, 10:00)" in ward.administrator.sees("paperwork", ada.pk)
+
+
+def test_a_consent_that_loses_the_race_with_a_discharge_is_refused(ward, ada):
+    discharge(ada.resident, by=ward.administrator.user)
+    with pytest.raises(ValidationError, match="discharged"):
+        ward.record_consent(ada.resident)
