@@ -44,6 +44,7 @@ class Action(models.TextChoices):
     REMOVED_SECOND_FACTOR = "removed_second_factor", _("Removed the authenticator app of")
     UNLOCKED = "unlocked", _("Unlocked")
     DEACTIVATED = "deactivated", _("Deactivated")
+    REACTIVATED = "reactivated", _("Reactivated")
 
     CHANGED_HOME = "changed_home", _("Changed the home's name or time zone")
     CHANGED_BUILDING = "changed_building", _("Changed units or rooms")

@@ -38,7 +38,10 @@ def not_the_resident(resident: Resident, start: datetime, end: datetime, *, by: 
     if end - start > LONGEST_BY_HAND:
         raise ValidationError(_("Strike out at most 24 hours at a time."))
     mark_not_the_resident(resident, start, end)
-    return strike_out(resident, start, end, by=by)
+    struck = strike_out(resident, start, end, by=by)
+    if not struck:  # It still drops late clips, and may have erased the resting face.
+        audit.record(by, Action.STRUCK_OUT, resident.pk, detail=in_numbers(start, end))
+    return struck
 
 
 def strike_out(resident: Resident, start: datetime, end: datetime, *, by: User) -> list[Struck]:

@@ -55,6 +55,7 @@ class Migration(migrations.Migration):
                             ("removed_second_factor", "Removed the authenticator app of"),
                             ("unlocked", "Unlocked"),
                             ("deactivated", "Deactivated"),
+                            ("reactivated", "Reactivated"),
                             ("changed_home", "Changed the home's name or time zone"),
                             ("changed_building", "Changed units or rooms"),
                             ("changed_retention", "Set how long records are kept"),

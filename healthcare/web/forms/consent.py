@@ -7,7 +7,7 @@ from django.utils.dates import WEEKDAYS
 from django.utils.translation import gettext_lazy as _
 
 from healthcare.residents.rules import Weekly
-from healthcare.web.forms.fields import ClockField, DayField, MomentField, in_the_future, since_field
+from healthcare.web.forms.fields import ClockField, DayField, in_the_future, since_field
 
 
 def _in_half_a_year() -> date:
@@ -68,8 +68,3 @@ class QuietHoursForm(forms.Form):
 
     def weekly(self) -> Weekly:
         return Weekly(**self.cleaned_data)
-
-
-class StrikeOutForm(forms.Form):
-    start = MomentField(label=_("From"))
-    end = MomentField(label=_("To"), initial=timezone.now)

@@ -42,6 +42,10 @@ class DetailsForm(forms.Form):
         required=False,
     )
 
+    def changes_in_words(self) -> str:
+        """Which details, never their values."""
+        return ", ".join(str(field.verbose_name) for field in Resident._meta.fields if field.name in self.changed_data)
+
     def fill(self, resident: Resident) -> Resident:
         for name in DetailsForm.base_fields:
             setattr(resident, name, self.cleaned_data[name])
@@ -106,18 +110,32 @@ class MoveForm(StayForm):
         return self.resident_of(berth) != self._resident
 
 
-class SinceForm(forms.Form):
-    since = since_field(_("Since when?"))
-
+class ReachingBackForm(forms.Form):
     def __init__(self, data: Any, *, user: User, stay: Stay) -> None:
         super().__init__(data)
         self._administers = Role.ADMINISTRATOR in roles_in(user, stay.room.unit)
 
+    def _within_reach(self, name: str, refusal: Any) -> datetime | None:
+        moment: datetime | None = self.cleaned_data[name]
+        if moment and timezone.now() - moment > CARE_STAFF_REACH_BACK and not self._administers:
+            raise ValidationError(refusal)
+        return moment
+
+
+class StrikeOutForm(ReachingBackForm):
+    start = MomentField(label=_("From"))
+    end = MomentField(label=_("To"), initial=timezone.now)
+
+    def clean_start(self) -> datetime | None:
+        return self._within_reach("start", _("Only an administrator can go back over a week. Ask one."))
+
+
+class SinceForm(ReachingBackForm):
+    since = since_field(_("Since when?"))
+
     def clean_since(self) -> datetime | None:
-        since: datetime | None = self.cleaned_data["since"]
-        if since and timezone.now() - since > CARE_STAFF_REACH_BACK and not self._administers:
-            raise ValidationError(_("Only an administrator can go back over a week. Leave it empty and tell one."))
-        return since
+        refusal = _("Only an administrator can go back over a week. Leave it empty and tell one.")
+        return self._within_reach("since", refusal)
 
 
 class AwayForm(SinceForm):

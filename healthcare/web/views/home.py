@@ -55,8 +55,8 @@ def retention(request: StaffRequest) -> HttpResponse:
             home.detail_days, home.discharged_days = (form.cleaned_data[name] for name in form.fields)
             ask_first(form, _losses(*would_delete(home)))
             save_home(home)
-            periods = ", ".join(f"{name}={days or '∞'}" for name, days in form.cleaned_data.items())
-            audit.record(request.user, Action.CHANGED_RETENTION, detail=periods)
+            periods = (f"{field.label}: {form.cleaned_data[field.name] or _('no limit')}" for field in form)
+            audit.record(request.user, Action.CHANGED_RETENTION, detail="; ".join(periods))
             return redirect("set-up")
     return render(request, "home/retention.html", {"form": form})
 

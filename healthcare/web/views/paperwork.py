@@ -67,7 +67,7 @@ def details(request: StaffRequest, resident_id: int) -> HttpResponse:
     if form.is_valid():
         with saving(form):
             save_resident(form.fill(stay.resident))
-            audit.record(request.user, Action.CHANGED_DETAILS, resident_id, detail=", ".join(form.changed_data))
+            audit.record(request.user, Action.CHANGED_DETAILS, resident_id, detail=form.changes_in_words())
             return redirect("paperwork", resident_id)
     return render(request, "paperwork/details.html", {"form": form, "stay": stay})
 

@@ -11,7 +11,8 @@ from healthcare.audit import services as audit
 from healthcare.audit.models import Action
 from healthcare.residents import exclusions
 from healthcare.web.access import StaffRequest, page
-from healthcare.web.forms.consent import QuietHoursForm, StrikeOutForm
+from healthcare.web.forms.consent import QuietHoursForm
+from healthcare.web.forms.residents import StrikeOutForm
 from healthcare.web.submitting import ask_before_striking, onward, posted, saving, trying
 from healthcare.web.views.finding import KEEPERS, current_stay, latest_stay
 from healthcare.workflows.striking import not_the_resident
@@ -62,7 +63,7 @@ def remove_quiet_hours(request: StaffRequest, resident_id: int, hours_id: int) -
 @page(*Role)
 def strike_out(request: StaffRequest, resident_id: int) -> HttpResponse:
     stay = latest_stay(request, resident_id, *Role)
-    form = StrikeOutForm(posted(request))
+    form = StrikeOutForm(posted(request), user=request.user, stay=stay)
     if form.is_valid():
         with saving(form):
             struck = not_the_resident(stay.resident, by=request.user, **form.cleaned_data)

@@ -31,6 +31,7 @@ def code(request: StaffRequest) -> HttpResponse:
             audit.record(request.user, Action.FAILED_SIGN_IN)
         else:
             _complete_sign_in(request, app)
+            audit.record(request.user, Action.SIGNED_IN)
             if not was_recovery_code:
                 return onward(request, "start")
             audit.record(request.user, Action.USED_RECOVERY_CODE)

@@ -9,7 +9,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_POST
 
-from healthcare.accounts import links, mail, services
+from healthcare.accounts import links, mail, second_factor, services
 from healthcare.accounts.models import Role, User
 from healthcare.audit import services as audit
 from healthcare.audit.models import Action
@@ -83,4 +83,5 @@ def url_of(request: HttpRequest, token: str) -> str:
 def _begin_session(request: HttpRequest, user: User) -> None:
     request.session.flush()  # Nothing carries over on a shared phone: not a second factor, nor when a shift began.
     auth.login(request, user, "django.contrib.auth.backends.ModelBackend")
-    audit.record(user, Action.SIGNED_IN)
+    if not second_factor.app_of(user):  # Otherwise they are not in until they have given a code.
+        audit.record(user, Action.SIGNED_IN)

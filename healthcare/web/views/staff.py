@@ -52,7 +52,9 @@ def new_link(request: StaffRequest, user_id: int) -> HttpResponse:
     """It also brings back someone who was deactivated."""
     user = _find(request, user_id)
     with transaction.atomic():
-        services.reactivate(user)
+        if not user.is_active:
+            services.reactivate(user)
+            audit.record(request.user, Action.REACTIVATED, detail=user.username)
         token = links.issue(user)
         audit.record(request.user, Action.ISSUED_LINK, detail=user.username)
     return _hand_over_link(request, user, token)

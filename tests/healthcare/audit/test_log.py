@@ -6,7 +6,7 @@ from healthcare.accounts.models import Role
 from healthcare.audit import services as audit
 from healthcare.audit.models import Action, Entry
 from healthcare.home.services import add_unit
-from tests.healthcare.story import local
+from tests.healthcare.story import PASSWORD, local
 
 
 def found(staff, **search):
@@ -65,3 +65,31 @@ def test_older_entries_are_a_page_further(ward, ada):
     audit.record_each(ward.caregiver.user, Action.PAUSED, [ada.pk] * 130)
     older = ward.administrator.get("audit", resident=ada.pk).context["older"]
     assert len(found(ward.administrator, resident=ada.pk, before=older)) == 30
+
+
+def test_a_struck_span_is_recorded_even_if_nothing_was_filed_in_it(ward, ada):
+    ward.caregiver.post("strike-out", ada.pk, start=local(minutes=10), end=local())
+    assert ("Cara", "struck_out") in found(ward.administrator, resident=ada.pk)
+
+
+def test_a_password_without_its_code_is_no_sign_in(ward, client):
+    clive = ward.clinician
+    client.post("/sign-in/", {"username": "clive", "password": PASSWORD})
+    assert found(ward.administrator, person=clive.user.pk) == []
+    client.post("/sign-in/code/", {"code": clive.code()})
+    assert found(ward.administrator, person=clive.user.pk) == [("Clive", "signed_in")]
+
+
+def test_bringing_someone_back_is_recorded_as_that(ward):
+    for route in ("person-link", "person-deactivate", "person-link"):
+        ward.administrator.post(route, ward.caregiver.user.pk)
+    actions = [action for _name, action in found(ward.administrator)]
+    assert actions[:4] == ["issued_link", "deactivated", "reactivated", "issued_link"]
+
+
+def test_it_says_what_changed_in_the_words_of_the_pages(ward, ada):
+    ward.clinician.post("details", ada.pk, name="Ada Berg", born_on="1938-11-02")
+    ward.administrator.post("retention", detail_days=90)
+    log = ward.administrator.sees("audit")
+    assert "Changed the details date of birth" in log
+    assert "detailed observations: 90; Days to keep a resident's record after discharge: no limit" in log

@@ -172,6 +172,15 @@ def test_only_an_administrator_can_strike_out_more_than_a_week(ward, ada):
     assert ada.observed() == []
 
 
+def test_the_same_holds_for_a_span_that_was_not_the_resident(ward, ada):
+    ada.shows("happy", seconds=10)
+    ward.wait(days=9)
+    span = {"start": local(days=9, hours=1), "end": local(days=8, hours=23)}
+    assert "Only an administrator" in text_of(ward.caregiver.post("strike-out", ada.pk, **span))
+    ward.administrator.confirms("strike-out", ada.pk, **span)
+    assert ada.observed() == []
+
+
 def test_someone_who_returns_keeps_their_history_and_is_asked_again(ward, ada):
     ada.shows("happy", seconds=10)
     ward.administrator.post("discharge", ada.pk)
