@@ -14,7 +14,6 @@ from healthcare.residents.models import Stay
 from healthcare.residents.queries import stays_known_to
 from healthcare.residents.services import save_resident
 from healthcare.web.access import StaffRequest, page
-from healthcare.web.forms.history import ExportForm
 from healthcare.web.forms.residents import DetailsForm, EraseForm
 from healthcare.web.presenters.paperwork import days_of, standings
 from healthcare.web.submitting import posted, saving
@@ -53,9 +52,6 @@ def one(request: StaffRequest, resident_id: int) -> HttpResponse:
         "may_keep": not roles.isdisjoint(KEEPERS),
         "may_administer": Role.ADMINISTRATOR in roles,
     }
-    if stay.ends_at and Role.CLINICIAN in roles:
-        days = {"first": timezone.localdate(stays[-1].starts_at), "last": timezone.localdate(stay.ends_at)}
-        context["export"] = ExportForm(initial=days)
     return render(request, "paperwork/page.html", context)
 
 

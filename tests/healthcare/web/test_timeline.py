@@ -68,3 +68,14 @@ def test_a_day_when_the_clocks_change_has_all_its_hours(ward, ada, month, day, q
 @pytest.mark.parametrize("day", ["yesterday", "2027-02-30", "0001-01-01", "9999-12-31"])
 def test_a_bad_day_is_refused(ward, ada, day):
     assert ward.caregiver.get("resident", ada.pk, day=day).status_code == 400
+
+
+def test_the_charts_and_alerts_that_are_kept_after_a_discharge_can_be_read(ward, ada):
+    ada.has_shown("sad", minutes=5)
+    ward.caregiver.post("alert", ada.open_alert().pk, outcome="pain")
+    ward.administrator.post("discharge", ada.pk)
+    ward.wait(days=60)
+    assert "Timeline" in ward.clinician.sees("paperwork", ada.pk)
+    page = ward.clinician.sees("resident", ada.pk)
+    assert all(words in page for words in ("Discharged", "12 January 2027", "distressed for 5 min", "Pain"))
+    assert "Take the resting face" not in page
