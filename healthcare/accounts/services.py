@@ -38,7 +38,8 @@ def save_user(user: User, grants: Collection[Grant]) -> User:
         user.set_unusable_password()
     user.username = User.normalize_username(user.username)
     user.full_clean()
-    user.save()
+    # Only these, so that a form cannot undo a deactivation or a new password that came just before it.
+    user.save(update_fields=["username", "name", "email"] if user.pk else None)
     if Grant(Role.ADMINISTRATOR, None) not in grants:
         _keep_an_administrator_besides(user)
     user.memberships.all().delete()

@@ -11,6 +11,7 @@ from django.test import Client
 from benchmarks.installation import free_port
 from healthcare.accounts import second_factor
 from healthcare.accounts.models import Link, Membership, Role, User
+from healthcare.accounts.services import grants_of, save_user
 from healthcare.home.services import add_unit
 from tests.healthcare.story import text_of
 
@@ -136,3 +137,10 @@ def test_the_command_line_lets_a_sole_administrator_back_in(ward):
     link = printed_link("adam", "--lost-phone")
     assert second_factor.app_of(ward.administrator.user) is None
     assert "Set up an authenticator app" in text_of(Client().post(link, CHOSEN, follow=True))
+
+
+def test_saving_details_that_were_read_before_a_deactivation_does_not_undo_it(ward):
+    read_earlier = User.objects.get(username="cara")
+    ward.administrator.post("person-deactivate", read_earlier.pk)
+    save_user(read_earlier, grants_of(read_earlier))
+    assert not User.objects.get(username="cara").is_active
