@@ -16,6 +16,7 @@ FaceKind = Literal["depth", "colour"]
 """Depth faces are (64, 64) heights in millimetres, NaN where unseen. Colour faces are (64, 64, 3) RGB bytes."""
 
 CLIPS_AT_ONCE = 32
+COMPOSITION = ("name", "reads", "steps", "classifier")
 
 
 def evenly(length: int, count: int) -> Integers:
@@ -44,11 +45,18 @@ class Method(Classifier):
     def parts(self) -> dict[str, Step]:
         return {part.kind(): part for part in (*self.steps, self.classifier)}
 
+    @property
+    def tunable(self) -> list[str]:
+        """The parameters that leave it the same method, and that `seeded` does not overwrite."""
+        return [name for name in self.get_params() if name not in COMPOSITION and not name.endswith("random_state")]
+
     def fit(self, x: Array, y: Array) -> Self:
         if self.mirror:
             x, y = np.concatenate([x, x[:, :, :, ::-1]]), np.tile(y, 2)
         count = min(len(x) * self.frames, self.max_learning_frames)
         clips, frames = np.divmod(evenly(len(x) * self.frames, count), self.frames)
+        if count < len(x):  # Expressions often come in turn, and every nth clip would miss some of them altogether.
+            clips = np.argsort(y, kind="stable")[clips]
         features = x[clips, evenly(x.shape[1], self.frames)[frames]]
         for step in self.steps:
             features = step.fit_transform(features, y[clips])
@@ -81,8 +89,7 @@ class Method(Classifier):
     def set_params(self, **params: Any) -> Self:
         for name, value in params.items():
             if name not in self.get_params():
-                known = ", ".join(name for name in self.get_params() if "__" in name)
-                raise InputError(f"{self.name} has no parameter {name!r}. Its steps have: {known}.")
+                raise InputError(f"{self.name} has no parameter {name!r}. It has: {', '.join(self.tunable)}.")
             kind, _, parameter = name.rpartition("__")
             Step.set_params(self.parts[kind] if kind else self, **{parameter: value})
         return self

@@ -7,6 +7,7 @@ from typing import Any
 
 from recognition.classifiers.catalogue import method_named
 from recognition.classifiers.method import Method
+from recognition.clip import FRAMES_PER_CLIP
 from recognition.errors import InputError
 
 
@@ -20,9 +21,22 @@ def variants(name: str, settings: Iterable[str]) -> dict[str, Method]:
         choices.setdefault(parameter.strip(), []).extend(_values(values))
     combinations = (dict(zip(choices, values, strict=True)) for values in product(*choices.values()))
     return {
-        " ".join([name, *(f"{key}={value}" for key, value in params.items())]): method_named(name).set_params(**params)
+        " ".join([name, *(f"{key}={value}" for key, value in params.items())]): _variant(name, params)
         for params in combinations
     }
+
+
+def _variant(name: str, params: dict[str, Any]) -> Method:
+    method = method_named(name)
+    defaults = method.get_params()
+    for parameter, value in params.items():
+        if parameter in defaults and parameter not in method.tunable:
+            raise InputError(f"--set cannot change {parameter}, which follows from --method and --seed.")
+        if isinstance(default := defaults.get(parameter), tuple) and not isinstance(value, list):
+            raise InputError(f"{parameter} is a list. Write it like '{parameter}={list(default)}'.")
+    if method.set_params(**params).frames > FRAMES_PER_CLIP:
+        raise InputError(f"frames cannot be {method.frames}: each sample is first resampled to {FRAMES_PER_CLIP}.")
+    return method
 
 
 def _values(text: str) -> list[Any]:

@@ -104,6 +104,12 @@ def test_two_classes_are_enough(name):
     assert method.score(*toy_clips(method.reads, seed=1, classes=("calm", "pain"))) == 1
 
 
+def test_steps_that_learn_from_some_clips_see_every_expression():
+    """Every third clip would always be sad."""
+    method = quick("pca-lda-hmm").set_params(max_learning_frames=12).fit(*toy_clips("depth", seed=0))
+    assert method.score(*toy_clips("depth", seed=1)) == 1
+
+
 def test_scikit_learn_can_search_a_methods_parameters():
     search = GridSearchCV(quick("ldp-hmm"), {"ldp__k": [2, 3]}, cv=2).fit(*toy_clips("depth", seed=0))
     assert search.best_score_ == 1
