@@ -5,6 +5,7 @@ from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.special import betaincinv
 from sklearn.metrics import confusion_matrix
 
 from recognition.arrays import Floats, Integers
@@ -14,6 +15,7 @@ from recognition.evaluation.dataset import Dataset
 from recognition.progress import track
 
 RESAMPLINGS = 2000
+TAILS = (0.025, 0.975)
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,11 +52,18 @@ class Outcome:
 
     @property
     def interval(self) -> tuple[float, float]:
-        """The mean recall's 95% interval. Whole people are resampled, since one person's clips are not independent."""
+        """The mean recall's 95% interval. Whole people are resampled, since one person's clips are not independent.
+
+        A few people may score alike by luck, so it is never narrower than Jeffreys' interval for independent clips.
+        """
         people, whose = np.unique_inverse(self.dataset.people)
         draws = np.random.default_rng(0).multinomial(len(people), [1 / len(people)] * len(people), RESAMPLINGS)
-        low, high = np.quantile(self._mean_recalls(draws[:, whose].astype(float)), (0.025, 0.975))
-        return float(low), float(high)
+        by_people = np.quantile(self._mean_recalls(draws[:, whose].astype(float)), TAILS)
+        counts = np.unique_counts(self.targets).counts
+        effective_clips = len(counts) ** 2 / np.sum(1 / counts)
+        hits = self.mean_recall * effective_clips
+        by_clips = betaincinv(hits + 0.5, effective_clips - hits + 0.5, TAILS)
+        return float(min(by_people[0], by_clips[0])), float(max(by_people[1], by_clips[1]))
 
     def __str__(self) -> str:
         low, high = self.interval

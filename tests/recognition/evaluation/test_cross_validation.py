@@ -52,6 +52,13 @@ def test_mean_recall_weighs_classes_alike_and_its_interval_counts_people():
     assert (outcome.mean_recall, outcome.interval) == (0.75, (0.5, 1))
 
 
+@pytest.mark.parametrize("people", [1, 4])
+def test_a_few_people_who_score_alike_are_no_certainty(people):
+    clips = dataset(people, takes=4 // people)
+    always_happy = Outcome(clips, clips.classes, np.tile([1, 0], (8, 1)))
+    assert always_happy.interval == pytest.approx((0.2, 0.8), abs=0.01)
+
+
 @pytest.mark.parametrize(
     ("clips", "cause"),
     [
