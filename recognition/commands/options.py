@@ -42,7 +42,7 @@ def explaining(command: Callable[..., None]) -> Callable[..., None]:
         except ModuleNotFoundError as error:
             if error.name not in TRAINING_PACKAGES:
                 raise
-            message = f"This command needs {error.name}. Install Mien with its `train` extra."
+            message = f"This command needs {error.name}. Install Mien with its `learn` extra."
         typer.echo(f"Error: {message}", err=True)
         raise typer.Exit(2)
 

@@ -29,6 +29,8 @@ def show(
 
     if out.resolve() == path.resolve():
         raise InputError(f"The picture would replace {path}. Give another --out.")
+    if out.resolve().parent == path.resolve():
+        raise InputError(f"The picture would be taken for a frame of {path}. Give an --out in another folder.")
     clip = next(read_clips(path, sensor=sensor, focal_px=focal_px, depth_scale_mm=depth_scale_mm))
     finder, frame = Finder.load(), replace(clip, frames_mm=clip.frames_mm[:1])
     _, png = cv2.imencode(".png", illustrate(finder, frame))

@@ -9,6 +9,7 @@ from recognition.commands import study
 from recognition.commands.options import DepthScale, FocalPx, Seed, Sensor
 from recognition.errors import InputError
 from recognition.evaluation.split import Split
+from recognition.reading import NEGATIVE
 
 if TYPE_CHECKING:
     from recognition.classifiers.method_model import Calibrated
@@ -51,6 +52,8 @@ def train(
         best = max(outcomes, key=lambda title: outcomes[title].mean_recall)
         if len(outcomes) > 1:
             typer.echo(f"Chose {best}. The best of several looks a little better than it is.")
+        if outcomes[best].interval[0] <= (chance := 1 / len(dataset.classes)):
+            _warn(f"that is not clearly above chance, {chance:.0%}, so `read` may err or abstain. Add people.")
         return methods.train(candidates[best], outcomes[best], seed)
 
     faces = loader.faces(samples, reads)
@@ -64,3 +67,11 @@ def train(
     with blaming(out):
         model.to_file().save(out)
     typer.echo(f"Saved {model.version}, trained on {len(faces)} of {len(samples)} samples, as {out}.")
+    if reads == "depth" and "neutral" not in model.classes:
+        _warn("it has no class 'neutral', so as the workers' model it could read a calm resident as distressed.")
+    if reads == "depth" and not set(NEGATIVE) & set(model.classes):
+        _warn(f"it knows none of {', '.join(sorted(NEGATIVE))}, so as the workers' model it would never see distress.")
+
+
+def _warn(why: str) -> None:
+    typer.echo(f"Warning: {why}", err=True)

@@ -56,8 +56,7 @@ class Reproduction:
 
 
 def reproduce(material: Material, protocol: Protocol) -> Reproduction:
-    for dataset in filter(None, (material.depth, material.against_rest, material.grey)):
-        _impossible_splits(protocol, dataset)  # Fails now, if it must, and not after the first experiment.
+    _check_enough(material, protocol)
     depth = compare(DEPTH_METHODS, protocol, material.depth) if material.depth else None
     proposed = [method_named(name) for name in ("ldpp-hmm", "ldpp-dbn")]
     against_rest = compare(proposed, protocol, material.against_rest) if material.against_rest else None
@@ -81,6 +80,19 @@ def compare(methods: Sequence[Method], protocol: Protocol, dataset: Dataset, *va
     return Comparison(dataset, outcomes, left_out)
 
 
+def _check_enough(material: Material, protocol: Protocol) -> None:
+    """Fail now, and not after the first experiment."""
+    datasets = {
+        "depth samples": material.depth,
+        "depth samples with a resting face": material.against_rest,
+        "photos and videos": material.grey,
+        "photos": material.photos[0] if material.photos else None,
+    }
+    for kind, dataset in datasets.items():
+        if dataset and len(causes := _impossible_splits(protocol, dataset)) == len(SPLITS):
+            raise InputError(f"The usable {kind} are too few: {dataset}. {causes[Split.CLIP]}")
+
+
 def _impossible_splits(protocol: Protocol, dataset: Dataset) -> dict[Split, str]:
     causes = {}
     for split in SPLITS:
@@ -88,8 +100,6 @@ def _impossible_splits(protocol: Protocol, dataset: Dataset) -> dict[Split, str]
             replace(protocol, split=split).parts(dataset)
         except InputError as error:
             causes[split] = str(error)
-    if len(causes) == len(SPLITS):
-        raise InputError(f"{dataset} are too few. {causes[Split.CLIP]}")
     return causes
 
 

@@ -25,6 +25,11 @@ from recognition.files.samples import Sample
 from recognition.progress import track
 from recognition.step import Array
 
+OTHER_KIND = {
+    "depth": "If they are photos or videos, they need a method such as grey-ldpp-dbn or lab-gabor.",
+    "colour": "If they are depth frames, they need a method such as ldpp-dbn.",
+}
+
 
 @dataclass
 class Loader:
@@ -38,7 +43,7 @@ class Loader:
 
     def faces(self, samples: Sequence[Sample], kind: FaceKind) -> Dataset:
         find = self._depth_faces if kind == "depth" else self._colour_faces
-        return self._dataset(self._each(samples, find, "Finding faces"), f"as {kind} faces")
+        return self._dataset(self._each(samples, find, "Finding faces"), f"as {kind} faces. {OTHER_KIND[kind]}")
 
     def against_rest(self, samples: Sequence[Sample], at_rest: Sequence[Sample]) -> Dataset:
         """Depth faces, each aligned to its person's resting face, which the data set holds too."""
@@ -52,7 +57,7 @@ class Loader:
                 raise InputError(f"{sample.path}: {sample.person} has no usable resting face to read it against.")
             return self._depth_faces(sample, resting[sample.person])
 
-        dataset = self._dataset(self._each(samples, find, "Aligning to resting faces"), "with a resting face")
+        dataset = self._dataset(self._each(samples, find, "Aligning to resting faces"), "with a resting face.")
         return dataset.with_resting({person: face.face_mm for person, face in resting.items()})
 
     def _each(self, samples: Sequence[Sample], find: Callable[[Sample], Array], task: str) -> Iterator[LabelledClip]:
@@ -77,7 +82,7 @@ class Loader:
     @staticmethod
     def _dataset(clips: Iterable[LabelledClip], how: str) -> Dataset:
         if not (dataset := Dataset.of(clips)):
-            raise InputError(f"No sample can be used {how}.")
+            raise InputError(f"No sample can be used {how}")
         return dataset
 
 

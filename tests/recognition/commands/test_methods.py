@@ -1,6 +1,7 @@
 """A researcher's afternoon: train on recordings, read with the model, compare methods, and write a report."""
 
 import json
+import sys
 
 import cv2
 import numpy as np
@@ -62,6 +63,8 @@ def test_a_model_trained_on_depth_reads_a_stranger(recordings, tmp_path):
     training = mien_fer("train", recordings / "depth", "--resting", "Calm", "--folds", 2, "--out", model)
     assert "trained on 8 of 10 samples" in training.stdout
     assert training.stderr.count("broken.png: it is not a PNG") == training.stderr.count("wall.npy: no face") == 1
+    assert "it would never see distress" in training.stderr
+    assert "no class 'neutral'" not in training.stderr
 
     [reading] = lines(
         mien_fer("read", stranger / "surprise", "--model", model, "--resting", stranger / "calm", "--json")
@@ -103,7 +106,7 @@ def test_evaluate_tests_the_shipped_model_as_it_is(recordings):
     ("options", "cause"),
     [
         (("--method", "svm"), "no method 'svm'. Choose from: pca-hmm"),
-        (("--method", "lab-gabor"), "No sample can be used as colour faces"),
+        (("--method", "lab-gabor"), "No sample can be used as colour faces. If they are depth frames"),
         (("--set", "ldpp__grid"), "gives no value"),
         (("--resting", "asleep"), "is labelled 'asleep'"),
         (("--out", "."), "it is a folder"),
@@ -111,6 +114,34 @@ def test_evaluate_tests_the_shipped_model_as_it_is(recordings):
 )
 def test_train_names_what_is_wrong(recordings, options, cause):
     assert cause in mien_fer("train", recordings / "depth", *options, exit_code=2).stderr
+
+
+def test_train_warns_of_a_model_that_is_no_better_than_chance_and_knows_no_calm(recordings, tmp_path):
+    calm = sorted(clip for label in ("calm", "neutral") for clip in recordings.glob(f"depth/*/{label}/1"))
+    rows = [f"{clip},{clip.parts[-3]},{'sad' if n % 2 else 'happy'}" for n, clip in enumerate(calm)]
+    (manifest := tmp_path / "samples.csv").write_text("\n".join(["path,person,expression", *rows]))
+    warnings = mien_fer("train", manifest, "--method", "pca-hmm", "--folds", 2, "--out", tmp_path / "m.npz").stderr
+    assert "not clearly above chance, 50%" in warnings
+    assert "no class 'neutral'" in warnings
+
+
+def test_a_missing_library_names_the_smaller_extra(recordings, monkeypatch):
+    monkeypatch.setitem(sys.modules, "jinja2", None)
+    monkeypatch.delitem(sys.modules, "recognition.evaluation.report", raising=False)
+    monkeypatch.delattr("recognition.evaluation.report", raising=False)
+    assert "`learn` extra" in mien_fer("reproduce", recordings / "depth", exit_code=2).stderr
+
+
+def test_reproduce_says_which_kind_of_sample_is_too_scarce(recordings, tmp_path):
+    photo = recordings / "colour/p0/neutral/1/00.png"
+    (manifest := tmp_path / "samples.csv").write_text(f"path,person,expression\n{photo},p0,neutral")
+    result = mien_fer("reproduce", manifest, "--out", tmp_path / "report.html", exit_code=2)
+    assert "The usable photos and videos are too few" in result.stderr
+
+
+def test_show_keeps_its_picture_out_of_the_clip(recordings):
+    clip = recordings / "stranger/surprise"
+    assert "taken for a frame" in mien_fer("show", clip, "--out", clip / "shown.png", exit_code=2).stderr
 
 
 def test_show_draws_three_panels_of_a_face_and_one_of_a_wall(recordings, tmp_path):
