@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from recognition.errors import InputError
-from recognition.files import camera_file
+from recognition.files import camera_file, colour, frames
 
 COLUMNS = ("path", "person", "expression")
 DELIMITERS = ",;\t|"
@@ -59,10 +59,14 @@ def _sample(path: Path, person: str, expression: str) -> Sample:
 
 
 def _in_folder(folder: Path) -> Iterator[Sample]:
-    for path in sorted(folder.glob("*/*/*")):
-        person, expression, clip = parts = path.relative_to(folder).parts
-        if clip != camera_file.NAME and not any(part.startswith((".", "__MACOSX")) for part in parts):
+    for path in sorted([*folder.glob("*/*"), *folder.glob("*/*/*")]):
+        person, expression, *clip = parts = path.relative_to(folder).parts
+        if path.name == camera_file.NAME or any(part.startswith((".", "__MACOSX")) for part in parts):
+            continue
+        if clip:
             yield _sample(path, person, expression)
+        elif path.suffix.lower() in (*frames.SUFFIXES, *colour.PHOTOS, *colour.VIDEOS):
+            raise InputError(f"{path} is in no expression's folder. Lay samples out as person/expression/clip.")
 
 
 def _in_manifest(manifest: Path) -> Iterator[Sample]:

@@ -52,3 +52,10 @@ def test_a_bad_manifest_is_refused_with_its_cause(tmp_path, text, cause):
 def test_a_missing_source_is_named(tmp_path):
     with pytest.raises(InputError, match="nowhere: No such file"):
         list_samples(tmp_path / "nowhere")
+
+
+def test_a_recording_outside_any_expressions_folder_is_named(tmp_path):
+    (tmp_path / "ann").mkdir()
+    (tmp_path / "ann" / "happy.MP4").touch()
+    with pytest.raises(InputError, match=r"happy\.MP4 is in no expression's folder"):
+        list_samples(tmp_path)
