@@ -21,7 +21,8 @@ from recognition.runtime import Network
 # Log odds that something is a head.
 PASSES_SCREEN = -2.0
 WORTH_A_SECOND_LOOK = -1.0
-IS_HEAD = 1.5
+MAY_BE_HEAD = 1.5  # Enough to count as company: to read a visitor is worse than to miss a clip.
+IS_HEAD = 3.5
 
 SAME_HEAD_MM = (145, 145, 280)
 CROP_REACH_MM = 150
@@ -30,9 +31,14 @@ CROP_BEHIND_MM = 250
 
 @dataclass(frozen=True, eq=False)
 class Head:
+    log_odds: float
     centre_mm: Floats
     face: Pose | None
     """None for a head that is seen from behind."""
+
+    @property
+    def is_sure(self) -> bool:
+        return self.log_odds > IS_HEAD
 
     def is_apart_from(self, points_mm: Floats) -> Mask:
         """Whether (..., 3) points could belong to another head. Depth is judged less surely than direction."""
@@ -74,8 +80,8 @@ class Finder:
         first, camera = clip.frames_mm[0], clip.intrinsics
         searched = Outline(first, camera)
         heads = self._heads(first, camera, searched.candidates())
-        faces = [self.average_face.fit_in(clip, head.face) for head in heads if head.face]
-        people = len(heads)
+        faces = [self.average_face.fit_in(clip, head.face) for head in heads if head.face and head.is_sure]
+        people = _count(heads)
         for frame_mm in clip.frames_mm[1:]:
             outline = Outline(frame_mm, camera)
             candidates_mm = outline.candidates(within=searched.catch_up_with(outline))
@@ -85,7 +91,7 @@ class Finder:
             for head in heads:
                 candidates_mm = candidates_mm[head.is_apart_from(candidates_mm)]
             heads = _distinct([*heads, *self._heads(frame_mm, camera, candidates_mm)])
-            people = max(people, len(heads))
+            people = max(people, _count(heads))
         return Survey(people, tuple(sorted(faces, key=lambda face: face.distance_mm)))
 
     def _heads(self, frame_mm: Depth, camera: Intrinsics, candidates_mm: Floats) -> list[Head]:
@@ -97,7 +103,7 @@ class Finder:
         views = views[np.argsort(-odds)[: np.count_nonzero(odds > PASSES_SCREEN)]]
         # A head gives several candidates. Judging the likeliest first spares judging the others.
         heads, others = self._judged(frame_mm, camera, views[:1]), views[1:]
-        if heads:
+        if heads and heads[0].is_sure:
             others = others[heads[0].is_apart_from(others.anchors_mm)]
         return _distinct([*heads, *self._judged(frame_mm, camera, others)])
 
@@ -112,22 +118,27 @@ class Finder:
         views = views[likely].second_look(first)
         answers = self._judge(views.glimpses(frame_mm, camera))
         odds = (first[:, glimpses.IS_HEAD] + answers[:, glimpses.IS_HEAD]) / 2
-        surest_first = (index for index in np.argsort(-odds) if odds[index] > IS_HEAD)
-        return [_head(views.anchors_mm[index], views.axes[index], answers[index]) for index in surest_first]
+        judged = zip(odds.tolist(), views.anchors_mm, views.axes, answers, strict=True)
+        return [_head(log_odds, *view) for log_odds, *view in judged if log_odds > MAY_BE_HEAD]
 
 
-def _head(anchor_mm: Floats, axes: Floats, answer: Floats) -> Head:
+def _head(log_odds: float, anchor_mm: Floats, axes: Floats, answer: Floats) -> Head:
     centre_mm, nose_mm = (anchor_mm + axes @ answer[at] * glimpses.UNIT_MM for at in (glimpses.CENTRE, glimpses.NOSE))
     if answer[glimpses.SHOWS_FACE] < 0:
-        return Head(centre_mm, None)
+        return Head(log_odds, centre_mm, None)
     up, out = answer[glimpses.UP], answer[glimpses.OUT]
     left, _, right = np.linalg.svd(np.column_stack([np.cross(up, out), up, out]))
-    return Head(centre_mm, Pose(axes @ left @ right, nose_mm))
+    return Head(log_odds, centre_mm, Pose(axes @ left @ right, nose_mm))
+
+
+def _count(heads: list[Head]) -> int:
+    """A doubtful head counts beside a sure one, but does not make an empty room occupied."""
+    return len(heads) if any(head.is_sure for head in heads) else 0
 
 
 def _distinct(heads: list[Head]) -> list[Head]:
     kept: list[Head] = []
-    for head in heads:
+    for head in sorted(heads, key=lambda head: -head.log_odds):
         if all(other.is_apart_from(head.centre_mm) for other in kept):
             kept.append(head)
     return kept
