@@ -8,6 +8,10 @@ import numpy as np
 from recognition.arrays import Floats
 from recognition.errors import InputError
 
+MIN_FOCAL_PX, MAX_FOCAL_PX = 50, 10_000
+MAX_CENTRE_PX = 10_000
+MAX_SIDE_PX = 2048
+
 
 @dataclass(frozen=True)
 class Intrinsics:
@@ -22,6 +26,13 @@ class Intrinsics:
     def centred(cls, focal_px: float, shape: tuple[int, ...]) -> Self:
         height, width = shape[-2:]
         return cls(focal_px, focal_px, (width - 1) / 2, (height - 1) / 2)
+
+    def checked(self) -> Self:
+        """For a calibration that a device or a recording states."""
+        has_focus = all(MIN_FOCAL_PX <= focal_px <= MAX_FOCAL_PX for focal_px in (self.fx, self.fy))
+        if not (has_focus and all(abs(centre_px) <= MAX_CENTRE_PX for centre_px in (self.cx, self.cy))):
+            raise InputError(f"its calibration is not a real camera's: {self}.")
+        return self
 
     def cropped(self, left: int, top: int) -> Self:
         return replace(self, cx=self.cx - left, cy=self.cy - top)
@@ -52,7 +63,11 @@ SENSORS: dict[str, dict[tuple[int, int], float]] = {
     "d435": {(848, 480): 425.0, (1280, 720): 640.0, (640, 480): 385.0, (640, 360): 320.0, (424, 240): 212.5},
 }
 USUAL_SENSOR = {(640, 480): "kinect1", (512, 424): "kinect2", (640, 576): "azure-kinect"}
-MIN_FOCAL_PX, MAX_FOCAL_PX = 50, 10_000
+
+
+def check_size(width: int, height: int) -> None:
+    if not 0 < min(width, height) <= max(width, height) <= MAX_SIDE_PX:
+        raise InputError(f"it is {width}x{height}, and the limit is {MAX_SIDE_PX} pixels a side.")
 
 
 def check_camera_options(sensor: str | None, focal_px: float | None) -> None:

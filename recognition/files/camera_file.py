@@ -3,25 +3,17 @@
 from pathlib import Path
 from typing import Self
 
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import Field, ValidationError
 
-from recognition.camera import MAX_FOCAL_PX, MIN_FOCAL_PX, Intrinsics
 from recognition.errors import InputError
+from recognition.files.lens import Lens
 
 NAME = "camera.json"
 _MAX_BYTES = 64 << 10
 
 
-class CameraFile(BaseModel, frozen=True, extra="forbid", allow_inf_nan=False):
-    fx: float = Field(ge=MIN_FOCAL_PX, le=MAX_FOCAL_PX)
-    fy: float = Field(ge=MIN_FOCAL_PX, le=MAX_FOCAL_PX)
-    cx: float = Field(ge=-10_000, le=10_000)
-    cy: float = Field(ge=-10_000, le=10_000)
+class CameraFile(Lens, frozen=True, extra="forbid"):
     depth_scale_mm: float | None = Field(default=None, gt=0)
-
-    @property
-    def intrinsics(self) -> Intrinsics:
-        return Intrinsics(self.fx, self.fy, self.cx, self.cy)
 
     @classmethod
     def find(cls, folder: Path) -> Self | None:

@@ -1,4 +1,4 @@
-"""Frames on disk to clips, and back."""
+"""Frames and recordings on disk to clips, and back."""
 
 from collections.abc import Iterator
 from dataclasses import asdict
@@ -8,33 +8,34 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from recognition.arrays import Depth
 from recognition.camera import check_camera_options, intrinsics_for
-from recognition.clip import FRAMES_PER_CLIP, Clip
+from recognition.clip import FRAMES_PER_CLIP, Clip, Frame
+from recognition.errors import InputError
+from recognition.files import kinect, realsense
 from recognition.files.camera_file import CameraFile
 from recognition.files.folders import blaming, frame_files
 from recognition.files.frames import SUFFIXES, read_frames
 from recognition.files.units import to_millimetres
 
+_RECORDINGS = {suffix: kind.read_recording for kind in (kinect, realsense) for suffix in kind.SUFFIXES}
+
 
 def read_clips(
     path: Path, *, sensor: str | None = None, focal_px: float | None = None, depth_scale_mm: float | None = None
 ) -> Iterator[Clip]:
-    """The clips in a file or a folder of frames, read as they are asked for. There is at least one, or `InputError`.
+    """The clips in a recording, a file or a folder of frames, read as they are asked for: at least one, or `InputError`.
 
-    A clip ends after ten frames, or where their size changes. `sensor` and `focal_px` are for frames that have no
-    `camera.json` beside them.
+    A clip ends after ten frames, or where their size changes. The options are for frames that carry no calibration,
+    either inside a recording or as a `camera.json` beside them.
     """
     check_camera_options(sensor, focal_px)
     files = frame_files(path, SUFFIXES)
-    with blaming(path):
-        camera = CameraFile.find(path if path.is_dir() else path.parent)
-    if camera and depth_scale_mm is None:
-        depth_scale_mm = camera.depth_scale_mm
-    for shape, frames in groupby(_frames_mm(files, depth_scale_mm), key=np.shape):
-        with blaming(path):
-            intrinsics = camera.intrinsics if camera else intrinsics_for(shape, sensor, focal_px)
-        while batch := list(islice(frames, FRAMES_PER_CLIP)):
+    if files == [path] and path.suffix.lower() in _RECORDINGS:
+        frames = _recorded(path)
+    else:
+        frames = _filed(path, files, sensor, focal_px, depth_scale_mm)
+    for (_, intrinsics), alike in groupby(frames, key=lambda frame: (frame.depth_mm.shape, frame.intrinsics)):
+        while batch := [frame.depth_mm for frame in islice(alike, FRAMES_PER_CLIP)]:
             yield Clip(np.stack(batch), intrinsics)
 
 
@@ -51,7 +52,24 @@ def write_clip(clip: Clip, folder: Path) -> None:
         CameraFile(**asdict(clip.intrinsics)).save(folder)
 
 
-def _frames_mm(files: list[Path], depth_scale_mm: float | None) -> Iterator[Depth]:
+def _recorded(path: Path) -> Iterator[Frame]:
+    with blaming(path):
+        frames = _RECORDINGS[path.suffix.lower()](path)
+        if not (first := next(frames, None)):
+            raise InputError("it holds no depth frame.")
+        yield first
+        yield from frames
+
+
+def _filed(
+    path: Path, files: list[Path], sensor: str | None, focal_px: float | None, depth_scale_mm: float | None
+) -> Iterator[Frame]:
+    with blaming(path):
+        camera = CameraFile.find(path if path.is_dir() else path.parent)
+    if camera and depth_scale_mm is None:
+        depth_scale_mm = camera.depth_scale_mm
     for file in files:
         with blaming(file):
-            yield from (to_millimetres(frame, depth_scale_mm) for frame in read_frames(file))
+            for frame in read_frames(file):
+                intrinsics = camera.intrinsics if camera else intrinsics_for(frame.shape, sensor, focal_px)
+                yield Frame(to_millimetres(frame, depth_scale_mm), intrinsics)

@@ -12,10 +12,10 @@ import numpy as np
 import tifffile
 from numpy.typing import NDArray
 
+from recognition.camera import check_size
 from recognition.errors import InputError
 
 SUFFIXES = (".png", ".pgm", ".tif", ".tiff", ".npy")
-MAX_SIDE_PX = 2048
 MAX_PICTURE_BYTES = 256 << 20
 
 _COLOUR = "it is a colour picture, which has lost the distances. Export the raw 16-bit depth instead."
@@ -28,7 +28,7 @@ _PGM_HEADER = re.compile(rb"P[2356](?:\s|#[^\n]*\n)+(\d{1,9})(?:\s|#[^\n]*\n)+(\
 def read_frames(path: Path) -> Iterator[NDArray[Any]]:
     """Each (height, width) frame in the file. A TIFF or `.npy` file may hold many, and they are read one by one."""
     if path.suffix.lower() not in SUFFIXES:
-        raise InputError(f"it is not a kind of file that Mien reads. Give depth frames as {', '.join(SUFFIXES)}.")
+        raise InputError(f"it is not a kind of file that Mien reads. Give a recording, or frames as {', '.join(SUFFIXES)}.")
     for frame in _arrays(path) if path.suffix.lower() == ".npy" else _pictures(path):
         if frame.ndim != 2:
             raise InputError(_COLOUR)
@@ -51,7 +51,7 @@ def _arrays(path: Path) -> Iterator[NDArray[Any]]:
     frames = stack[..., 0] if stack.ndim > 2 and stack.shape[-1] == 1 else stack
     if frames.ndim not in (2, 3) or frames.size == 0:
         raise InputError(f"its shape is {stack.shape}. Give (height, width) or (frames, height, width).")
-    _check_size(width=frames.shape[-1], height=frames.shape[-2])
+    check_size(width=frames.shape[-1], height=frames.shape[-2])
     yield from np.asarray(frames if frames.ndim == 3 else frames[None])
 
 
@@ -62,7 +62,7 @@ def _pictures(path: Path) -> Iterator[NDArray[Any]]:
     data = path.read_bytes()
     undecodable = _ODD_TIFF if data.startswith(_TIFF_MAGIC) else _DAMAGED
     for page, (width, height) in enumerate(_page_sizes(data)):
-        _check_size(width, height)
+        check_size(width, height)
         try:
             _, decoded = cv2.imdecodemulti(np.frombuffer(data, np.uint8), cv2.IMREAD_UNCHANGED, range=(page, page + 1))
         except cv2.error as error:
@@ -93,8 +93,3 @@ def _tiff_page_sizes(data: bytes) -> list[tuple[int, int]]:
     if not sizes:
         raise InputError(_DAMAGED)
     return sizes
-
-
-def _check_size(width: int, height: int) -> None:
-    if max(width, height) > MAX_SIDE_PX:
-        raise InputError(f"it is {width}x{height}, and the limit is {MAX_SIDE_PX} pixels a side.")

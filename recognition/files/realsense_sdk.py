@@ -1,0 +1,83 @@
+"""The calls into Intel's SDK. They can hang, so this module only ever runs in a `Child`.
+
+As a program, it writes out the depth frames of the recording that it is given.
+"""
+
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any, BinaryIO
+
+from recognition.clip import MIN_FRAME_GAP_S
+from recognition.files.realsense import HEADER
+
+try:
+    import pyrealsense2 as rs
+except ImportError as error:
+    sys.exit(f"the RealSense SDK does not load ({error}). Install 'mien[realsense]' and the package libusb-1.0-0.")
+
+
+@contextmanager
+def output() -> Iterator[BinaryIO]:
+    """Standard output, kept from the SDK's own logging. An error of the SDK ends the program with its message."""
+    frames = os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)
+    try:
+        yield frames
+    except RuntimeError as error:
+        print("the RealSense SDK says:", *str(error).split(), file=sys.stderr, flush=True)
+        os._exit(1)  # An orderly exit would wait for the SDK's threads.
+
+
+def depth_profiles(sensor: Any) -> list[Any]:
+    return [
+        profile.as_video_stream_profile()
+        for profile in sensor.get_stream_profiles()
+        if (profile.stream_type(), profile.format()) == (rs.stream.depth, rs.format.z16)
+    ]
+
+
+def paced(frames: Iterator[Any]) -> Iterator[Any]:
+    """About ten a second."""
+    kept_ms = None
+    for frame in frames:
+        if kept_ms is None or abs(frame.get_timestamp() - kept_ms) >= 1000 * MIN_FRAME_GAP_S:
+            kept_ms = frame.get_timestamp()
+            yield frame
+
+
+def write(frame: Any, scale_m: float, to: BinaryIO) -> None:
+    """This copies the pixels, so the SDK has its buffer back."""
+    lens = frame.get_profile().as_video_stream_profile().get_intrinsics()
+    scale_mm = round(1000 * scale_m, 6)  # The SDK's 32-bit 0.001 is not quite that.
+    to.write(HEADER.pack(lens.width, lens.height, lens.fx, lens.fy, lens.ppx, lens.ppy, scale_mm))
+    to.write(frame.get_data())
+    to.flush()
+
+
+def _play(path: str, to: BinaryIO) -> None:
+    device = rs.context().load_device(path)
+    playback, sensor = device.as_playback(), device.first_depth_sensor()
+    playback.set_real_time(False)  # Now it waits for the queue, and drops nothing.
+    scale_m, queue = sensor.get_depth_scale(), rs.frame_queue(4)
+
+    def frames() -> Iterator[Any]:
+        while True:
+            over = playback.current_status() == rs.playback_status.stopped
+            arrived, frame = queue.try_wait_for_frame(100)
+            if arrived:
+                yield frame
+            elif over:
+                return
+
+    sensor.open(depth_profiles(sensor)[:1])
+    sensor.start(queue)
+    for frame in paced(frames()):
+        write(frame, scale_m, to)
+
+
+if __name__ == "__main__":
+    with output() as pipe:
+        _play(sys.argv[1], pipe)
+    os._exit(0)
