@@ -41,5 +41,5 @@ $(BIN)/pip:
 
 .venv/installed-dev: pyproject.toml constraints.txt | $(BIN)/pip
 	@echo "Installing Mien and its development tools into .venv, which takes a few minutes..."
-	@$(PIP_INSTALL) --editable '.[server,learn,dev]'
+	@$(PIP_INSTALL) --editable '.[server,realsense,learn,dev]'
 	@touch $@ .venv/installed-server

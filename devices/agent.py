@@ -5,21 +5,24 @@ import random
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
-from importlib.metadata import version
 from uuid import uuid4
 
 from devices import wire
 from devices.lease import Lease
 from devices.lookout import Lookout
-from devices.sources import SensorFaultError, Source
+from devices.sources import SensorFaultError, Source, SourceEndedError
 from devices.spool import Entry, Spool
 from devices.uplink import RefusedError, UnavailableError, UnknownSensorError, Uplink
 from devices.wire import Sight
+from devices.zone import within
+from recognition.clip import Clip
 
 CYCLE = timedelta(seconds=10)
 MAX_BACKOFF = timedelta(minutes=1)
 SENDING_TIME = timedelta(seconds=2)
-VERSION = version("mien")
+MAX_REPORTS_A_CYCLE = 40
+"""Well under the server's limit, so that a backlog never costs the room its next current clip."""
+NEWS_LASTS = 2 * CYCLE
 
 log = logging.getLogger(__name__)
 
@@ -29,15 +32,21 @@ class Agent:
     name: str
     source: Source
     lookout: Lookout
+    check_placement: Callable[[Clip], wire.Check]
     spool: Spool
     uplink: Uplink
     clock: Callable[[], datetime]
 
     trouble: str | None = field(default=None, init=False)
     """Why the latest request failed, if it did."""
+    asked_to_wait: timedelta = field(default=timedelta(0), init=False)
+    """That request's `Retry-After`."""
+    fault: Exception | None = field(default=None, init=False)
+    """Why the sensor gave nothing when it was last read, if it did not."""
 
     _lease: Lease | None = field(default=None, init=False)
-    _sight: Sight | None = field(default=None, init=False)
+    _sight: Sight = field(default=Sight.NOT_WATCHING, init=False)
+    _check: wire.Check | None = field(default=None, init=False)
     _backoff: timedelta = field(default=timedelta(0), init=False)
     _retry_at: datetime | None = field(default=None, init=False)
 
@@ -50,10 +59,22 @@ class Agent:
 
     def look(self, at: datetime) -> Sight:
         """Spool a report dated `at`. Without permission, the sensor is not even read."""
-        sight, layout, packed = self._see(at) if self.may_capture(at) else (Sight.NOT_WATCHING, None, b"")
-        self.spool.add(wire.Report(id=uuid4(), captured_at=at, sent_at=at, sight=sight, layout=layout), packed)
-        self._sight = sight
-        return sight
+        self._sight, self._check, lease = Sight.NOT_WATCHING, None, self._lease
+        try:
+            if lease and lease.permission.check_wanted:
+                # Whoever sits there is probably not the resident, so nothing is reported but the check.
+                if self._has_news(at):
+                    self._check = self.check_placement(self._capture(lease))
+            elif lease and lease.allows(at):
+                self._report(at, *self.lookout.judge(self._capture(lease), at))
+        except Exception as error:  # One odd scene must not end the watch, here or at the room's other sensors.
+            if str(error) != str(self.fault):
+                log.warning("%s has a fault: %s", self.name, error, exc_info=not isinstance(error, SensorFaultError))
+            self.fault = error.with_traceback(None)
+            self._report(at, Sight.SENSOR_FAULT)
+        else:
+            self.fault = None
+        return self._sight
 
     def send(self) -> None:
         """Send the current report, and then as much of the backlog as leaves time for the next cycle."""
@@ -61,34 +82,51 @@ class Agent:
         if self._retry_at and started < self._retry_at:
             return
         try:
-            while (entry := self.spool.newest()) and self.clock() - started < SENDING_TIME:
+            # A room that was out of touch asks first, empty-handed: what waits may be from inside a pause.
+            if self._sight is Sight.NOT_WATCHING or self.trouble or not self._has_news(started) or not self.spool:
+                self._renew(Lease(self.uplink.greet(self._health(len(self.spool)), self._check), asked_at=started))
+            for _ in range(MAX_REPORTS_A_CYCLE):
+                if not (entry := self.spool.newest()) or self.clock() - started >= SENDING_TIME:
+                    break
                 self._send(entry)
         except UnknownSensorError as error:
             self._lease = None
             self.spool.erase(lambda captured_at: True)
-            self._back_off(f"{error}, so capture has stopped. Check the sensor's token")
+            self._back_off(f"{error}, so capture has stopped. Check the sensor's token, or pair it again")
         except UnavailableError as error:
             self._back_off(str(error), at_least=error.retry_after)
+        except RefusedError as error:
+            self._back_off(str(error))
 
-    def _see(self, at: datetime) -> tuple[Sight, wire.Layout | None, bytes]:
-        try:
-            sight, head = self.lookout.judge(self.source.capture(), at)
-            return (sight, wire.Layout.of(head), wire.pack(head)) if head else (sight, None, b"")
-        except Exception as error:  # One odd scene must not end the watch, here or at the room's other sensors.
-            if self._sight is not Sight.SENSOR_FAULT:
-                log.warning("%s has a fault: %s", self.name, error, exc_info=not isinstance(error, SensorFaultError))
-            return Sight.SENSOR_FAULT, None, b""
+    @property
+    def has_lost_its_source(self) -> bool:
+        return isinstance(self.fault, SourceEndedError)
+
+    def _has_news(self, at: datetime) -> bool:
+        return self._lease is not None and at - self._lease.asked_at < NEWS_LASTS
+
+    def _capture(self, lease: Lease) -> Clip:
+        return within(lease.permission.zone, self.source.capture())
+
+    def _report(self, at: datetime, sight: Sight, head: Clip | None = None) -> None:
+        layout, packed = (wire.Layout.of(head), wire.pack(head)) if head else (None, b"")
+        report = wire.Report(id=uuid4(), captured_at=at, sent_at=at, sight=sight, layout=layout)
+        log.debug("%s saw %s, in report %s of %d bytes.", self.name, sight, report.id, len(packed))
+        self.spool.add(report, packed)
+        self._sight = sight
+
+    def _health(self, backlog: int) -> wire.Health:
+        fault = " ".join(str(self.fault or "").encode(errors="replace").decode().split())[: wire.Health.MAX_FAULT]
+        return wire.Health.now(sight=self._sight, fault=fault, backlog=backlog, dropped=self.spool.dropped)
 
     def _send(self, entry: Entry) -> None:
         if not (spooled := self.spool.read(entry)):
             return
         report, packed = spooled
         now = self.clock()
-        health = wire.Health(agent_version=VERSION, backlog=len(self.spool) - 1, dropped=self.spool.dropped)
+        stamps = {"sent_at": now, "health": self._health(len(self.spool) - 1)}
         try:
-            permission = self.uplink.post(
-                wire.join(report.model_copy(update={"sent_at": now, "health": health}), packed)
-            )
+            permission = self.uplink.post(wire.join(report.model_copy(update=stamps), packed))
         except RefusedError as error:
             self.spool.drop(entry)
             self._complain(f"a report is dropped, because {error}")
@@ -104,7 +142,7 @@ class Agent:
         self.spool.erase(lambda captured_at: not lease.allows(captured_at))
 
     def _back_off(self, trouble: str, at_least: timedelta = timedelta(0)) -> None:
-        self._backoff = min(2 * self._backoff or CYCLE, MAX_BACKOFF)
+        self._backoff, self.asked_to_wait = min(2 * self._backoff or CYCLE, MAX_BACKOFF), at_least
         # Jitter, so that every room does not come back to a restarted server at once.
         self._retry_at = self.clock() + max(self._backoff * random.uniform(0.5, 0.9), at_least)
         self._complain(trouble)

@@ -4,20 +4,33 @@ import logging
 import os
 import signal
 import sys
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from threading import Event
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Exit, Option, Typer, echo, prompt
 
 from recognition.errors import InputError
 
 if TYPE_CHECKING:
-    from devices.config import Config
+    from devices.config import Config, SourceConfig
 
 TOKEN_VARIABLE = "MIEN_AGENT_TOKEN"
+BETWEEN_CHECKS_S = 1
+
+Server = Annotated[str, Argument(metavar="URL", help="The server's address. Plain HTTP works on this computer only.")]
+ConfigFile = Annotated[Path | None, Option("--config", help="In place of ~/.config/mien/agent.toml.")]
+Serial = Annotated[str | None, Option(help="Which RealSense, if several are plugged in.")]
+Stdin = Annotated[str | None, Option(metavar="WIDTHxHEIGHT", help="Take raw 16-bit frames from standard input.")]
+Files = Annotated[list[Path] | None, Option("--replay", metavar="PATH", help="Take frames or a recording from here.")]
+Kind = Annotated[str | None, Option("--sensor", help="The kind of sensor that took the frames, such as kinect2.")]
+FocalPx = Annotated[float | None, Option(help="Or its focal length, in pixels.")]
+DepthScale = Annotated[float | None, Option(help="The millimetres in one unit of depth.")]
+CaFile = Annotated[Path | None, Option(help="The certificate to trust, behind a proxy that has the home's own.")]
+Verbose = Annotated[bool, Option("--verbose", help="Log every report.")]
 
 app = Typer(
     help="The room agent: it sends a Mien server one resident's head in depth, and nothing else of the room.",
@@ -28,52 +41,133 @@ app = Typer(
 
 
 @app.command()
-def run(
-    config_file: Annotated[Path, Argument(help="A TOML file that names the server and the sensors.")],
-    quiet: Annotated[bool, Option("--quiet", help="Log only what goes wrong.")] = False,
+def pair(
+    server: Server,
+    code: Annotated[str, Argument(help="From the server's Sensors page.")],
+    serial: Serial = None,
+    stdin: Stdin = None,
+    files: Files = None,
+    kind: Kind = None,
+    focal_px: FocalPx = None,
+    depth_scale_mm: DepthScale = None,
+    ca_file: CaFile = None,
+    config_file: ConfigFile = None,
 ) -> None:
-    """Watch with every sensor in a configuration file, until stopped."""
-    from devices.config import Config
+    """Join a server, with the RealSense that is plugged in or another source. Once for each sensor."""
+    from devices import pairing
+    from devices.config_file import location
 
-    with _explaining(logging.WARNING if quiet else logging.INFO):
-        _watch(Config.load(config_file))
+    with _explaining(logging.WARNING):
+        path = config_file or location()
+        source = _source(serial, stdin, files, sensor=kind, focal_px=focal_px, depth_scale_mm=depth_scale_mm)
+        _check_files(source)
+        paired = pairing.pair(path, server, code, source, ca_file)
+        echo(f"Paired as {paired.name}, and saved in {path}.\nNow start `mien-agent run`, or restart it if it runs.")
+
+
+@app.command()
+def run(
+    config_file: ConfigFile = None,
+    quiet: Annotated[bool, Option("--quiet", help="Log only what goes wrong.")] = False,
+    verbose: Verbose = False,
+) -> None:
+    """Watch with every paired sensor, until stopped."""
+    from devices import footprint
+    from devices.config_file import load, location
+
+    with _explaining(logging.DEBUG if verbose else logging.WARNING if quiet else logging.INFO):
+        config = load(config_file or location())
+        footprint.compile_elsewhere()
+        _watch(config)
+
+
+@app.command()
+def check(
+    watch: Annotated[bool, Option("--watch", help="Keep checking while you move the sensor, until Ctrl-C.")] = False,
+    serial: Serial = None,
+    stdin: Stdin = None,
+    files: Files = None,
+    kind: Kind = None,
+    focal_px: FocalPx = None,
+    depth_scale_mm: DepthScale = None,
+    config_file: ConfigFile = None,
+) -> None:
+    """Say how well the sensor sees a face, and what to move. It stores nothing, and exits with 0 if all is well."""
+    from devices import checking, uplink, wire
+    from devices.config_file import load, location
+    from devices.sources.opening import open_source
+    from recognition.faces.finder import Finder
+
+    with _explaining(logging.WARNING), ExitStack() as opened:
+        source = _source(serial, stdin, files, sensor=kind, focal_px=focal_px, depth_scale_mm=depth_scale_mm)
+        server = None
+        if config_file or location().exists():
+            config = load(config_file or location())
+            if sensor := config.sensor_with(source):
+                source, server = sensor, uplink.Uplink(opened.enter_context(uplink.connect(config)), sensor.token)
+        finder, frames = Finder.load(), opened.enter_context(closing(open_source(source)))
+        while True:
+            result = checking.check_once(finder, frames, server)
+            echo("\n".join(checking.in_words(result)))
+            if not watch:
+                raise Exit(int(result.advice is not wire.Advice.GOOD))
+            echo()
+            time.sleep(BETWEEN_CHECKS_S)
 
 
 @app.command()
 def replay(
-    server: Annotated[str, Argument(help="The server's address. Plain HTTP works on this computer only.")],
-    paths: Annotated[list[Path], Argument(help="Frames, or folders of frames.")],
+    server: Server,
+    paths: Annotated[list[Path], Argument(help="Frames, folders of frames, or recordings.")],
     once: Annotated[bool, Option("--once", help="Send them all now, dated 10 s apart up to now, and exit.")] = False,
-    sensor: Annotated[str | None, Option(help="The kind of sensor that took the frames, such as kinect2.")] = None,
-    focal_px: Annotated[float | None, Option(help="Or its focal length, in pixels.")] = None,
-    depth_scale_mm: Annotated[float | None, Option(help="The millimetres in one unit of depth.")] = None,
+    kind: Kind = None,
+    focal_px: FocalPx = None,
+    depth_scale_mm: DepthScale = None,
     spool: Annotated[Path | None, Option(help="Where reports wait. By default, in memory.")] = None,
-    ca_file: Annotated[Path | None, Option(help="The certificate to trust, if it is the home's own.")] = None,
+    ca_file: CaFile = None,
+    verbose: Verbose = False,
 ) -> None:
     """Act as one sensor that sees these files, a clip every 10 s. Its token is asked for, or in MIEN_AGENT_TOKEN."""
-    from devices.config import Config
+    from devices.config import Config, checked
 
-    with _explaining(logging.INFO):
-        files = {"paths": paths, "sensor": sensor, "focal_px": focal_px, "depth_scale_mm": depth_scale_mm}
-        values = {
-            "server": server,
-            "spool": spool,
-            "ca_file": ca_file,
-            "sensors": [{"token": _token(), "replay": files}],
-        }
-        config = Config.of({name: value for name, value in values.items() if value is not None})
+    with _explaining(logging.DEBUG if verbose else logging.INFO):
+        files = {"paths": paths, "sensor": kind, "focal_px": focal_px, "depth_scale_mm": depth_scale_mm}
+        sensors = [{"token": _token(), "replay": files}]
+        config = checked(Config, {"server": server, "spool": spool, "ca_file": ca_file, "sensors": sensors})
         if once:
             _play_once(config)
         else:
             _watch(config)
 
 
-def _watch(config: "Config") -> None:
-    from devices.running import assembled, keep_watch
-    from devices.sources import Replay
+def _source(serial: str | None, stdin: str | None, files: list[Path] | None, **camera: Any) -> "SourceConfig":
+    from devices.config import SourceConfig, checked
 
+    if not (stdin or files) and any(value is not None for value in camera.values()):
+        raise InputError("A RealSense knows its own calibration. Describe a camera only with --stdin or --replay.")
+    width, _, height = (stdin or "").lower().partition("x")
+    sources = {
+        "realsense": {"serial": serial or ""},
+        "stdin": stdin and {"width": width, "height": height, **camera},
+        "replay": files and {"paths": [path.absolute() for path in files], **camera},
+    }
+    return checked(SourceConfig, {name: source for name, source in sources.items() if source})
+
+
+def _check_files(source: "SourceConfig") -> None:
+    from devices.sources.replay import Replay
+
+    if source.replay:
+        Replay(source.replay).count()
+
+
+def _watch(config: "Config") -> None:
+    from devices.footprint import keep_small
+    from devices.running import assembled, keep_watch
+
+    keep_small()
     for sensor in config.sensors:
-        Replay(sensor.replay).count()
+        _check_files(sensor)
     stop = Event()
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: stop.set())
@@ -82,10 +176,14 @@ def _watch(config: "Config") -> None:
 
 
 def _play_once(config: "Config") -> None:
+    from devices.footprint import keep_small
     from devices.running import assembled, play_once
-    from devices.sources import Replay
+    from devices.sources.replay import Replay
 
-    clips = Replay(config.sensors[0].replay).count()
+    keep_small()
+    files = config.sensors[0].replay
+    assert files
+    clips = Replay(files).count()
     with assembled(config) as [agent]:
         for sight, count in play_once(agent, clips).most_common():
             echo(f"{sight}: {count}")
@@ -96,7 +194,7 @@ def _token() -> str:
     if token := os.environ.get(TOKEN_VARIABLE):
         return token
     if not sys.stdin.isatty():
-        raise InputError(f"Set {TOKEN_VARIABLE} to the token that the server showed when the sensor was registered.")
+        raise InputError(f"Set {TOKEN_VARIABLE} to a paired sensor's token, or use `mien-agent pair --replay`.")
     return str(prompt("The sensor's token", hide_input=True))
 
 
@@ -104,11 +202,15 @@ def _token() -> str:
 def _explaining(log_level: int) -> Iterator[None]:
     """Log what the agent does, and end with a sentence instead of a traceback."""
     from devices.running import StoppedError
+    from devices.sources import SensorFaultError
+    from devices.uplink import UplinkError
 
     logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
     logging.getLogger("devices").setLevel(log_level)
     try:
         yield
-    except (InputError, StoppedError) as error:
-        echo(str(error), err=True)
+    except (InputError, StoppedError, SensorFaultError, UplinkError) as error:
+        lead = {SensorFaultError: "The sensor has a fault: ", UplinkError: "That failed: "}
+        opening = next((words for kind, words in lead.items() if isinstance(error, kind)), "")
+        echo(f"{opening}{error}", err=True)
         raise Exit(1) from error

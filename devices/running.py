@@ -1,46 +1,53 @@
 """Puts agents together from a configuration, and keeps their time."""
 
 import random
+import time
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from datetime import datetime, timedelta
+from functools import partial
 from threading import Event
 
 from devices import spool, uplink
 from devices.agent import CYCLE, Agent
 from devices.clock import SteadyClock
-from devices.config import Config
+from devices.config import Config, spool_in_memory
 from devices.lookout import Lookout
-from devices.sources import Replay
+from devices.sources.opening import open_source
 from devices.wire import Sight
 
 
 class StoppedError(Exception):
-    """A replay could not be finished."""
+    """The agent cannot go on. The message says why."""
 
 
 @contextmanager
 def assembled(config: Config) -> Iterator[list[Agent]]:
-    from recognition.faces.finder import Finder  # Slow to import, so not before the configuration is known to be good.
+    # Slow to import, so not before the configuration is known to be good.
+    from devices import placement
+    from recognition.faces.finder import Finder
 
-    clock, finder = SteadyClock(), Finder.load()
-    with (
-        spool.claim(config.spool, [sensor.fingerprint for sensor in config.sensors]) as folders,
-        uplink.connect(str(config.server), config.ca_file) as client,
-    ):
+    finder, root = Finder.load(), config.spool or spool_in_memory()
+    with ExitStack() as opened:
+        folders = opened.enter_context(spool.claim(root, [sensor.fingerprint for sensor in config.sensors]))
+        client = opened.enter_context(uplink.connect(config))
+        clock = SteadyClock(root / "clock")
+        spools = [spool.Spool(folder, ages_known=clock.resumed) for folder in folders]
+        clock.remember()
         # One for all: a visitor whom the chair's sensor sees beside the resident may be alone before the bed's.
-        lookout = Lookout(finder.survey, folders[0] / "company")
+        lookout = Lookout(finder.survey, root / "company")
         yield [
             Agent(
                 name=f"Sensor {number}",
-                source=Replay(sensor.replay),
+                source=opened.enter_context(closing(open_source(sensor))),
                 lookout=lookout,
-                spool=spool.Spool(folder),
+                check_placement=partial(placement.check, finder),
+                spool=waiting,
                 uplink=uplink.Uplink(client, sensor.token),
                 clock=clock,
             )
-            for number, (sensor, folder) in enumerate(zip(config.sensors, folders, strict=True), start=1)
+            for number, (sensor, waiting) in enumerate(zip(config.sensors, spools, strict=True), start=1)
         ]
 
 
@@ -54,6 +61,8 @@ def keep_watch(agents: Sequence[Agent], stop: Event) -> None:
         if stop.wait(max(0, (due[agent] - agent.clock()).total_seconds())):
             return
         agent.cycle()
+        if agent.has_lost_its_source:
+            raise StoppedError(f"{agent.name} has stopped: {agent.fault}")
         due[agent] = next_cycle(agent.clock(), phases[agent])
 
 
@@ -75,14 +84,15 @@ def play_once(agent: Agent, clips: int) -> Counter[Sight]:
 
 
 def _ask_permission(agent: Agent) -> None:
-    agent.look(agent.clock())
     _send_all(agent)
     if not agent.may_capture(agent.clock()):
         raise StoppedError("The server does not permit capture now. Check the resident's stay, consent and pauses.")
 
 
 def _send_all(agent: Agent) -> None:
-    while len(agent.spool):
-        agent.send()
-        if agent.trouble:
+    agent.send()
+    while agent.trouble or agent.spool:
+        if agent.trouble and not agent.asked_to_wait:
             raise StoppedError(f"The replay stopped: {agent.trouble}.")
+        time.sleep(1 if agent.trouble else 0)
+        agent.send()

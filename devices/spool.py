@@ -1,5 +1,6 @@
 """Reports wait here, a file each, until the server has acknowledged them."""
 
+import errno
 import fcntl
 import logging
 import os
@@ -27,10 +28,15 @@ class Entry:
 
 
 class Spool:
-    """One sensor's reports. Past `max_bytes` or `MAX_AGE` the oldest go, and are counted in `dropped`."""
+    """One sensor's reports. Past `max_bytes` or `MAX_AGE` the oldest go, and are counted in `dropped`.
 
-    def __init__(self, folder: Path, max_bytes: int = MAX_BYTES) -> None:
+    Unless `ages_known`, what an earlier run left is dropped too: it could be filed under the wrong time or resident.
+    """
+
+    def __init__(self, folder: Path, max_bytes: int = MAX_BYTES, *, ages_known: bool = True) -> None:
         self.dropped = 0
+        with suppress(OSError, ValueError):
+            self.dropped = int((folder / "dropped").read_text())
         self._folder = folder
         self._max_bytes = max_bytes
         self._entries: list[Entry] = []
@@ -38,6 +44,8 @@ class Spool:
             half_written.unlink()
         for path in folder.glob("*.report"):
             self._adopt(path)
+        for entry in [] if ages_known else list(self._entries):
+            self.drop(entry)
 
     def __len__(self) -> int:
         return len(self._entries)
@@ -51,11 +59,11 @@ class Spool:
         path = self._folder / f"{report.id}.report"
         partial = path.with_suffix(".partial")
         try:
-            partial.write_bytes(body)
+            self._write(partial, body)
             partial.replace(path)
         except OSError as error:
             log.warning("A report is lost, because %s cannot be written: %s.", self._folder, error.strerror)
-            self.dropped += 1
+            self._count_a_loss()
             with suppress(OSError):
                 partial.unlink()
         else:
@@ -75,17 +83,33 @@ class Spool:
 
     def drop(self, entry: Entry) -> None:
         self.remove(entry)
-        self.dropped += 1
+        self._count_a_loss()
 
     def erase(self, forbidden: Callable[[datetime], bool]) -> None:
         """Remove what should not have been captured, which is no loss."""
         for entry in [entry for entry in self._entries if forbidden(entry.captured_at)]:
             self.remove(entry)
 
+    def _write(self, path: Path, body: bytes) -> None:
+        """If the memory or disk fills before the spool does, the oldest reports make way."""
+        while True:
+            try:
+                path.write_bytes(body)
+            except OSError as error:
+                if error.errno not in (errno.ENOSPC, errno.EDQUOT) or not self._entries:
+                    raise
+                self.drop(self._entries[0])
+            else:
+                return
+
+    def _count_a_loss(self) -> None:
+        self.dropped += 1
+        with suppress(OSError):  # Kept in a file, so that a restart before the next report does not hide it.
+            (self._folder / "dropped").write_text(str(self.dropped))
+
     def _make_room(self, size_bytes: int, now: datetime) -> None:
         excess = sum(entry.size_bytes for entry in self._entries) + size_bytes - self._max_bytes
         for entry in list(self._entries):
-            # A report from the future was dated by a clock that has been set back since, so its age is unknown.
             if excess > 0 or not now - MAX_AGE <= entry.captured_at <= now:
                 excess -= entry.size_bytes
                 self.drop(entry)
@@ -96,7 +120,7 @@ class Spool:
             insort(self._entries, Entry(wire.split(body)[0].captured_at, path, len(body)))
         except wire.WireError:
             path.unlink()
-            self.dropped += 1
+            self._count_a_loss()
 
 
 @contextmanager

@@ -1,28 +1,37 @@
 """One request to the server, and what its answer means for the report that it carried."""
 
 import ssl
-from datetime import timedelta
-from pathlib import Path
+from datetime import UTC, datetime, timedelta
+from email.utils import parsedate_to_datetime
+from typing import Any
+from uuid import uuid4
 
 import httpx
 from pydantic import ValidationError
 
 from devices import wire
+from devices.config import Config, Model
 from recognition.errors import InputError
 
 TIMEOUT_S = 5
 MAX_RETRY_AFTER = timedelta(minutes=10)
 
+_X509_V_FLAG_NO_CHECK_TIME = 0x200000  # From OpenSSL's x509_vfy.h. Python has no name for it.
 
-class RefusedError(Exception):
+
+class UplinkError(Exception):
+    pass
+
+
+class RefusedError(UplinkError):
     """The server will never take this report."""
 
 
-class UnknownSensorError(Exception):
+class UnknownSensorError(UplinkError):
     """The token is wrong or revoked."""
 
 
-class UnavailableError(Exception):
+class UnavailableError(UplinkError):
     """The same report may be taken later."""
 
     def __init__(self, cause: str, retry_after: timedelta = timedelta(0)) -> None:
@@ -30,13 +39,25 @@ class UnavailableError(Exception):
         self.retry_after = retry_after
 
 
-def connect(server: str, ca_file: Path | None = None) -> httpx.Client:
-    """A client that talks to `server` and to nothing else: it follows no redirect and uses no proxy."""
-    try:
-        trust = ssl.create_default_context(cafile=ca_file)
-    except OSError as error:
-        raise InputError(f"{ca_file} is not a certificate in PEM format ({error.strerror}).") from error
+def connect(config: Config) -> httpx.Client:
+    """A client that talks to the server and to nothing else: it follows no redirect and uses no proxy."""
+    server, trust = str(config.server), trust_of(config)
     return httpx.Client(base_url=server, verify=trust, timeout=TIMEOUT_S, trust_env=False, follow_redirects=False)
+
+
+def trust_of(config: Config) -> ssl.SSLContext:
+    try:
+        trust = ssl.create_default_context(cafile=config.ca_file, cadata=config.certificate)
+    except OSError as error:
+        raise InputError(f"{config.ca_file or 'certificate'} is not in PEM format ({error.strerror}).") from error
+    if config.certificate:
+        # The pin is trusted as it is, whoever signed it, and by a computer that may believe it is 1970.
+        trust.verify_flags |= ssl.VERIFY_X509_PARTIAL_CHAIN | _X509_V_FLAG_NO_CHECK_TIME
+    return trust
+
+
+def redeem(client: httpx.Client, secret: str) -> wire.Paired:
+    return _ask(client, wire.PAIR_PATH, wire.Paired, json=wire.Pairing(code=secret).model_dump())
 
 
 class Uplink:
@@ -45,26 +66,33 @@ class Uplink:
         self._headers = {"Authorization": f"Bearer {token}", "Content-Type": wire.MEDIA_TYPE}
 
     def post(self, body: bytes) -> wire.Permission:
-        try:
-            response = self._client.post(wire.PATH, content=body, headers=self._headers)
-        except httpx.HTTPError as error:
-            raise UnavailableError(f"{self._client.base_url} cannot be reached ({error})") from error
-        if response.is_success:
-            return _permission(response)
-        cause = f"the server answered {response.status_code} ({_detail(response) or response.reason_phrase})"
-        if response.status_code in (401, 403):
-            raise UnknownSensorError(cause)
-        # A 400 that is not the API's own is about the request, such as a host name that the server does not accept.
-        if response.status_code == 413 or (response.status_code in (400, 415, 422) and _detail(response)):
-            raise RefusedError(cause)
-        raise UnavailableError(cause, _retry_after(response))
+        return _ask(self._client, wire.PATH, wire.Permission, content=body, headers=self._headers)
+
+    def greet(self, health: wire.Health | None = None, check: wire.Check | None = None) -> wire.Permission:
+        """Ask for the permission with a report of no moment, which therefore needs no true time."""
+        now, health = datetime.now(UTC), health or wire.Health.now()
+        sight = wire.Sight.NOT_WATCHING
+        report = wire.Report(id=uuid4(), captured_at=now, sent_at=now, sight=sight, health=health, check=check)
+        return self.post(wire.join(report))
 
 
-def _permission(response: httpx.Response) -> wire.Permission:
+def _ask(client: httpx.Client, path: str, answer: type[Model], **request: Any) -> Model:
     try:
-        return wire.Permission.model_validate_json(response.content)
-    except ValidationError as error:
-        raise UnavailableError(f"{response.url} does not answer as a Mien server does") from error
+        response = client.post(path, **request)
+    except httpx.HTTPError as error:
+        raise UnavailableError(f"{client.base_url} cannot be reached ({error})") from error
+    if response.is_success:
+        try:
+            return answer.model_validate_json(response.content)
+        except ValidationError as error:
+            raise UnavailableError(f"{response.url} does not answer as a Mien server does") from error
+    cause = f"the server answered {response.status_code} ({_detail(response) or response.reason_phrase})"
+    # An answer that is not the API's own is about the request, such as a host name or a proxy's sign-in.
+    if response.status_code in (401, 403) and _detail(response):
+        raise UnknownSensorError(cause)
+    if response.status_code == 413 or (response.status_code in (400, 415, 422) and _detail(response)):
+        raise RefusedError(cause)
+    raise UnavailableError(cause, _retry_after(response))
 
 
 def _detail(response: httpx.Response) -> str:
@@ -75,7 +103,10 @@ def _detail(response: httpx.Response) -> str:
 
 
 def _retry_after(response: httpx.Response) -> timedelta:
+    """Seconds, or a date, which is counted from the answer's own since this computer's may be wrong."""
     try:
-        return min(timedelta(seconds=int(response.headers["Retry-After"])), MAX_RETRY_AFTER)
-    except (KeyError, ValueError, OverflowError):
+        if (value := response.headers["Retry-After"]).isdecimal():
+            return min(timedelta(seconds=int(value)), MAX_RETRY_AFTER)
+        return min(parsedate_to_datetime(value) - parsedate_to_datetime(response.headers["Date"]), MAX_RETRY_AFTER)
+    except (KeyError, ValueError, TypeError, OverflowError):
         return timedelta(0)

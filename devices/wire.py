@@ -6,32 +6,43 @@ The body of `POST /api/v1/clips`, with numbers little-endian:
     1 byte    the format's version
     2 bytes   the length of the header
     header    a `Report` as JSON
-    frames    only with a clip: one zstd frame, holding the low byte of every depth and then the high bytes
+    frames    only with a clip: one zstd frame, holding what `pack` describes
 
 Both sides ignore header fields that they do not know, so adding one needs no new version.
 """
 
+import base64
+import hashlib
+import re
 import struct
+import textwrap
 from datetime import UTC, datetime, timedelta
 from enum import StrEnum
-from typing import Annotated, Self
+from functools import cache
+from importlib.metadata import version
+from typing import Annotated, Any, ClassVar, Self
 from uuid import UUID
 
 import numpy as np
 import zstandard
 from pydantic import AfterValidator, AwareDatetime, BaseModel, Field, ValidationError, model_validator
 
-from recognition.camera import Intrinsics
+from recognition.camera import MAX_SIDE_PX
 from recognition.clip import FRAMES_PER_CLIP, Clip
+from recognition.errors import InputError
+from recognition.files.lens import Lens
 
 PATH = "/api/v1/clips"
+PAIR_PATH = "/api/v1/pair"
+CERTIFICATE_PATH = "/certificate.crt"
 MEDIA_TYPE = "application/vnd.mien.report"
 VERSION = 1
 
 MAX_BODY_BYTES = 2 << 20
 MAX_HEADER_BYTES = 4 << 10
 MAX_UNPACKED_BYTES = 8 << 20
-MAX_SIDE_PX = 2048
+
+SECRET_LETTERS, PIN_LETTERS = 12, 16
 
 _MAGIC = b"MIEN"
 _PREFIX = struct.Struct("<4sBH")
@@ -54,6 +65,7 @@ def _in_utc(moment: datetime) -> datetime:
 
 Moment = Annotated[AwareDatetime, AfterValidator(_in_utc)]
 Count = Annotated[int, Field(ge=0, lt=2**31)]
+Percent = Annotated[int, Field(ge=0, le=100)]
 
 
 class Sight(StrEnum):
@@ -67,16 +79,12 @@ class Sight(StrEnum):
     SENSOR_FAULT = "sensor_fault"
 
 
-class Layout(BaseModel, frozen=True, allow_inf_nan=False):
+class Layout(Lens, frozen=True):
     """The shape of a clip's frames, and their intrinsics in pixels."""
 
     frames: int = Field(ge=1, le=FRAMES_PER_CLIP)
     height: int = Field(ge=1, le=MAX_SIDE_PX)
     width: int = Field(ge=1, le=MAX_SIDE_PX)
-    fx: float = Field(ge=50, le=10_000)
-    fy: float = Field(ge=50, le=10_000)
-    cx: float = Field(ge=-10_000, le=10_000)
-    cy: float = Field(ge=-10_000, le=10_000)
 
     @classmethod
     def of(cls, clip: Clip) -> Self:
@@ -90,11 +98,73 @@ class Layout(BaseModel, frozen=True, allow_inf_nan=False):
 
 
 class Health(BaseModel, frozen=True):
-    """`backlog` counts the reports that wait in the spool, and `dropped` those lost since the agent started."""
+    """The state of the agent as it sends, however old the report that it sends."""
+
+    MAX_FAULT: ClassVar = 200
 
     agent_version: str = Field(default="", max_length=40, pattern=r"^[\w.+-]*$")
-    backlog: Count = 0
-    dropped: Count = 0
+    backlog: Count = Field(default=0, description="The reports that wait behind this one.")
+    dropped: Count = Field(default=0, description="The reports lost since the room's computer or service started.")
+    sight: Sight | None = Field(default=None, description="Of the latest cycle. By default, the report's own.")
+    fault: str = Field(default="", max_length=MAX_FAULT, pattern=r"^[^\x00]*$", description="Why the sensor fails.")
+
+    @classmethod
+    def now(cls, **state: Any) -> Self:
+        return cls(agent_version=_this_version(), **state)
+
+
+@cache
+def _this_version() -> str:
+    return version("mien")
+
+
+class Advice(StrEnum):
+    """The verdict of a placement check."""
+
+    GOOD = "good"
+    NO_DEPTH = "no_depth"
+    NOBODY = "nobody"
+    SEVERAL_PEOPLE = "several_people"
+    FACE_HIDDEN = "face_hidden"
+    MOVE_BACK = "move_back"
+    MOVE_CLOSER = "move_closer"
+    MOVE_LEFT = "move_left"
+    MOVE_RIGHT = "move_right"
+    MOVE_UP = "move_up"
+    MOVE_DOWN = "move_down"
+    AIM = "aim"
+    HOLES = "holes"
+    NOISY = "noisy"
+
+
+class Measures(BaseModel, frozen=True):
+    """How well one face is seen. Noise is what is left of it in the mean of a clip's frames."""
+
+    MAX_NOISE_MM: ClassVar = 99
+
+    distance_mm: Count
+    face_px: Count
+    turn_degrees: int = Field(ge=0, le=180)
+    noise_mm: float = Field(ge=0, le=MAX_NOISE_MM)
+    holes_percent: Percent
+
+
+class Spot(BaseModel, frozen=True):
+    """Where a face is, in the terms of a zone."""
+
+    across_percent: Percent
+    depth_mm: Count
+
+
+class Check(BaseModel, frozen=True):
+    """A placement check. It has measures only if it saw one person, and their face."""
+
+    MAX_SPOTS: ClassVar = 8
+
+    advice: Advice
+    people: Count
+    spots: tuple[Spot, ...] = Field(default=(), max_length=MAX_SPOTS)
+    measures: Measures | None = None
 
 
 class Report(BaseModel, frozen=True):
@@ -109,6 +179,7 @@ class Report(BaseModel, frozen=True):
     sight: Sight
     layout: Layout | None = None
     health: Health = Health()
+    check: Check | None = None
 
     @model_validator(mode="after")
     def _check(self) -> Self:
@@ -128,6 +199,14 @@ class Span(BaseModel, frozen=True):
     end: Moment
 
 
+class Zone(BaseModel, frozen=True):
+    """The part of the view that is watched. Percentages run from the left of the frame."""
+
+    left_percent: Percent = 0
+    right_percent: Percent = 100
+    farthest_mm: Count | None = None
+
+
 class Permission(BaseModel, frozen=True):
     """The reply to every report: capture until `until`, but not in `pauses`. No `until` means no capture.
 
@@ -137,6 +216,9 @@ class Permission(BaseModel, frozen=True):
     issued_at: Moment
     until: Moment | None = None
     pauses: tuple[Span, ...] = ()
+    zone: Zone = Zone()
+    may_check: bool = Field(default=False, description="Whether the sensor may look for a placement check just now.")
+    check_wanted: bool = Field(default=False, description="Send a placement check in the next cycle, and no clip.")
 
     def allows(self, after: timedelta) -> bool:
         """Whether the sensor may capture that long after the permission was issued."""
@@ -145,10 +227,47 @@ class Permission(BaseModel, frozen=True):
         return self.until is not None and moment < self.until and not paused
 
 
+class Pairing(BaseModel, frozen=True):
+    code: str = Field(max_length=100, description="The pairing code, or only its first 12 letters.")
+
+
+class Paired(BaseModel, frozen=True):
+    """The token is given this once."""
+
+    sensor_id: int
+    name: str
+    token: str = Field(repr=False)
+
+
+def pin_of(certificate_der: bytes) -> str:
+    return base64.b32encode(hashlib.sha256(certificate_der).digest()).decode()[:PIN_LETTERS]
+
+
+def join_code(secret: str, pin: str = "") -> str:
+    """A pairing code: a secret and, if the server has a certificate of its own, the pin of that."""
+    return "-".join(textwrap.wrap(secret + pin, 4))
+
+
+def split_code(code: str) -> tuple[str, str]:
+    """Forgives case, spaces, and the digits that base 32 lacks because they look like its letters."""
+    letters = re.sub(r"[\s-]", "", code).upper().translate(str.maketrans("018", "OIB"))
+    if not re.fullmatch(f"[A-Z2-7]{{{SECRET_LETTERS}}}([A-Z2-7]{{{PIN_LETTERS}}})?", letters):
+        raise InputError("That is not a whole pairing code, which has three or seven groups of four. Copy it again.")
+    return letters[:SECRET_LETTERS], letters[SECRET_LETTERS:]
+
+
 def pack(clip: Clip) -> bytes:
-    """The frames of a clip as they travel. High bytes vary little, so they compress far better kept together."""
-    planes = np.ascontiguousarray(clip.frames_mm, dtype="<u2").view(np.uint8).reshape(-1, 2).T
-    return zstandard.ZstdCompressor(level=3, write_checksum=True).compress(planes.tobytes())
+    """The frames of a clip as they travel, without loss.
+
+    From each depth is taken that of the frame before, and from each result its left neighbour, modulo 2**16. What
+    remains is small, and is folded so that 0, -1, 1, -2 become 0, 1, 2, 3. All low bytes go first, then the high.
+    """
+    changes = clip.frames_mm
+    for axis in (0, 2):
+        changes = np.diff(changes, axis=axis, prepend=np.uint16(0))
+    signed = changes.astype(np.int16)
+    planes = np.ascontiguousarray((signed << 1) ^ (signed >> 15), dtype="<i2").view(np.uint8).reshape(-1, 2).T
+    return zstandard.ZstdCompressor(level=1, write_checksum=True).compress(planes.tobytes())
 
 
 def unpack(layout: Layout, packed: bytes) -> Clip:
@@ -164,8 +283,11 @@ def unpack(layout: Layout, packed: bytes) -> Clip:
     if len(raw) != expected:
         raise WireError(f"The frames unpack to {len(raw)} bytes, but the layout describes {expected}.")
     low, high = np.frombuffer(raw, np.uint8).reshape(2, layout.frames, layout.height, layout.width)
-    frames_mm = (high.astype(np.uint16) << 8 | low).astype(np.uint16, copy=False)
-    return Clip(frames_mm, Intrinsics(layout.fx, layout.fy, layout.cx, layout.cy))
+    folded = high.astype(np.uint16) << 8 | low
+    frames_mm = ((folded >> 1) ^ -(folded & 1)).astype(np.uint16, copy=False)
+    for axis in (2, 0):
+        np.cumsum(frames_mm, axis, np.uint16, out=frames_mm)
+    return Clip(frames_mm, layout.intrinsics)
 
 
 def join(report: Report, packed: bytes = b"") -> bytes:
@@ -180,9 +302,9 @@ def split(body: bytes) -> tuple[Report, bytes]:
         raise TooLargeError(f"The body is over the limit of {MAX_BODY_BYTES} bytes. Crop the clip to the head.")
     if len(body) < _PREFIX.size or not body.startswith(_MAGIC):
         raise WireError("The body is not a Mien report: it must start with 'MIEN', a version and a header length.")
-    _, version, header_bytes = _PREFIX.unpack_from(body)
-    if version != VERSION:
-        raise WireError(f"The report has format version {version}, and this server reads version {VERSION}.")
+    _, format_version, header_bytes = _PREFIX.unpack_from(body)
+    if format_version != VERSION:
+        raise WireError(f"The report has format version {format_version}, and this server reads version {VERSION}.")
     if header_bytes > MAX_HEADER_BYTES:
         raise TooLargeError(f"The header is over the limit of {MAX_HEADER_BYTES} bytes.")
     frames_start = _PREFIX.size + header_bytes

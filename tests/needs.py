@@ -1,5 +1,7 @@
 import os
 import shutil
+from ctypes.util import find_library
+from importlib.util import find_spec
 from typing import NoReturn
 
 import pytest
@@ -15,3 +17,13 @@ def missing(what: str) -> NoReturn:
 def chromium() -> str:
     found = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
     return found or missing("Chromium (apt-get install chromium)")
+
+
+def ffmpeg() -> None:
+    if not shutil.which("ffmpeg"):
+        missing("ffmpeg (apt-get install ffmpeg)")
+
+
+def realsense_sdk() -> None:
+    if not (find_spec("pyrealsense2") and find_library("usb-1.0")):
+        missing("the RealSense SDK (pip install pyrealsense2, and apt-get install libusb-1.0-0)")

@@ -24,7 +24,8 @@ def read(
     paths: Annotated[
         list[str],
         typer.Argument(
-            metavar="PATH...", help="Each a frame, a folder of frames or a recording; for a colour model, a photo or video."
+            metavar="PATH...",
+            help="Each a frame, a folder of frames or a recording; for a colour model, a photo or video.",
         ),
     ],
     sensor: Sensor = None,

@@ -2,11 +2,10 @@
 
 from collections.abc import Iterator
 from dataclasses import asdict
-from itertools import groupby, islice
+from itertools import chain, groupby, islice
 from pathlib import Path
 
 import cv2
-import numpy as np
 
 from recognition.camera import check_camera_options, intrinsics_for
 from recognition.clip import FRAMES_PER_CLIP, Clip, Frame
@@ -23,7 +22,7 @@ _RECORDINGS = {suffix: kind.read_recording for kind in (kinect, realsense) for s
 def read_clips(
     path: Path, *, sensor: str | None = None, focal_px: float | None = None, depth_scale_mm: float | None = None
 ) -> Iterator[Clip]:
-    """The clips in a recording, a file or a folder of frames, read as they are asked for: at least one, or `InputError`.
+    """The clips in a recording, a file or a folder, read as they are asked for: at least one, or `InputError`.
 
     A clip ends after ten frames, or where their size changes. The options are for frames that carry no calibration,
     either inside a recording or as a `camera.json` beside them.
@@ -34,9 +33,8 @@ def read_clips(
         frames = _recorded(path)
     else:
         frames = _filed(path, files, sensor, focal_px, depth_scale_mm)
-    for (_, intrinsics), alike in groupby(frames, key=lambda frame: (frame.depth_mm.shape, frame.intrinsics)):
-        while batch := [frame.depth_mm for frame in islice(alike, FRAMES_PER_CLIP)]:
-            yield Clip(np.stack(batch), intrinsics)
+    for _, alike in groupby(frames, key=lambda frame: (frame.depth_mm.shape, frame.intrinsics)):
+        yield from _in_tens(alike)
 
 
 def write_clip(clip: Clip, folder: Path) -> None:
@@ -50,6 +48,11 @@ def write_clip(clip: Clip, folder: Path) -> None:
         for left_from_a_longer_clip in names[len(clip.frames_mm) :]:
             (folder / left_from_a_longer_clip).unlink(missing_ok=True)
         CameraFile(**asdict(clip.intrinsics)).save(folder)
+
+
+def _in_tens(frames: Iterator[Frame]) -> Iterator[Clip]:
+    for first in frames:
+        yield Clip.of(chain([first], islice(frames, FRAMES_PER_CLIP - 1)))
 
 
 def _recorded(path: Path) -> Iterator[Frame]:

@@ -28,7 +28,9 @@ _PGM_HEADER = re.compile(rb"P[2356](?:\s|#[^\n]*\n)+(\d{1,9})(?:\s|#[^\n]*\n)+(\
 def read_frames(path: Path) -> Iterator[NDArray[Any]]:
     """Each (height, width) frame in the file. A TIFF or `.npy` file may hold many, and they are read one by one."""
     if path.suffix.lower() not in SUFFIXES:
-        raise InputError(f"it is not a kind of file that Mien reads. Give a recording, or frames as {', '.join(SUFFIXES)}.")
+        raise InputError(
+            f"it is not a kind of file that Mien reads. Give a recording, or frames as {', '.join(SUFFIXES)}."
+        )
     for frame in _arrays(path) if path.suffix.lower() == ".npy" else _pictures(path):
         if frame.ndim != 2:
             raise InputError(_COLOUR)

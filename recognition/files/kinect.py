@@ -70,7 +70,9 @@ def _depth_track(source: tuple[str, ...]) -> _Track:
     try:
         size = named["DEPTH"]["width"], named["DEPTH"]["height"]
         side, left, top = _MODES[size]
-        cameras = json.loads(_from_hex_dump(named["calibration.json"]["extradata"]))["CalibrationInformation"]["Cameras"]
+        cameras = json.loads(_from_hex_dump(named["calibration.json"]["extradata"]))["CalibrationInformation"][
+            "Cameras"
+        ]
         [depth] = (camera for camera in cameras if camera["Purpose"] == "CALIBRATION_CameraPurposeDepth")
         cx, cy, fx, fy, k1, k2, k3, k4, k5, k6, _, _, p2, p1 = map(float, depth["Intrinsics"]["ModelParameters"])
     except (KeyError, TypeError, ValueError) as error:

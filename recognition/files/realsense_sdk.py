@@ -17,6 +17,8 @@ try:
 except ImportError as error:
     sys.exit(f"the RealSense SDK does not load ({error}). Install 'mien[realsense]' and the package libusb-1.0-0.")
 
+__all__ = ["depth_profiles", "output", "paced", "rs", "write"]
+
 
 @contextmanager
 def output() -> Iterator[BinaryIO]:

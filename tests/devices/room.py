@@ -38,6 +38,7 @@ class Room:
         self.captures = 0
         self.consent = True
         self.pauses = []
+        self.terms = {}
         self.fault = lambda report: None
         self.requests = []
         self.received = []
@@ -49,6 +50,7 @@ class Room:
             name="Sensor 1",
             source=self,
             lookout=Lookout(lambda clip: self.view, self.folder / "company"),
+            check_placement=lambda clip: wire.Check(advice="good", people=1),
             spool=Spool(self.folder),
             uplink=Uplink(client, "secret"),
             clock=lambda: self.now + self.clock_error,
@@ -82,5 +84,5 @@ class Room:
             return response
         self.received.append((report, clip))
         until = self.now + timedelta(hours=1) if self.consent else None
-        permission = wire.Permission(issued_at=self.now, until=until, pauses=self.pauses)
+        permission = wire.Permission(issued_at=self.now, until=until, pauses=self.pauses, **self.terms)
         return httpx.Response(202, content=permission.model_dump_json())

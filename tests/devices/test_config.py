@@ -1,10 +1,14 @@
 import pytest
 from typer.testing import CliRunner
 
+from devices import config_file, uplink
 from devices.cli import app
-from devices.config import Config
+from devices.config import SourceConfig
+from devices.pairing import pair
+from devices.wire import Paired
 from recognition.errors import InputError
 
+LOCAL, CODE = "http://127.0.0.1:8299", "ABCD-EFGH-IJKL"
 SENSOR = '[[sensors]]\ntoken = "s3cret"\nreplay.paths = ["frames"]\n'
 
 
@@ -12,7 +16,7 @@ def load(folder, text, mode=0o600):
     path = folder / "agent.toml"
     path.write_text(text)
     path.chmod(mode)
-    return Config.load(path)
+    return config_file.load(path)
 
 
 @pytest.mark.parametrize("server", ["https://mien.test", "http://127.0.0.1:8000", "http://localhost", "http://[::1]"])
@@ -50,3 +54,37 @@ def test_the_command_stops_at_once_with_a_sentence(tmp_path, token, advice):
     result = CliRunner().invoke(app, arguments, env={"MIEN_AGENT_TOKEN": token})
     assert result.exit_code == 1
     assert advice in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("arguments", "advice"),
+    [
+        (["http://mien.test", CODE], "plain HTTP"),
+        ([LOCAL, CODE[:-1]], "not a whole pairing code"),
+        ([LOCAL, CODE, "--stdin=wide"], "stdin.width"),
+        ([LOCAL, CODE, "--stdin=100x100"], "does not tell its sensor"),
+        ([LOCAL, CODE, "--stdin=640x480", "--serial=1"], "one source"),
+        ([LOCAL, CODE, "--focal-px=500"], "knows its own calibration"),
+    ],
+)
+def test_pairing_finds_a_slip_before_it_spends_the_code(tmp_path, arguments, advice):
+    result = CliRunner().invoke(app, ["pair", *arguments], env={"XDG_CONFIG_HOME": str(tmp_path)})
+    assert (result.exit_code, advice in result.stderr, list(tmp_path.iterdir())) == (1, True, [])
+
+
+def test_pairing_keeps_the_rooms_other_sensors_and_replaces_the_same_one(tmp_path, monkeypatch):
+    answers = iter(Paired(sensor_id=number, name="S", token=f"t{index}") for index, number in enumerate((1, 2, 1)))
+    monkeypatch.setattr(uplink, "redeem", lambda client, secret: next(answers))
+    path = tmp_path / "agent.toml"
+    for serial in ("chair", "bed", "spare"):
+        pair(path, LOCAL, CODE, SourceConfig(realsense={"serial": serial}))
+    assert [(each.realsense.serial, each.token) for each in config_file.load(path).sensors] == [
+        ("bed", "t1"),
+        ("spare", "t2"),
+    ]
+    with pytest.raises(InputError, match="other sensors"):
+        pair(path, "http://localhost:8299", CODE, SourceConfig())
+
+
+def test_running_before_pairing_says_to_pair(tmp_path):
+    assert "mien-agent pair" in CliRunner().invoke(app, ["run"], env={"XDG_CONFIG_HOME": str(tmp_path)}).stderr

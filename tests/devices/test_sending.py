@@ -19,6 +19,7 @@ OUTAGES = {
     "server error": lambda report: httpx.Response(502),
     "wrong host name": lambda report: httpx.Response(400, text="<h1>Bad Request</h1>"),
     "captive portal": lambda report: httpx.Response(200, text="<h1>Accept our terms</h1>"),
+    "a proxy's sign-in": lambda report: httpx.Response(403, text="<h1>Forbidden</h1>"),
     "redirect": lambda report: httpx.Response(307, headers={"Location": "/elsewhere"}),
 }
 
@@ -28,10 +29,10 @@ def test_an_outage_loses_nothing_and_the_current_clip_goes_first(room, outage):
     room.fault = OUTAGES[outage]
     room.run(minutes=5)
     room.server_recovers()
-    assert room.run(minutes=2) == ["face"] * 42
-    first, _ = room.received[1]
+    assert room.run(minutes=2) == ["not_watching"] + ["face"] * 42
+    first, _ = room.received[2]
     assert (first.captured_at, first.health.backlog >= 30) == (first.sent_at, True)
-    assert len({report.captured_at for report, _ in room.received}) == 43
+    assert len({report.captured_at for report, clip in room.received if clip}) == 42
 
 
 def test_a_report_keeps_its_id_and_tells_its_age_when_sent_again(room):
@@ -39,7 +40,7 @@ def test_a_report_keeps_its_id_and_tells_its_age_when_sent_again(room):
     room.run(seconds=10)
     room.server_recovers()
     room.run(seconds=10)
-    _, failed, _, repeated = room.requests
+    _, failed, _, _, repeated = room.requests
     assert (repeated.id, repeated.sent_at - repeated.captured_at) == (failed.id, CYCLE)
 
 
@@ -57,18 +58,19 @@ def test_retries_thin_out(room):
     assert 10 <= len(room.requests) <= 22
 
 
-def test_retry_after_is_obeyed(room):
-    room.server_answers(429, headers={"Retry-After": "120"})
+@pytest.mark.parametrize("when", ["120", "Thu, 01 Jan 2037 00:02:00 GMT"])
+def test_retry_after_is_obeyed(room, when):
+    room.server_answers(429, headers={"Retry-After": when, "Date": "Thu, 01 Jan 2037 00:00:00 GMT"})
     room.run(seconds=10)
     room.server_recovers()
     assert room.run(seconds=110) == []
-    assert len(room.run(seconds=10)) == 13
+    assert len(room.run(seconds=10)) == 14
 
 
 def test_a_refused_clip_is_counted_and_blocks_nothing(room):
     doomed = room.now
     room.fault = lambda report: httpx.Response(400, json={"detail": "No."}) if report.captured_at == doomed else None
-    assert room.run(seconds=30) == ["face"] * 2
+    assert room.run(seconds=30).count("face") == 2
     assert room.received[-1][0].health.dropped == 1
 
 

@@ -1,5 +1,6 @@
 import shutil
 from datetime import timedelta
+from pathlib import Path
 from uuid import uuid4
 
 import pytest
@@ -16,11 +17,12 @@ def add(spool, **after):
 
 
 def waiting(folder):
-    return sorted((wire.decode(path.read_bytes())[0].captured_at - START).total_seconds() for path in folder.iterdir())
+    paths = (path for path in folder.iterdir() if path.name != "dropped")
+    return sorted((wire.decode(path.read_bytes())[0].captured_at - START).total_seconds() for path in paths)
 
 
 def test_a_full_spool_drops_its_oldest_and_counts_them(tmp_path):
-    spool = Spool(tmp_path, max_bytes=500)
+    spool = Spool(tmp_path, max_bytes=550)
     for second in range(5):
         add(spool, seconds=second)
     assert (waiting(tmp_path), spool.dropped) == ([3, 4], 3)
@@ -62,3 +64,20 @@ def test_a_new_token_never_sends_the_old_ones_clips(tmp_path):
     with claim(tmp_path, ["new", "kept"]) as (new, _):
         assert (waiting(old), waiting(new), waiting(kept)) == ([], [], [0])
         assert new.stat().st_mode & 0o077 == 0
+
+
+def test_reports_of_unknown_age_are_dropped_and_the_count_outlasts_a_restart(tmp_path):
+    add(Spool(tmp_path))
+    Spool(tmp_path, ages_known=False)
+    assert (waiting(tmp_path), Spool(tmp_path).dropped) == ([], 1)
+
+
+def test_on_a_full_disk_the_oldest_report_makes_way_for_the_newest(tmp_path, monkeypatch):
+    def write_two_at_most(path, body):
+        return write(Path("/dev/full") if len(waiting(tmp_path)) == 2 else path, body)
+
+    write, spool = Path.write_bytes, Spool(tmp_path)
+    monkeypatch.setattr(Path, "write_bytes", write_two_at_most)
+    for second in range(3):
+        add(spool, seconds=second)
+    assert (waiting(tmp_path), spool.dropped) == ([1, 2], 1)

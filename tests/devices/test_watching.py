@@ -2,7 +2,7 @@ from datetime import timedelta
 
 import pytest
 
-from devices.wire import Span
+from devices.wire import Span, Zone
 from tests.devices.room import Room, View
 
 
@@ -77,7 +77,7 @@ def test_withdrawal_stops_capture_and_discards_what_waits(room):
     room.run(minutes=5)
     room.consent = False
     room.server_recovers()
-    assert room.run(minutes=2).count("face") == 1  # The request whose answer told it.
+    assert room.run(minutes=2).count("face") == 0
     assert list(room.folder.iterdir()) == []
 
 
@@ -86,7 +86,7 @@ def test_clips_from_a_pause_that_the_room_heard_of_late_are_not_sent(room):
     room.pauses = [Span(start=room.now + timedelta(minutes=1), end=room.now + timedelta(minutes=4))]
     room.run(minutes=5)
     room.server_recovers()
-    assert room.run(minutes=2) == ["face"] * 6 * (7 - 3)
+    assert room.run(minutes=2).count("face") == 6 * (7 - 3)
 
 
 def test_a_revoked_token_stops_capture(room):
@@ -94,3 +94,43 @@ def test_a_revoked_token_stops_capture(room):
     room.run(minutes=5)
     assert room.captures == 1
     assert "Unknown token" in room.agent.trouble
+
+
+def test_after_an_outage_not_even_the_newest_clip_leaves_from_inside_a_pause(room):
+    room.server_answers(503)
+    room.pauses = [Span(start=room.now + timedelta(minutes=1), end=room.now + timedelta(hours=1))]
+    room.run(minutes=5)
+    room.server_recovers()
+    assert room.run(minutes=2).count("face") == 6
+
+
+def test_a_pause_reaches_a_connected_room_in_one_cycle(room):
+    room.pauses = [Span(start=room.now, end=room.now + timedelta(hours=1))]
+    room.run(minutes=1)
+    assert room.captures == 1
+
+
+def test_during_a_placement_check_numbers_leave_the_room_and_no_clip(room):
+    room.terms = {"check_wanted": True}
+    room.run(seconds=10)
+    assert room.run(seconds=20) == ["not_watching"] * 2
+    assert (room.requests[-1].check.advice, room.received[-1][1]) == ("good", None)
+    room.server_answers(503)
+    room.run(minutes=5)
+    assert room.captures == 4
+
+
+def test_what_is_outside_the_zone_never_leaves(room):
+    room.terms = {"zone": Zone(left_percent=25)}
+    room.run(seconds=20)
+    assert room.received[-1][1].frames_mm[0, 0].tolist() == [0] * 8 + [900] * 4
+
+
+def test_a_backlog_does_not_hide_a_present_fault(room):
+    room.server_answers(503)
+    room.run(seconds=10)
+    room.server_recovers()
+    room.unplugged = True
+    room.run(seconds=10)
+    last = room.requests[-1]
+    assert (last.sight, last.health.sight, last.health.fault) == ("face", "sensor_fault", "unplugged")

@@ -20,7 +20,7 @@ from recognition.clip import Clip
 NOW = datetime(2027, 3, 1, 12, tzinfo=UTC)
 CAMERA = Intrinsics(600, 601, -20.5, 33)
 LAYOUT = {"frames": 1, "height": 1, "width": 2, "fx": 600, "fy": 601, "cx": -20.5, "cy": 33}
-FRAMES = zstandard.compress(bytes([0x01, 0x02, 0x03, 0x04]))
+FRAMES = zstandard.compress(bytes([2, 1, 6, 0]))
 
 
 def by_hand(frames=FRAMES, version=1, **changes):
@@ -34,11 +34,11 @@ def streamed(raw):
     return zstandard.ZstdCompressor(write_content_size=False).compress(raw)
 
 
-@pytest.mark.parametrize("frames", [FRAMES, streamed(bytes([1, 2, 3, 4]))])
+@pytest.mark.parametrize("frames", [FRAMES, streamed(bytes([2, 1, 6, 0]))])
 def test_the_documented_format_is_read(frames):
     report, clip = wire.decode(by_hand(frames, a_later_field=1))
     assert report.captured_at == NOW
-    assert (clip.frames_mm.tolist(), clip.intrinsics) == ([[[0x0301, 0x0402]]], CAMERA)
+    assert (clip.frames_mm.tolist(), clip.intrinsics) == ([[[769, 768]]], CAMERA)
 
 
 @given(arrays(np.uint16, st.tuples(st.integers(1, 10), st.integers(1, 9), st.integers(1, 9))))
@@ -111,3 +111,10 @@ def test_a_damaged_body_gives_a_sound_clip_or_a_wire_error(damage):
 def test_the_web_server_can_import_the_format_without_the_models():
     check = "import sys, devices.wire; print(*{'numba', 'onnxruntime', 'cv2', 'httpx'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", check], text=True).strip() == ""
+
+
+@given(st.text("ABCDEFGHIJKLMNOPQRSTUVWXYZ234567", min_size=12, max_size=12), st.none() | st.binary())
+def test_a_pairing_code_survives_being_typed(secret, certificate):
+    pin = "" if certificate is None else wire.pin_of(certificate)
+    typed = wire.join_code(secret, pin).lower().replace("o", "0").replace("-", " ")
+    assert wire.split_code(typed) == (secret, pin)

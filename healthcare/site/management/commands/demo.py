@@ -33,7 +33,7 @@ class Command(BaseCommand):
             self._say("Making a simulated home with a month of history...")
             supervisor.complete(Program("simulation", "healthcare.site.demo", (serve.address(port), agent_file)))
             serve.start(supervisor, port, workers=1)
-            supervisor.start(Program("room agent", "devices", ("run", "--quiet", agent_file)))
+            supervisor.start(Program("room agent", "devices", ("run", "--quiet", "--config", agent_file)))
             self._say(_welcome(serve.address(port)))
             supervisor.keep_running()
 

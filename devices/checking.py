@@ -1,0 +1,53 @@
+"""The placement check in a terminal."""
+
+from collections.abc import Iterator
+
+from devices import placement, wire
+from devices.sources import Source
+from devices.uplink import Uplink
+from devices.wire import Advice
+from devices.zone import within
+from recognition.errors import InputError
+from recognition.faces.finder import Finder
+from recognition.faces.quality import MAX_ROUGHNESS_MM
+
+ADVICE = {
+    Advice.GOOD: "Well placed. Nothing needs moving.",
+    Advice.NO_DEPTH: "It measures almost nothing. Uncover the sensor, or widen the watched zone.",
+    Advice.NOBODY: "Nobody is in view. Have someone sit or lie at the place, and point the sensor at them.",
+    Advice.SEVERAL_PEOPLE: "Several people are in view. Step aside, or limit the watched zone on the sensor's page.",
+    Advice.FACE_HIDDEN: "It sees a head but no face. Move the sensor to where the person looks.",
+    Advice.MOVE_BACK: "Too near. Move the sensor back.",
+    Advice.MOVE_CLOSER: "Too far. Move the sensor closer.",
+    Advice.MOVE_LEFT: "Move the sensor to your left, as you face the person.",
+    Advice.MOVE_RIGHT: "Move the sensor to your right, as you face the person.",
+    Advice.MOVE_UP: "Move the sensor up, towards the person's forehead.",
+    Advice.MOVE_DOWN: "Move the sensor down, towards the person's chin.",
+    Advice.AIM: "The head is at the edge of the view. Turn the sensor towards it.",
+    Advice.HOLES: "Parts of the face are not measured. Clear the view, and keep sunlight off the face.",
+    Advice.NOISY: "The depth is too noisy. Clean the sensor, shade it from the sun, or move it closer.",
+}
+
+
+def check_once(finder: Finder, source: Source, uplink: Uplink | None) -> wire.Check:
+    """A paired sensor asks first, since only the server knows who stays in the room, and then tells its page."""
+    permission = uplink.greet() if uplink else None
+    if permission and not permission.may_check:
+        raise InputError("Someone who stays in this room has not consented, or is paused, so the sensor may not look.")
+    check = placement.check(finder, within(permission.zone if permission else wire.Zone(), source.capture()))
+    if uplink:
+        uplink.greet(check=check)
+    return check
+
+
+def in_words(check: wire.Check) -> Iterator[str]:
+    if measures := check.measures:
+        nearest_m, farthest_m = placement.NEAREST_MM / 1000, placement.FARTHEST_MM / 1000
+        yield f"Distance    {f'{measures.distance_mm / 1000:.2f} m':<10}{nearest_m} to {farthest_m} m"
+        yield f"Face width  {f'{measures.face_px} px':<10}at least {placement.MIN_FACE_PX}"
+        yield f"Angle       {f'{measures.turn_degrees} deg':<10}at most {placement.MAX_TURN_DEGREES}"
+        yield f"Noise       {f'{measures.noise_mm:.2f} mm':<10}at most {MAX_ROUGHNESS_MM:g}"
+        yield f"Holes       {f'{measures.holes_percent}%':<10}at most {placement.MAX_HOLES_PERCENT}"
+    for spot in check.spots:
+        yield f"A face is {spot.across_percent}% across the view, {spot.depth_mm / 1000:.2f} m deep."
+    yield ADVICE[check.advice]

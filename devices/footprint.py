@@ -1,0 +1,37 @@
+"""Keeps the agent's memory small and level, for months on a small computer. As a program, it compiles the kernels."""
+
+import ctypes
+import subprocess
+import sys
+from contextlib import suppress
+from pathlib import Path
+
+_M_MMAP_THRESHOLD = -3
+
+
+def keep_small() -> None:
+    """For the agent's own process, before it loads the finder."""
+    # numba loads SciPy's linear algebra wherever that happens to be installed, and no kernel here uses it.
+    sys.modules.setdefault("scipy", None)  # type: ignore[arg-type]
+    with suppress(AttributeError):  # Left to itself, glibc keeps the room of the largest frames that it has seen.
+        ctypes.CDLL(None).mallopt(_M_MMAP_THRESHOLD, 1 << 20)
+
+
+def compile_elsewhere() -> None:
+    """numba never gives back the 100 MB that compiling takes, so a process that then ends fills its cache."""
+    subprocess.run([sys.executable, "-P", "-m", __name__], stdin=subprocess.DEVNULL, check=False)
+
+
+def _compile() -> None:
+    import recognition
+    from recognition.faces.finder import Finder
+    from recognition.files.clips import read_clips
+
+    clip = next(read_clips(Path(recognition.__file__).parent / "samples/chair/rest"))
+    survey = Finder.load().survey(clip)
+    if survey.faces:
+        survey.crop(clip)
+
+
+if __name__ == "__main__":
+    _compile()
