@@ -1,4 +1,5 @@
 from django.contrib.auth.models import AnonymousUser
+from drf_spectacular.extensions import OpenApiAuthenticationExtension
 from rest_framework.authentication import BaseAuthentication
 from rest_framework.exceptions import AuthenticationFailed
 from rest_framework.permissions import BasePermission
@@ -18,11 +19,21 @@ class SensorToken(BaseAuthentication):
             return None
         sensor = sensor_with_token(token.strip())
         if sensor is None:
-            raise AuthenticationFailed("The token is unknown, or its sensor was retired. Register the sensor again.")
+            raise AuthenticationFailed("The token is unknown or revoked. Pair the sensor again.")
         return AnonymousUser(), sensor
 
     def authenticate_header(self, request: Request) -> str:
         return "Bearer"
+
+
+class SensorTokenScheme(OpenApiAuthenticationExtension):  # type: ignore[no-untyped-call]
+    """How the schema describes `SensorToken`. Defining it registers it."""
+
+    target_class = SensorToken
+    name = "SensorToken"
+
+    def get_security_definition(self, auto_schema: object) -> dict[str, str]:
+        return {"type": "http", "scheme": "bearer"}
 
 
 class IsSensor(BasePermission):

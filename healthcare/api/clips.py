@@ -1,6 +1,8 @@
 import logging
 from typing import cast
 
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import OpenApiResponse, extend_schema
 from rest_framework import status
 from rest_framework.exceptions import UnsupportedMediaType
 from rest_framework.request import Request
@@ -9,11 +11,38 @@ from rest_framework.views import APIView
 
 from devices import wire
 from healthcare.api.authentication import IsSensor, SensorToken
+from healthcare.api.limits import ReportRate
+from healthcare.api.refusals import refusal, refusals
 from healthcare.ingest import services
 from healthcare.ingest.tasks import wake_worker
 from healthcare.sensors.models import Sensor
 
 logger = logging.getLogger(__name__)
+
+DESCRIPTION = f"""One cycle of one sensor, every 10 s, with `Authorization: Bearer TOKEN`.
+
+The body is the 4 bytes `MIEN`, one byte with the version {wire.VERSION}, the header's length in 2 bytes \
+little-endian, and the header, a `Report` as JSON. With the sight `face`, and only then, one zstd frame follows.
+
+To make that frame, take the head's depths in millimetres, 0 where unmeasured, as [frames][rows][columns]. Subtract \
+from each frame the one before it, and then from each value its left neighbour, modulo 65536. Read the results as \
+signed, and fold them so that 0, -1, 1, -2 become 0, 1, 2, 3. Compress all the low bytes, then all the high bytes.
+
+The limits are {wire.MAX_BODY_BYTES} bytes a body, {wire.MAX_HEADER_BYTES} a header and {wire.MAX_UNPACKED_BYTES} of \
+unpacked frames.
+
+An agent must capture only what its latest `Permission` allows, and erase what it holds from any other time. It \
+blanks everything outside the zone, and sends no clip for two minutes after seeing more than one head. When it starts, \
+and after an outage, it asks first with the sight `not_watching`."""
+REFUSALS = {
+    400: "The body breaks the format. Drop the report.",
+    401: "The token is missing, unknown or revoked. Stop capturing, and erase what waits.",
+    411: "There is no Content-Length.",
+    413: "The body, its header or its unpacked frames are over a limit. Drop the report.",
+    415: "The Content-Type is wrong.",
+    429: "This sensor has sent too many reports in 10 s. Send it again after Retry-After.",
+    503: "The clip could not be stored. Send it again after Retry-After.",
+}
 
 
 class Clips(APIView):
@@ -21,31 +50,37 @@ class Clips(APIView):
 
     authentication_classes = [SensorToken]
     permission_classes = [IsSensor]
+    throttle_classes = [ReportRate]
     http_method_names = ["post"]
 
+    @extend_schema(
+        operation_id="report",
+        description=DESCRIPTION,
+        request={wire.MEDIA_TYPE: OpenApiTypes.BINARY},
+        responses={
+            202: OpenApiResponse(wire.Permission, "Stored, a repeat, or not to be observed. Forget the report."),
+            **refusals(REFUSALS),
+        },
+    )
     def post(self, request: Request) -> Response:
         sensor = cast("Sensor", request.auth)
         if request.content_type != wire.MEDIA_TYPE:
             raise UnsupportedMediaType(request.content_type, f"Content-Type must be {wire.MEDIA_TYPE}.")
         if "Content-Length" not in request.headers:
-            return _refusal(status.HTTP_411_LENGTH_REQUIRED, "Send a Content-Length: chunked bodies are not read.")
+            return refusal(status.HTTP_411_LENGTH_REQUIRED, "Send a Content-Length: chunked bodies are not read.")
         # One byte over the limit is enough for the decoder to refuse it, and no more is ever held.
         body = request.stream.read(wire.MAX_BODY_BYTES + 1) if request.stream else b""
         try:
             upload = services.receive(sensor, body)
         except wire.TooLargeError as error:
-            return _refusal(status.HTTP_413_REQUEST_ENTITY_TOO_LARGE, str(error))
+            return refusal(status.HTTP_413_REQUEST_ENTITY_TOO_LARGE, str(error))
         except wire.WireError as error:
-            return _refusal(status.HTTP_400_BAD_REQUEST, str(error))
+            return refusal(status.HTTP_400_BAD_REQUEST, str(error))
         except OSError as error:
             logger.error("Could not store a clip: %s", error)
-            response = _refusal(status.HTTP_503_SERVICE_UNAVAILABLE, "The server cannot store clips just now.")
+            response = refusal(status.HTTP_503_SERVICE_UNAVAILABLE, "The server cannot store clips just now.")
             response["Retry-After"] = "30"
             return response
         if upload:
             wake_worker(upload)
         return Response(services.permission_for(sensor).model_dump(mode="json"), status.HTTP_202_ACCEPTED)
-
-
-def _refusal(code: int, detail: str) -> Response:
-    return Response({"detail": detail}, code)

@@ -50,6 +50,10 @@ class Action(models.TextChoices):
     CHANGED_BUILDING = "changed_building", _("Changed units or rooms")
     CHANGED_RETENTION = "changed_retention", _("Set how long records are kept")
     REGISTERED_SENSOR = "registered_sensor", _("Registered a sensor")
+    MOVED_SENSOR = "moved_sensor", _("Moved a sensor")
+    UNPAIRED_SENSOR = "unpaired_sensor", _("Revoked a sensor's token, to pair it again")
+    CHECKED_SENSOR = "checked_sensor", _("Checked a sensor's placement")
+    LIMITED_SENSOR = "limited_sensor", _("Changed a sensor's watched zone")
     RETIRED_SENSOR = "retired_sensor", _("Retired a sensor")
     VIEWED_AUDIT = "viewed_audit", _("Viewed the audit log")
 

@@ -13,11 +13,12 @@ from devices import wire
 from healthcare.alerts import services as alerts
 from healthcare.ingest import clip_store, rules
 from healthcare.ingest.models import Upload
+from healthcare.residents.consent import refusals_around
 from healthcare.residents.models import Resident
 from healthcare.residents.rules import NOT_AGREED, Refusal
 from healthcare.residents.services import lock
 from healthcare.sensors.models import Sensor
-from healthcare.sensors.queries import refusals_around, resident_seen_by
+from healthcare.sensors.queries import may_check, placement_of, resident_seen_by
 from healthcare.sensors.services import note_contact
 from healthcare.timeline import services as timeline
 from recognition.reading import Reading
@@ -29,12 +30,18 @@ SWEEP_BATCH = 500
 
 def permission_for(sensor: Sensor) -> wire.Permission:
     now = timezone.now()
-    until = now + rules.PERMISSION_LASTS
-    refused = refusals_around(sensor.pk, now, now - rules.PAUSES_TOLD_FOR, until)
-    if any(span.why in NOT_AGREED and span.end > now for span in refused):
+    if not (placement := placement_of(sensor.pk, now)):
         return wire.Permission(issued_at=now)
+    until = now + rules.PERMISSION_LASTS
+    refused = refusals_around(placement.place, now, now - rules.PAUSES_TOLD_FOR, until)
+    # Where the resident may be watched, the whole room has agreed. That spares the usual request a second look.
+    checkable = not any(span.start <= now < span.end for span in refused) or may_check(placement, now)
+    wanted = checkable and placement.is_being_checked(now)
+    permission = partial(wire.Permission, issued_at=now, zone=placement.zone, may_check=checkable, check_wanted=wanted)
+    if any(span.why in NOT_AGREED and span.end > now for span in refused):
+        return permission()
     pauses = tuple(wire.Span(start=span.start, end=span.end) for span in refused if span.why not in NOT_AGREED)
-    return wire.Permission(issued_at=now, until=until, pauses=pauses)
+    return permission(until=until, pauses=pauses)
 
 
 def receive(sensor: Sensor, body: bytes) -> Upload | None:
@@ -44,7 +51,7 @@ def receive(sensor: Sensor, body: bytes) -> Upload | None:
     """
     now = timezone.now()
     report, clip = wire.decode(body)
-    note_contact(sensor, fault=report.sight is wire.Sight.SENSOR_FAULT)
+    note_contact(sensor, report)
     if report.sight is wire.Sight.NOT_WATCHING:
         return None
     if report.sent_at - report.captured_at > rules.TOO_OLD_AFTER:

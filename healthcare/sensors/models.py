@@ -4,18 +4,29 @@ from django.db import models
 from django.db.models import Q
 from django.utils.translation import gettext_lazy as _
 
+from devices import wire
 from healthcare.home.dated import Dated
 from healthcare.home.models import Place
 
 SILENT_AFTER = timedelta(minutes=2)
+CODE_LASTS = timedelta(minutes=15)
+CHECK_LASTS = timedelta(minutes=5)
 
 
 class Sensor(models.Model):
     name = models.CharField(_("name"), max_length=100)
-    token_hash = models.CharField(max_length=64, unique=True)
-    last_contact_at = models.DateTimeField(null=True, blank=True)
-    reports_fault = models.BooleanField(default=False, help_text="The agent answers, but gets no frames.")
+    token_hash = models.CharField(max_length=64, blank=True, db_index=True, help_text="Empty until it is paired.")
+    code_hash = models.CharField(max_length=64, blank=True)
+    code_expires_at = models.DateTimeField(null=True, blank=True)
     retired_at = models.DateTimeField(null=True, blank=True)
+
+    # The latest `wire.Health`.
+    last_contact_at = models.DateTimeField(null=True, blank=True)
+    agent_version = models.CharField(max_length=40, blank=True)
+    backlog = models.PositiveIntegerField(default=0)
+    dropped = models.PositiveIntegerField(default=0)
+    sight = models.CharField(max_length=20, blank=True)
+    fault = models.CharField(max_length=wire.Health.MAX_FAULT, blank=True)
 
     def __str__(self) -> str:
         return f"sensor {self.pk}"
@@ -28,6 +39,14 @@ class Placement(Dated):
     sensor = models.ForeignKey(Sensor, models.CASCADE, related_name="placements")
     place = models.ForeignKey(Place, models.PROTECT, related_name="placements")
 
+    left_percent = models.PositiveSmallIntegerField(default=0)
+    right_percent = models.PositiveSmallIntegerField(default=100)
+    farthest_mm = models.PositiveIntegerField(null=True, blank=True)
+
+    check_until = models.DateTimeField(null=True, blank=True)
+    checked_at = models.DateTimeField(null=True, blank=True)
+    last_check = models.JSONField(null=True, blank=True, help_text="A `wire.Check`: a few numbers, and no reading.")
+
     class Meta(Dated.Meta):
         constraints = [
             *Dated.Meta.constraints,
@@ -36,3 +55,10 @@ class Placement(Dated):
 
     def __str__(self) -> str:
         return f"sensor {self.sensor_id} at place {self.place_id}"
+
+    @property
+    def zone(self) -> wire.Zone:
+        return wire.Zone.model_validate(self, from_attributes=True)
+
+    def is_being_checked(self, now: datetime) -> bool:
+        return self.check_until is not None and now < self.check_until

@@ -11,7 +11,7 @@ from healthcare.home.models import Place
 from healthcare.home.queries import corridor_order
 from healthcare.residents import consent
 from healthcare.residents.models import Stay
-from healthcare.residents.rules import Refusal, Span
+from healthcare.residents.rules import Refusal
 from healthcare.sensors.models import Placement, Sensor
 
 
@@ -21,19 +21,18 @@ def sensor_with_token(token: str) -> Sensor | None:
 
 def resident_seen_by(sensor_id: int, moment: datetime) -> int | Refusal:
     """The id of the resident whose moment this is, if it may be observed. The upload and the worker ask here."""
-    place = _place_of(sensor_id, moment)
-    return consent.observable_resident(place, moment) if place else Refusal.NO_RESIDENT
+    placement = placement_of(sensor_id, moment)
+    return consent.observable_resident(placement.place, moment) if placement else Refusal.NO_RESIDENT
 
 
-def refusals_around(sensor_id: int, now: datetime, start: datetime, end: datetime) -> list[Span]:
-    """The same rule for each moment of a stretch of time, of which the agent's permission is made."""
-    place = _place_of(sensor_id, now)
-    return consent.refusals_around(place, now, start, end) if place else [Span(start, end, Refusal.NO_RESIDENT)]
+def placement_of(sensor_id: int, moment: datetime) -> Placement | None:
+    return Placement.objects.at(moment).filter(sensor=sensor_id).select_related("place").first()
 
 
-def _place_of(sensor_id: int, moment: datetime) -> Place | None:
-    placement = Placement.objects.at(moment).filter(sensor=sensor_id).select_related("place").first()
-    return placement.place if placement else None
+def may_check(placement: Placement, now: datetime) -> bool:
+    """A placement check reads nobody, but it does look. So whoever is in the room must be open to that."""
+    refusals = consent.refusals_in([placement.place.room_id], now).values()
+    return all(refusal in (None, Refusal.AWAY) for refusal in refusals)
 
 
 def sensors_by_stay(stays: Iterable[Stay]) -> dict[int, list[Sensor]]:

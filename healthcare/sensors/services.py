@@ -1,23 +1,62 @@
+import base64
+import secrets
 from datetime import datetime
 
+from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
+from devices import wire
 from healthcare.accounts import tokens
 from healthcare.home.dated import since_or_now
 from healthcare.home.models import Place
-from healthcare.sensors.models import Placement, Sensor
+from healthcare.sensors.models import CHECK_LASTS, CODE_LASTS, Placement, Sensor
+
+
+@transaction.atomic
+def add_sensor(name: str, place: Place, *, since: datetime | None = None) -> Sensor:
+    sensor = Sensor(name=name)
+    sensor.full_clean()
+    sensor.save()
+    Placement.objects.create(sensor=sensor, place=place, starts_at=since_or_now(since))
+    return sensor
+
+
+def offer_pairing(sensor: Sensor) -> str:
+    """The secret of a new pairing code. The sensor's token and any earlier code stop working at once."""
+    secret = base64.b32encode(secrets.token_bytes(wire.SECRET_LETTERS)).decode()[: wire.SECRET_LETTERS]
+    code = {"code_hash": tokens.hash_of(secret), "code_expires_at": timezone.now() + CODE_LASTS}
+    Sensor.objects.filter(pk=sensor.pk).update(token_hash="", last_contact_at=None, **code)
+    return secret
+
+
+def pair(secret: str) -> tuple[Sensor, str] | None:
+    """The sensor and its token, which cannot be had again. Of two who bring one code at once, one gets it."""
+    token = tokens.new_token()
+    offered = Sensor.objects.filter(
+        code_hash=tokens.hash_of(secret), code_expires_at__gt=timezone.now(), retired_at=None
+    )
+    if not offered.update(token_hash=tokens.hash_of(token), code_hash="", code_expires_at=None):
+        return None
+    return Sensor.objects.get(token_hash=tokens.hash_of(token)), token
 
 
 @transaction.atomic
 def register_sensor(name: str, place: Place, *, since: datetime | None = None) -> tuple[Sensor, str]:
-    """The sensor and its token, which cannot be had again."""
-    token = tokens.new_token()
-    sensor = Sensor(name=name, token_hash=tokens.hash_of(token))
-    sensor.full_clean()
-    sensor.save()
-    Placement.objects.create(sensor=sensor, place=place, starts_at=since_or_now(since))
-    return sensor, token
+    """Add and pair in one step, for the demo and for scripts."""
+    paired = pair(offer_pairing(add_sensor(name, place, since=since)))
+    assert paired
+    return paired
+
+
+@transaction.atomic
+def move_sensor(sensor: Sensor, place: Place) -> None:
+    """What it captured before now stays with the old place, however late that arrives."""
+    now = timezone.now()
+    if not Placement.objects.current().filter(sensor=sensor).exclude(place=place).update(ends_at=now):
+        raise ValidationError(_("The sensor is there already."))
+    Placement.objects.create(sensor=sensor, place=place, starts_at=now)
 
 
 @transaction.atomic
@@ -28,5 +67,22 @@ def retire_sensor(sensor: Sensor) -> None:
     Placement.objects.current().filter(sensor=sensor).update(ends_at=now)
 
 
-def note_contact(sensor: Sensor, *, fault: bool = False) -> None:
-    Sensor.objects.filter(pk=sensor.pk).update(last_contact_at=timezone.now(), reports_fault=fault)
+def limit_zone(placement: Placement, zone: wire.Zone) -> None:
+    Placement.objects.filter(pk=placement.pk).update(**zone.model_dump())
+
+
+def begin_check(placement: Placement) -> None:
+    Placement.objects.filter(pk=placement.pk).update(check_until=timezone.now() + CHECK_LASTS)
+
+
+def end_check(placement: Placement) -> None:
+    Placement.objects.filter(pk=placement.pk).update(check_until=None)
+
+
+def note_contact(sensor: Sensor, report: wire.Report) -> None:
+    now = timezone.now()
+    health = report.health.model_dump() | {"sight": report.health.sight or report.sight}
+    Sensor.objects.filter(pk=sensor.pk).update(last_contact_at=now, **health)
+    if report.check:
+        placement = Placement.objects.current().filter(sensor=sensor)
+        placement.update(last_check=report.check.model_dump(mode="json"), checked_at=now)

@@ -1,6 +1,7 @@
 """The server on one machine: the same three programs as in `compose.yaml`, under one supervisor."""
 
 import argparse
+import errno
 import fcntl
 import socket
 from collections.abc import Iterator
@@ -9,9 +10,10 @@ from pathlib import Path
 
 from django.conf import settings
 
+from healthcare.site.lan import Lan
 from healthcare.site.processes import Program, StartError, Supervisor
 
-# Passwords and tokens must not cross a network in the clear, so other machines come in through a TLS proxy.
+# Passwords and tokens must not cross a network in the clear, so other machines come in through --lan or a TLS proxy.
 HOST = "127.0.0.1"
 DEFAULT_PORT = 8000
 
@@ -27,8 +29,13 @@ def public_address(port: int) -> str:
     return f"https://{settings.ALLOWED_HOSTS[0]}" if settings.SECURE_SSL_REDIRECT else address(port)
 
 
-def programs(port: int, workers: int) -> list[Program]:
-    web = (f"--bind={HOST}:{port}", "--workers=2", "--threads=4", "--preload", "--graceful-timeout=3")
+def host_of(lan: Lan | None) -> str:
+    return lan.host if lan else HOST
+
+
+def programs(port: int, workers: int, lan: Lan | None = None) -> list[Program]:
+    tls = (f"--certfile={lan.certificates.chain}", f"--keyfile={lan.certificates.key}") if lan else ()
+    web = (f"--bind={host_of(lan)}:{port}", *tls, "--workers=2", "--threads=4", "--preload", "--graceful-timeout=3")
     quiet_web = ("--log-level=warning", "--no-control-socket")
     celery = ("--app=healthcare.site", "--quiet")
     return [
@@ -38,21 +45,23 @@ def programs(port: int, workers: int) -> list[Program]:
     ]
 
 
-def start(supervisor: Supervisor, port: int, workers: int) -> None:
+def start(supervisor: Supervisor, port: int, workers: int, lan: Lan | None = None) -> None:
     """Returns once pages can be asked for: with `--preload`, gunicorn listens only when it has loaded Django."""
-    supervisor.start(*programs(port, workers))
-    supervisor.wait_until(lambda: listens(port))
+    supervisor.start(*programs(port, workers, lan))
+    supervisor.wait_until(lambda: listens(port, host_of(lan)))
 
 
-def listens(port: int) -> bool:
+def listens(port: int, host: str = HOST) -> bool:
     with socket.socket() as probe:
-        return probe.connect_ex((HOST, port)) == 0
+        return probe.connect_ex((host, port)) == 0
 
 
-def check_free(port: int) -> None:
+def check_free(port: int, host: str = HOST) -> None:
     try:
-        socket.create_server((HOST, port)).close()
+        socket.create_server((host, port)).close()
     except OSError as error:
+        if error.errno == errno.EADDRNOTAVAIL:
+            raise StartError(f"{host} is not an address of this machine. Choose another with --bind.") from error
         raise StartError(f"Port {port} is in use or forbidden. Choose another with --port.") from error
 
 
@@ -67,7 +76,7 @@ def sole_use_of(data_folder: Path) -> Iterator[None]:
 
 
 def add_port_option(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--port", type=port_number, default=DEFAULT_PORT, help=f"on {HOST} (default {DEFAULT_PORT})")
+    parser.add_argument("--port", type=port_number, default=DEFAULT_PORT, help=f"to listen on (default {DEFAULT_PORT})")
 
 
 def port_number(text: str) -> int:

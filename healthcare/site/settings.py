@@ -24,11 +24,13 @@ _LOOPBACK = ["localhost", "127.0.0.1", "[::1]"]
 ALLOWED_HOSTS = env.list("MIEN_ALLOWED_HOSTS", default=_LOOPBACK)
 _behind_proxy = env.bool("MIEN_BEHIND_TLS_PROXY", default=False)
 SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https") if _behind_proxy else None
+TRUSTED_CERTIFICATE = env.str("MIEN_TRUSTED_CERTIFICATE", default="")  # `mien serve --lan` sets it.
 # Plain HTTP is for this machine alone. A name by which others can reach it turns that off.
-if _behind_proxy or not set(ALLOWED_HOSTS) <= set(_LOOPBACK):
+if _behind_proxy or TRUSTED_CERTIFICATE or not set(ALLOWED_HOSTS) <= set(_LOOPBACK):
     SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
     SECURE_REDIRECT_EXEMPT = ["^healthz$"]
-    SECURE_HSTS_SECONDS = 365 * 24 * 60 * 60
+    # With --lan there is no plain HTTP to keep from, and HSTS would keep a phone from fetching a new certificate.
+    SECURE_HSTS_SECONDS = 0 if TRUSTED_CERTIFICATE else 365 * 24 * 60 * 60
     SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
 CSRF_COOKIE_HTTPONLY = True
 CONTENT_SECURITY_POLICY = {
@@ -135,7 +137,13 @@ REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": [],
     "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
+    "DEFAULT_PARSER_CLASSES": ["rest_framework.parsers.JSONParser"],
+    "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
 }
+SPECTACULAR_SETTINGS = {"TITLE": "Mien", "VERSION": "1", "OAS_VERSION": "3.1.0", "POSTPROCESSING_HOOKS": []}
+REPORTS_PER_CYCLE = env.int("MIEN_REPORTS_PER_CYCLE", default=100)
+# It holds the rate limits' counts, one for each sensor.
+CACHES = {"default": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache", "OPTIONS": {"MAX_ENTRIES": 10_000}}}
 
 LANGUAGE_CODE = "en-gb"
 TIME_ZONE = "UTC"  # Pages use the home's own zone, which is in the database.

@@ -4,10 +4,12 @@ from collections import Counter, defaultdict
 from collections.abc import Collection
 from datetime import date, datetime
 
-from django.db.models import QuerySet
+from django.db.models import Count, QuerySet
 
+from healthcare.residents.models import Stay
 from healthcare.timeline.models import Day, Observation, QuarterHour
-from healthcare.timeline.rules import Tally, tells_more
+from healthcare.timeline.rules import SLOT, Tally, tells_more
+from recognition.reading import Status
 
 
 def observations(resident_id: int, start: datetime, end: datetime) -> QuerySet[Observation]:
@@ -26,6 +28,14 @@ def best_status_since(resident_ids: Collection[int], since: datetime) -> dict[in
         if resident_id not in best or tells_more(status, than=best[resident_id]):
             best[resident_id] = status
     return best
+
+
+def coverage_by_sensor(sensor_ids: Collection[int], start: datetime, end: datetime) -> dict[int, float]:
+    """The share of that time in which each sensor gave a face that was read. Those that gave none are left out."""
+    residents = Stay.objects.overlapping(start, end).values("resident")  # Observations are indexed by resident.
+    read = Observation.objects.filter(resident__in=residents, slot__gte=start, slot__lt=end, status=Status.READ)
+    counts = read.filter(sensor__in=sensor_ids).values_list("sensor").annotate(Count("pk"))
+    return {sensor_id: count * SLOT / (end - start) for sensor_id, count in counts}
 
 
 def quarter_hours(

@@ -96,5 +96,10 @@ urlpatterns = [
     path("audit/", audit.search, name="audit"),
     path("sensors/", sensors.fleet, name="sensors"),
     path("sensors/register/", sensors.register, name="sensor-register"),
+    path("sensors/<id:sensor_id>/", sensors.one, name="sensor"),
+    path("sensors/<id:sensor_id>/live/", sensors.live, name="sensor-live"),
+    path("sensors/<id:sensor_id>/check/", sensors.check, name="sensor-check"),
+    path("sensors/<id:sensor_id>/move/", sensors.move, name="sensor-move"),
+    path("sensors/<id:sensor_id>/pair/", sensors.pair_again, name="sensor-pair"),
     path("sensors/<id:sensor_id>/retire/", sensors.retire, name="sensor-retire"),
 ]

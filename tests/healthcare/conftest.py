@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 import pytest
 import time_machine
 from django.conf import settings as django_settings
+from django.core.cache import cache
 from django.db import connection
 
 from healthcare.ingest import tasks
@@ -29,6 +30,7 @@ def django_db_modify_db_settings(tmp_path_factory):
 def empty(transactional_db, settings):
     """An installation with nothing in it."""
     settings.PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+    cache.clear()  # It holds the rate limits' counts.
     yield
     if connection.vendor == "sqlite":  # Django empties SQLite by DELETE, which the audit log refuses.
         with connection.cursor() as cursor:

@@ -39,6 +39,8 @@ from recognition.reading import EXPRESSIONS, Reading, Status
 PASSWORD = "a long test password"
 ZONE = "Europe/Oslo"
 LOOKS = (*EXPRESSIONS, "turned away", "poison")
+MEASURES = wire.Measures(distance_mm=1440, face_px=52, turn_degrees=7, noise_mm=0.4, holes_percent=3)
+TOO_FAR = wire.Check(advice="move_closer", people=1, measures=MEASURES)
 
 
 def clip_of(look):
@@ -167,6 +169,13 @@ class Agent:
 
     def post(self, body):
         return self.client.post(wire.PATH, body, content_type=wire.MEDIA_TYPE)
+
+    def greets(self, check=None, **health):
+        now = timezone.now()
+        report = wire.Report(
+            id=uuid.uuid4(), captured_at=now, sent_at=now, sight="not_watching", health=health, check=check
+        )
+        return wire.Permission.model_validate(self.post(wire.join(report)).json())
 
     def sends(self, look, **ago):
         response = self.post(body_of(look, ago=timedelta(**ago)))

@@ -15,13 +15,19 @@ class Migration(migrations.Migration):
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("name", models.CharField(max_length=100, verbose_name="name")),
-                ("token_hash", models.CharField(max_length=64, unique=True)),
-                ("last_contact_at", models.DateTimeField(blank=True, null=True)),
                 (
-                    "reports_fault",
-                    models.BooleanField(default=False, help_text="The agent answers, but gets no frames."),
+                    "token_hash",
+                    models.CharField(blank=True, db_index=True, help_text="Empty until it is paired.", max_length=64),
                 ),
+                ("code_hash", models.CharField(blank=True, max_length=64)),
+                ("code_expires_at", models.DateTimeField(blank=True, null=True)),
                 ("retired_at", models.DateTimeField(blank=True, null=True)),
+                ("last_contact_at", models.DateTimeField(blank=True, null=True)),
+                ("agent_version", models.CharField(blank=True, max_length=40)),
+                ("backlog", models.PositiveIntegerField(default=0)),
+                ("dropped", models.PositiveIntegerField(default=0)),
+                ("sight", models.CharField(blank=True, max_length=20)),
+                ("fault", models.CharField(blank=True, max_length=200)),
             ],
         ),
         migrations.CreateModel(
@@ -30,6 +36,15 @@ class Migration(migrations.Migration):
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("starts_at", models.DateTimeField()),
                 ("ends_at", models.DateTimeField(blank=True, null=True)),
+                ("left_percent", models.PositiveSmallIntegerField(default=0)),
+                ("right_percent", models.PositiveSmallIntegerField(default=100)),
+                ("farthest_mm", models.PositiveIntegerField(blank=True, null=True)),
+                ("check_until", models.DateTimeField(blank=True, null=True)),
+                ("checked_at", models.DateTimeField(blank=True, null=True)),
+                (
+                    "last_check",
+                    models.JSONField(blank=True, help_text="A `wire.Check`: a few numbers, and no reading.", null=True),
+                ),
                 (
                     "place",
                     models.ForeignKey(

@@ -8,6 +8,7 @@ from django.urls import URLResolver, get_resolver, reverse
 from healthcare.accounts.models import Membership, Role
 from healthcare.home.services import add_unit
 from healthcare.residents.models import QuietHours
+from healthcare.site.certificates import of_our_own
 from healthcare.workflows.services import discharge
 from tests.healthcare.story import Staff
 
@@ -23,6 +24,10 @@ SIGNING_IN = STAFF | {"password only"}
 ROUTES = {
     "healthz": (None, ANYONE),
     "clips": (None, {"sensor"}),
+    "pair": (None, ANYONE),
+    "certificate": (None, ANYONE),
+    "api-reference": (None, ANYONE),
+    "api-schema": (None, ANYONE),
     "sign-in": (None, ANYONE),
     "sign-out": (None, ANYONE),
     "forgot": (None, ANYONE),
@@ -84,6 +89,11 @@ ROUTES = {
     "audit": (None, ADMINISTRATORS),
     "sensors": (None, ADMINISTRATORS),
     "sensor-register": (None, ADMINISTRATORS),
+    "sensor": ("sensor", ADMINISTRATORS),
+    "sensor-live": ("sensor", ADMINISTRATORS),
+    "sensor-check": ("sensor", ADMINISTRATORS),
+    "sensor-move": ("sensor", ADMINISTRATORS),
+    "sensor-pair": ("sensor", ADMINISTRATORS),
     "sensor-retire": ("sensor", ADMINISTRATORS),
 }
 EXPORT = {"first": "2027-01-12", "last": "2027-01-12", "rows": "observations"}
@@ -111,7 +121,8 @@ def is_refused(response):
     return sent_to_sign_in or response.status_code in (401, 403, 404)
 
 
-def test_every_route_lets_in_those_in_the_table_and_nobody_else(ward, ada):
+def test_every_route_lets_in_those_in_the_table_and_nobody_else(ward, ada, settings, tmp_path):
+    settings.TRUSTED_CERTIFICATE = of_our_own(tmp_path, ["localhost"]).trusted
     assert sorted(names_in(get_resolver().url_patterns)) == sorted(ROUTES)
     ada.has_shown("sad", minutes=5)
     gone = ward.admit("Gone")
@@ -148,7 +159,7 @@ def test_every_route_lets_in_those_in_the_table_and_nobody_else(ward, ada):
             assert {is_refused(each) for each in responses} == {who not in allowed}, (name, who)
             for response in responses:
                 if who in ADMINISTRATORS and name != "consent":  # That page explains what Mien does.
-                    assert not any(word in response.text for word in OF_FACES), (name, who)
+                    assert not any(word.encode() in response.content for word in OF_FACES), (name, who)
                 if response.status_code == 200 and name != "healthz":
                     assert "no-store" in response["Cache-Control"], name
                     assert "default-src 'self'" in response["Content-Security-Policy"], name
@@ -156,7 +167,11 @@ def test_every_route_lets_in_those_in_the_table_and_nobody_else(ward, ada):
             for response in visits(staff.browser, address):
                 may = role in allowed and subject in (None, "token")
                 assert is_refused(response) != may, (name, role, "of another unit")
-                assert not any(word in response.text for word in OF_THE_UNIT), (name, role, "of another unit")
+                assert not any(word.encode() in response.content for word in OF_THE_UNIT), (
+                    name,
+                    role,
+                    "of another unit",
+                )
 
 
 @pytest.mark.parametrize("digits", [18, 30])

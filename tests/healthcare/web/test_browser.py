@@ -10,7 +10,7 @@ from django_otp.oath import totp
 from playwright.sync_api import expect, sync_playwright
 
 from healthcare.accounts import links
-from tests.healthcare.story import PASSWORD
+from tests.healthcare.story import PASSWORD, TOO_FAR
 from tests.needs import chromium
 
 MARKUP_NAME = "Ada <img src=x onerror=alert(1)>"
@@ -165,3 +165,24 @@ def test_from_an_empty_installation_to_a_consented_resident(page):
     check_the_screen(page)
     follow("Set-up")
     expect(page.locator("[aria-current=step]")).to_contain_text("Sensors")
+
+
+def test_an_administrator_registers_a_sensor_and_watches_its_placement_check(ward, page, ada):
+    sign_in(page, ward.administrator)
+    page.goto("/sensors/register/")
+    page.get_by_label("What does it look at?").select_option(str(ada.chair.pk))
+    page.get_by_label("Name").fill(MARKUP_NAME)
+    page.get_by_role("button", name="Register").click()
+    expect(page.locator("#command")).to_contain_text("mien-agent pair http://")
+    check_the_screen(page)
+
+    page.goto(f"/sensors/{ada.agent.sensor.pk}/")
+    page.get_by_role("button", name="Check the placement").click()
+    expect(page.get_by_role("button", name="Finish the check")).to_be_visible()
+    ada.agent.greets(TOO_FAR)
+    expect(page.locator("#live")).to_contain_text("Move the sensor closer")
+    check_the_screen(page)
+
+    page.goto("/sensors/")
+    expect(page.locator(".fleet li").first).to_contain_text(MARKUP_NAME)
+    check_the_screen(page)
