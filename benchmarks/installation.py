@@ -32,6 +32,7 @@ PATIENCE_S = 180
 class Installation:
     address: str
     folder: Path
+    pid: int
     _office: Executor
 
     def call(self, function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
@@ -55,15 +56,15 @@ class Installation:
 
 
 @contextmanager
-def installed(**back_end: str) -> Iterator[Installation]:
-    """`mien serve` on an empty data folder. `back_end` may give DATABASE_URL and REDIS_URL."""
+def installed(**settings: str) -> Iterator[Installation]:
+    """`mien serve` on an empty data folder. `settings` are environment variables, such as DATABASE_URL."""
     with TemporaryDirectory(prefix="mien-") as folder:
-        environment, port = environment_with(MIEN_DATA_DIR=folder, **back_end), free_port()
+        environment, port = environment_with(MIEN_DATA_DIR=folder, **settings), free_port()
         with (
-            running([script("mien"), "serve", f"--port={port}"], environment, port),
+            running([script("mien"), "serve", f"--port={port}"], environment, port) as server,
             office_of(environment) as office,
         ):
-            yield Installation(f"http://127.0.0.1:{port}", Path(folder), office)
+            yield Installation(f"http://127.0.0.1:{port}", Path(folder), server.pid, office)
 
 
 def office_of(environment: Mapping[str, str]) -> Executor:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import timedelta
+from uuid import UUID
 
 from django.utils import timezone
 
@@ -13,9 +14,12 @@ from healthcare.home.services import add_place, add_room, add_unit, create_home
 from healthcare.ingest.models import Upload
 from healthcare.residents.resting import store_resting_face
 from healthcare.residents.services import admit, record_consent
-from healthcare.sensors.services import register_sensor
+from healthcare.sensors import certificate
+from healthcare.sensors.models import Sensor
+from healthcare.sensors.services import offer_pairing, register_sensor
 from healthcare.site.demo.rooms import resting_face
 from healthcare.timeline.models import Observation
+from healthcare.timeline.rules import SLOT, floor
 from recognition.reading import Status
 
 PASSWORD = "throw-away home"
@@ -35,9 +39,9 @@ def open_home() -> None:
         add_user(role.value, name=role.value.title(), password=PASSWORD, role=role, units=[unit])
 
 
-def move_in(name: str, *, consents: bool = True, face: str | None = None) -> Admitted:
-    """A resident since yesterday, with a room and a sensor of their own. `face` names a person in the samples."""
-    since = timezone.now() - timedelta(days=1)
+def move_in(name: str, *, consents: bool = True, face: str | None = None, days_ago: int = 1) -> Admitted:
+    """A resident with a room and a sensor of their own. `face` names a person in the samples."""
+    since = timezone.now() - timedelta(days=days_ago)
     place = add_place(add_room(Unit.objects.get(), str(Room.objects.count() + 1)), "chair")
     resident = admit(name, [place], since=since)
     if consents:
@@ -48,6 +52,11 @@ def move_in(name: str, *, consents: bool = True, face: str | None = None) -> Adm
     return Admitted(resident.pk, register_sensor(str(place), place, since=since)[1])
 
 
+def pairing_code() -> str:
+    """For the only sensor, as its page gives one."""
+    return certificate.pairing_code(offer_pairing(Sensor.objects.get()))
+
+
 def nothing_waits() -> bool:
     return not Upload.objects.waiting().exists()
 
@@ -55,6 +64,14 @@ def nothing_waits() -> bool:
 def clips_stored(residents: list[int]) -> int:
     """Observations that a model made of a clip. The reports of gaps, and clips given up on, name no model."""
     return Observation.objects.filter(resident__in=residents).exclude(model="").exclude(status=Status.ERROR).count()
+
+
+def reports_observed() -> list[UUID]:
+    """The id of each accepted report in whose 10 s a model has made an observation of that resident."""
+    by_a_model = Observation.objects.exclude(model="").exclude(status=Status.ERROR)
+    slots = set(by_a_model.values_list("resident", "slot"))
+    uploads = Upload.objects.values_list("report_id", "resident", "captured_at")
+    return [report_id for report_id, resident_id, at in uploads if (resident_id, floor(at, SLOT)) in slots]
 
 
 def clips_read(residents: list[int]) -> int:
