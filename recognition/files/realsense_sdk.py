@@ -19,6 +19,8 @@ except ImportError as error:
 
 __all__ = ["depth_profiles", "output", "paced", "rs", "write"]
 
+QUEUE_FRAMES = 128
+
 
 @contextmanager
 def output() -> Iterator[BinaryIO]:
@@ -62,19 +64,23 @@ def _play(path: str, to: BinaryIO) -> None:
     device = rs.context().load_device(path)
     playback, sensor = device.as_playback(), device.first_depth_sensor()
     playback.set_real_time(False)  # Now it waits for the queue, and drops nothing.
-    scale_m, queue = sensor.get_depth_scale(), rs.frame_queue(4)
+    # While the SDK waits for room in the queue, its other calls deadlock. So the queue is long enough for `start` to
+    # return first, and the status is asked for only when the queue is empty.
+    scale_m, queue = sensor.get_depth_scale(), rs.frame_queue(QUEUE_FRAMES, keep_frames=True)
+    sensor.open(depth_profiles(sensor)[:1])
+    sensor.start(queue)
 
     def frames() -> Iterator[Any]:
+        over = False
         while True:
-            over = playback.current_status() == rs.playback_status.stopped
             arrived, frame = queue.try_wait_for_frame(100)
             if arrived:
                 yield frame
             elif over:
                 return
+            else:
+                over = playback.current_status() == rs.playback_status.stopped
 
-    sensor.open(depth_profiles(sensor)[:1])
-    sensor.start(queue)
     for frame in paced(frames()):
         write(frame, scale_m, to)
 

@@ -39,13 +39,29 @@ def emit(sensor, state):
             os.kill(os.getpid(), signal.SIGSTOP)
         if state.read_text() == "crashed":
             os.kill(os.getpid(), signal.SIGKILL)
-        for active in sensor.get_active_streams():
-            profile, frame = active.as_video_stream_profile(), rs.software_video_frame()
-            depth_mm = 1000 + (0 if state.read_text() == "frozen" else number)
-            frame.bpp, frame.stride, frame.profile, frame.depth_units = 2, 2 * profile.width(), profile, UNIT_M
-            frame.frame_number, frame.timestamp = number, number * 1000 / 30
-            frame.pixels = np.full((profile.height(), profile.width()), 4 * depth_mm, np.uint16)
-            sensor.on_video_frame(frame)
+        show(sensor, number, 1000 + (0 if state.read_text() == "frozen" else number))
+
+
+def show(sensor, number, depth_mm):
+    for active in sensor.get_active_streams():
+        profile, frame = active.as_video_stream_profile(), rs.software_video_frame()
+        frame.bpp, frame.stride, frame.profile, frame.depth_units = 2, 2 * profile.width(), profile, UNIT_M
+        frame.frame_number, frame.timestamp = number, number * 1000 / 30
+        frame.pixels = np.full((profile.height(), profile.width()), 4 * depth_mm, np.uint16)
+        sensor.on_video_frame(frame)
+
+
+def record(path, frames):
+    device, sensor = plug_in()
+    recorder = rs.recorder(path, device)
+    sensor.open(sensor.get_stream_profiles()[0])
+    sensor.start(lambda frame: None)
+    for number in range(frames):
+        show(sensor, number, 1000 + number)
+        time.sleep(0.01)
+    sensor.stop()
+    sensor.close()
+    del recorder
 
 
 if __name__ == "__main__":

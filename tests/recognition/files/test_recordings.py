@@ -1,4 +1,7 @@
 import shutil
+import subprocess
+import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -41,3 +44,30 @@ def test_without_ffmpeg_the_error_says_what_to_install(tmp_path, monkeypatch):
     (tmp_path / "a.mkv").touch()
     with pytest.raises(InputError, match="needs ffmpeg"):
         list(read_clips(tmp_path / "a.mkv"))
+
+
+def test_a_long_kinect_recording_is_thinned_to_ten_frames_a_second(shared_data, tmp_path):
+    def run(arguments, *paths):
+        subprocess.run(["ffmpeg", "-v", "error", *arguments.split(), *paths], cwd=tmp_path, check=True)
+
+    ffmpeg()
+    run("-dump_attachment:t calibration.json -i", shared_data / MKV, "-t", "0", "-f", "null", "-")
+    np.repeat(np.arange(1000, 1045).astype(">u2"), 320 * 288).tofile(tmp_path / "raw")
+    run(
+        "-f rawvideo -pix_fmt gray16be -s 320x288 -r 30 -i raw -c:v ffv1 -metadata:s:v title=DEPTH "
+        "-attach calibration.json -metadata:s:t mimetype=application/json long.mkv"
+    )
+    clips = list(read_clips(tmp_path / "long.mkv"))
+    assert [clip.frames_mm[:, 144, 160].tolist() for clip in clips] == [
+        list(range(1000, 1030, 3)),
+        list(range(1030, 1045, 3)),
+    ]
+    assert clips[0].intrinsics.fx == pytest.approx(252.3, abs=0.1)
+
+
+def test_what_the_sdk_records_today_is_read_in_its_own_depth_scale(tmp_path):
+    realsense_sdk()
+    record = "import sys; from tests.devices.software_realsense import record; record(sys.argv[1], frames=45)"
+    subprocess.run([sys.executable, "-c", record, tmp_path / "a.db3"], cwd=Path(__file__).parents[3], check=True)
+    depths_mm = np.concatenate([clip.frames_mm[:, 0, 0] for clip in read_clips(tmp_path / "a.db3")])
+    assert depths_mm.tolist() == list(range(1000, 1045, 3))
