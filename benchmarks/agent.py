@@ -54,9 +54,10 @@ def run() -> Figures:
             mien.call(office.open_home)
         faults = threads.submit(_through_faults, troubled, Path(folder, "faults"))
         soak = threads.submit(_over_many_clips, steady, Path(folder, "soak"))
-        clips = _faces_at_one_metre()
-        cost = _at_the_default_sampling(steady, Path(folder, "cost"), clips[0])
-        return faults.result() | cost | soak.result() | _sizes(clips)
+        finder, clips = Finder.load(), _faces_at_one_metre()
+        alone = next(clip for clip in clips if finder.survey(clip).people == 1)  # Or else it would send no clips.
+        cost = _at_the_default_sampling(steady, Path(folder, "cost"), alone)
+        return faults.result() | cost | soak.result() | _sizes(finder, clips)
 
 
 def _through_faults(mien: Installation, folder: Path) -> Figures:
@@ -154,8 +155,8 @@ def _faces_at_one_metre() -> list[Clip]:
     return [film(rng, studio.person(HELD_OUT + number, elder=True), shot).clip for number in range(PEOPLE)]
 
 
-def _sizes(clips: list[Clip]) -> Figures:
-    finder, now, sizes_kb = Finder.load(), datetime.now(UTC), []
+def _sizes(finder: Finder, clips: list[Clip]) -> Figures:
+    now, sizes_kb = datetime.now(UTC), []
     for head in (finder.survey(clip).crop(clip) for clip in clips):
         report = wire.Report(
             id=uuid4(), captured_at=now, sent_at=now, sight=wire.Sight.FACE, layout=wire.Layout.of(head)

@@ -165,9 +165,9 @@ def _watch(config: "Config") -> None:
     from devices.footprint import keep_small
     from devices.running import assembled, keep_watch
 
-    keep_small()
     for sensor in config.sensors:
         _check_files(sensor)
+    keep_small()
     stop = Event()
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: stop.set())
@@ -180,10 +180,10 @@ def _play_once(config: "Config") -> None:
     from devices.running import assembled, play_once
     from devices.sources.replay import Replay
 
-    keep_small()
     files = config.sensors[0].replay
     assert files
     clips = Replay(files).count()
+    keep_small()
     with assembled(config) as [agent]:
         for sight, count in play_once(agent, clips).most_common():
             echo(f"{sight}: {count}")

@@ -24,13 +24,12 @@ def compile_elsewhere() -> None:
 
 def _compile() -> None:
     import recognition
+    from devices import placement
     from recognition.faces.finder import Finder
     from recognition.files.clips import read_clips
 
     clip = next(read_clips(Path(recognition.__file__).parent / "samples/chair/rest"))
-    survey = Finder.load().survey(clip)
-    if survey.faces:
-        survey.crop(clip)
+    placement.check(Finder.load(), clip)  # It runs every kernel that a cycle does, and more.
 
 
 if __name__ == "__main__":

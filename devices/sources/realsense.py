@@ -8,7 +8,7 @@ from recognition.files import realsense
 from recognition.files.pipes import Child
 
 DRIVER = "devices.sources.realsense_driver"
-PATIENCE_S = 6
+PATIENCE_S = 10
 RESET_EVERY_FAULTS = 3
 
 
