@@ -1,5 +1,6 @@
 """A real agent in a room whose sensor, server and clock are the test's to set."""
 
+from copy import deepcopy
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 
@@ -74,7 +75,7 @@ class Room:
         if self.unplugged:
             raise SensorFaultError("unplugged")
         self.captures += 1
-        return SCENE
+        return deepcopy(SCENE)
 
     def _answer(self, request):
         assert request.headers["Authorization"] == "Bearer secret"

@@ -1,3 +1,4 @@
+from copy import deepcopy
 from dataclasses import replace
 
 import numpy as np
@@ -59,7 +60,7 @@ def test_a_zone_between_the_listed_faces_leaves_out_the_room_mate(finder, filmed
 
 def test_an_empty_view_is_told_from_a_blind_sensor(finder):
     assert placement.check(finder, SCENE).advice is Advice.NOBODY
-    assert placement.check(finder, within(Zone(farthest_mm=800), SCENE)).advice is Advice.NO_DEPTH
+    assert placement.check(finder, within(Zone(farthest_mm=800), deepcopy(SCENE))).advice is Advice.NO_DEPTH
 
 
 @pytest.mark.parametrize(
