@@ -6,7 +6,14 @@ from recognition.arrays import Floats
 from recognition.clip import FRAMES_PER_CLIP, Clip
 from recognition.faces.finder import Finder
 from recognition.faces.frontal import mean_face
-from recognition.faces.quality import differs_from_rest, fault_in_face, fault_in_pose, well_followed
+from recognition.faces.quality import (
+    MAX_GAP_FROM_AVERAGE_MM,
+    MAX_GAP_FROM_REST_MM,
+    fault_in_face,
+    fault_in_pose,
+    is_unlike,
+    well_followed,
+)
 from recognition.faces.resting import RestingFace
 from recognition.reading import FoundFace, Reason, Status
 
@@ -41,6 +48,6 @@ def inspect(
     face_mm = mean_face(faces_mm)
     if reason := fault_in_face(face_mm, target.face_mm):
         return Inspection(Status.UNREADABLE, found, reason)
-    if resting and differs_from_rest(face_mm, resting.face_mm):
+    if is_unlike(face_mm, target.face_mm, MAX_GAP_FROM_REST_MM if resting else MAX_GAP_FROM_AVERAGE_MM):
         return Inspection(Status.UNREADABLE, found, Reason.UNCERTAIN)
     return Inspection(Status.READ, found, faces_mm=faces_mm)

@@ -14,12 +14,12 @@ MAX_PIXEL_MM = 4.2
 MAX_ROUGHNESS_MM = 1.0
 
 EYES = (abs(X_MM) < 45) & (Y_MM > 20) & (Y_MM < 58)
-MOUTH = (abs(X_MM) < 32) & (Y_MM > -52) & (Y_MM < -14)
+MOUTH = (abs(X_MM) < 36) & (Y_MM > -52) & (Y_MM < 0)
 STEADY = (abs(X_MM) < 45) & (Y_MM > -10) & (Y_MM < 58)
 LOST_BEYOND_MM = 3
-MAX_GAP_FROM_REST_MM = 2.1
+MAX_GAP_FROM_REST_MM, MAX_GAP_FROM_AVERAGE_MM = 2.1, 4.5
 IN_FRONT_MM = 20
-MAX_SHARE_BEHIND_SOMETHING = 0.25
+MAX_SHARE_BEHIND_SOMETHING = 0.08
 MAX_SHARE_UNSEEN = 0.55
 
 
@@ -38,11 +38,11 @@ def fault_in_face(face_mm: Floats, expected_mm: Floats) -> Reason | None:
     return Reason.TOO_FAR if roughness_mm(face_mm) > MAX_ROUGHNESS_MM else None
 
 
-def differs_from_rest(face_mm: Floats, resting_mm: Floats) -> bool:
-    """Whether brow, nose and cheeks differ by more than any expression moves them: a bad fit, or another face."""
-    gaps_mm = abs(cv2.filter2D(face_mm - resting_mm, -1, np.full((3, 3), 1 / 9, np.float32)))[STEADY]
+def is_unlike(face_mm: Floats, expected_mm: Floats, max_gap_mm: float) -> bool:
+    """Whether brow, nose and cheeks differ by more than any expression moves them: a bad fit, or not that face."""
+    gaps_mm = abs(cv2.filter2D(face_mm - expected_mm, -1, np.full((3, 3), 1 / 9, np.float32)))[STEADY]
     known_mm = gaps_mm[np.isfinite(gaps_mm)]
-    return not known_mm.size or float(np.median(known_mm)) > MAX_GAP_FROM_REST_MM
+    return not known_mm.size or float(np.median(known_mm)) > max_gap_mm
 
 
 def well_followed(faces_mm: Floats, expected_mm: Floats) -> Floats:

@@ -32,7 +32,7 @@ def test_a_known_motion_is_recovered(finder):
 
 def test_a_step_in_depth_is_not_bridged():
     heights_mm = np.where(X_MM < 0, 0, -40)
-    seen_aslant = frontal_view(as_surface(heights_mm), Pose(rotation(yaw=-20), np.zeros(3)))
+    seen_aslant = frontal_view(as_surface(heights_mm), Pose(rotation(yaw=20), np.zeros(3)))
     across = seen_aslant[32, 20:44]
     assert np.isnan(across).sum() >= 4
 

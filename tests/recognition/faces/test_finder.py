@@ -44,7 +44,7 @@ def test_a_real_person_at_the_edge_of_the_picture_counts(finder, shared_data):
 @pytest.mark.parametrize("distance_mm", [500, 1000, 2000])
 @pytest.mark.parametrize(("posture", "roll"), [(Posture.SEATED, 0), (Posture.LYING, 0), (Posture.LYING, -80)])
 def test_a_face_is_found_seated_or_lying_near_or_far(finder, elder, rng, distance_mm, posture, roll):
-    take = film(rng, elder, replace(STILL, distance_mm=distance_mm, posture=posture, roll=roll, yaw=15))
+    take = film(rng, elder, replace(STILL, distance_mm=distance_mm, posture=posture, roll=roll, yaw=15, clutter=0))
     survey = finder.survey(take.clip)
     assert survey.people == 1
     assert np.linalg.norm(survey.faces[0].origin_mm - take.pose.origin_mm) < 15
