@@ -4,8 +4,10 @@ from collections.abc import Iterator
 from dataclasses import asdict
 from itertools import chain, groupby, islice
 from pathlib import Path
+from typing import Any
 
 import cv2
+from numpy.typing import NDArray
 
 from recognition.camera import check_camera_options, intrinsics_for
 from recognition.clip import FRAMES_PER_CLIP, Clip, Frame
@@ -28,7 +30,7 @@ def read_clips(
     either inside a recording or as a `camera.json` beside them.
     """
     check_camera_options(sensor, focal_px)
-    files = frame_files(path, SUFFIXES)
+    files = _files(path)
     if files == [path] and path.suffix.lower() in _RECORDINGS:
         frames = _recorded(path)
     else:
@@ -50,9 +52,22 @@ def write_clip(clip: Clip, folder: Path) -> None:
         CameraFile(**asdict(clip.intrinsics)).save(folder)
 
 
+def _files(path: Path) -> list[Path]:
+    try:
+        return frame_files(path, SUFFIXES)
+    except InputError as no_frames:
+        try:
+            recording = frame_files(path, tuple(_RECORDINGS))[0]
+        except InputError:
+            raise no_frames from None
+        raise InputError(f"{path}: it has no frames. Give each recording in it by name, such as {recording}.") from None
+
+
 def _in_tens(frames: Iterator[Frame]) -> Iterator[Clip]:
     for first in frames:
-        yield Clip.of(chain([first], islice(frames, FRAMES_PER_CLIP - 1)))
+        ten = chain(iter([first]), islice(frames, FRAMES_PER_CLIP - 1))
+        del first  # Or it would be held beside its copy until the next clip.
+        yield Clip.of(ten)
 
 
 def _recorded(path: Path) -> Iterator[Frame]:
@@ -71,8 +86,11 @@ def _filed(
         camera = CameraFile.find(path if path.is_dir() else path.parent)
     if camera and depth_scale_mm is None:
         depth_scale_mm = camera.depth_scale_mm
+
+    def calibrated(frame: NDArray[Any]) -> Frame:
+        intrinsics = camera.intrinsics if camera else intrinsics_for(frame.shape, sensor, focal_px)
+        return Frame(to_millimetres(frame, depth_scale_mm), intrinsics)
+
     for file in files:
         with blaming(file):
-            for frame in read_frames(file):
-                intrinsics = camera.intrinsics if camera else intrinsics_for(frame.shape, sensor, focal_px)
-                yield Frame(to_millimetres(frame, depth_scale_mm), intrinsics)
+            yield from map(calibrated, read_frames(file))

@@ -9,7 +9,6 @@ from typing import Any
 
 import cv2
 import numpy as np
-import tifffile
 from numpy.typing import NDArray
 
 from recognition.camera import check_size
@@ -31,17 +30,26 @@ def read_frames(path: Path) -> Iterator[NDArray[Any]]:
         raise InputError(
             f"it is not a kind of file that Mien reads. Give a recording, or frames as {', '.join(SUFFIXES)}."
         )
-    for frame in _arrays(path) if path.suffix.lower() == ".npy" else _pictures(path):
-        if frame.ndim != 2:
-            raise InputError(_COLOUR)
-        if frame.dtype.kind not in "uif":
-            raise InputError(f"it holds values of type {frame.dtype}, and depth must be numbers.")
-        if frame.dtype.itemsize == 1:
-            raise InputError("it is an 8-bit picture, too coarse for a face. Export the raw 16-bit depth instead.")
-        yield frame
+    yield from map(_as_depth, _arrays(path) if path.suffix.lower() == ".npy" else _pictures(path))
+
+
+def _as_depth(frame: NDArray[Any]) -> NDArray[Any]:
+    if frame.ndim != 2:
+        raise InputError(_COLOUR)
+    if frame.dtype.kind not in "uif":
+        raise InputError(f"it holds values of type {frame.dtype}, and depth must be numbers.")
+    if frame.dtype.itemsize == 1:
+        raise InputError("it is an 8-bit picture, too coarse for a face. Export the raw 16-bit depth instead.")
+    return frame
 
 
 def _arrays(path: Path) -> Iterator[NDArray[Any]]:
+    # Mapped anew for each frame, since a mapping keeps in memory all that has been read through it.
+    for index in range(len(_mapped(path))):
+        yield _mapped(path)[index]
+
+
+def _mapped(path: Path) -> NDArray[Any]:
     try:
         stack = np.lib.format.open_memmap(path, mode="r")
     except OSError:
@@ -54,7 +62,7 @@ def _arrays(path: Path) -> Iterator[NDArray[Any]]:
     if frames.ndim not in (2, 3) or frames.size == 0:
         raise InputError(f"its shape is {stack.shape}. Give (height, width) or (frames, height, width).")
     check_size(width=frames.shape[-1], height=frames.shape[-2])
-    yield from np.asarray(frames if frames.ndim == 3 else frames[None])
+    return np.asarray(frames if frames.ndim == 3 else frames[None])
 
 
 def _pictures(path: Path) -> Iterator[NDArray[Any]]:
@@ -86,6 +94,8 @@ def _page_sizes(data: bytes) -> list[tuple[int, int]]:
 
 
 def _tiff_page_sizes(data: bytes) -> list[tuple[int, int]]:
+    import tifffile  # Here, because it would take 2.5 MB of every agent.
+
     try:
         with tifffile.TiffFile(BytesIO(data)) as tiff:
             pages = (page.aspage() for page in tiff.pages)

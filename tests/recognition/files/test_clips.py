@@ -1,6 +1,7 @@
 import json
 from contextlib import suppress
 from io import BytesIO
+from pathlib import Path
 
 import cv2
 import numpy as np
@@ -90,6 +91,18 @@ def test_a_missing_path_and_a_folder_without_frames_are_refused(tmp_path):
         read(tmp_path / "absent")
     with pytest.raises(InputError, match="no frames"):
         read(tmp_path)
+
+
+def test_a_folder_of_recordings_is_refused_with_the_name_to_give(tmp_path):
+    (tmp_path / "night.MKV").touch()
+    with pytest.raises(InputError, match=r"Give each recording in it by name, such as .*night\.MKV"):
+        read(tmp_path)
+
+
+def test_no_frame_is_held_once_it_is_in_its_clip(tmp_path):
+    np.save(tmp_path / "long.npy", [DEPTH] * 25)
+    for _ in read_clips(tmp_path, focal_px=600):
+        assert str(tmp_path) not in Path("/proc/self/maps").read_text()
 
 
 def test_what_is_no_distance_becomes_a_hole(tmp_path):
