@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Exit, Option, Typer, echo, prompt
 
+from devices.footprint import compile_elsewhere, keep_small, leave_out
 from recognition.errors import InputError
 
 if TYPE_CHECKING:
@@ -72,12 +73,11 @@ def run(
     verbose: Verbose = False,
 ) -> None:
     """Watch with every paired sensor, until stopped."""
-    from devices import footprint
     from devices.config_file import load, location
 
     with _explaining(logging.DEBUG if verbose else logging.WARNING if quiet else logging.INFO):
         config = load(config_file or location())
-        footprint.compile_elsewhere()
+        compile_elsewhere()
         _watch(config)
 
 
@@ -162,7 +162,6 @@ def _check_files(source: "SourceConfig") -> None:
 
 
 def _watch(config: "Config") -> None:
-    from devices.footprint import keep_small
     from devices.running import assembled, keep_watch
 
     for sensor in config.sensors:
@@ -176,7 +175,6 @@ def _watch(config: "Config") -> None:
 
 
 def _play_once(config: "Config") -> None:
-    from devices.footprint import keep_small
     from devices.running import assembled, play_once
     from devices.sources.replay import Replay
 
@@ -201,6 +199,7 @@ def _token() -> str:
 @contextmanager
 def _explaining(log_level: int) -> Iterator[None]:
     """Log what the agent does, and end with a sentence instead of a traceback."""
+    leave_out("httpx._main")  # httpx's own command line, which would load rich, click and pygments.
     from devices.running import StoppedError
     from devices.sources import SensorFaultError
     from devices.uplink import UplinkError

@@ -9,12 +9,20 @@ from pathlib import Path
 _M_MMAP_THRESHOLD = -3
 
 
+def leave_out(*modules: str) -> None:
+    """From now on these seem not to be installed, unless they are loaded already."""
+    for module in modules:
+        sys.modules.setdefault(module, None)  # type: ignore[arg-type]
+
+
 def keep_small() -> None:
     """For the agent's own process, before it loads the finder."""
-    # numba loads SciPy's linear algebra wherever that happens to be installed, and no kernel here uses it.
-    sys.modules.setdefault("scipy", None)  # type: ignore[arg-type]
+    from recognition.runtime import Network
+
+    Network.keeps_memory = False
+    leave_out("scipy", "cffi", "yaml")  # numba loads each wherever it happens to be installed. No kernel uses them.
     with suppress(AttributeError):  # Left to itself, glibc keeps the room of the largest frames that it has seen.
-        ctypes.CDLL(None).mallopt(_M_MMAP_THRESHOLD, 1 << 20)
+        ctypes.CDLL(None).mallopt(_M_MMAP_THRESHOLD, 128 << 10)
 
 
 def compile_elsewhere() -> None:

@@ -1,7 +1,7 @@
 """Runs the networks that model files hold as ONNX bytes."""
 
 import os
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,10 +18,14 @@ Onnx = NDArray[np.uint8]
 class Network:
     """A network with one input and one output. It keeps to one thread: workers are parallel as processes."""
 
+    keeps_memory: ClassVar[bool] = True
+    """Whether those made from now on keep the room of their largest batch, which makes large batches quicker."""
+
     def __init__(self, onnx_bytes: Onnx) -> None:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = options.inter_op_num_threads = 1
         options.enable_mem_pattern = False  # It would keep a plan for every batch size that it meets.
+        options.enable_cpu_mem_arena = self.keeps_memory
         self._session = onnxruntime.InferenceSession(onnx_bytes.tobytes(), options, ["CPUExecutionProvider"])
 
     def __call__(self, batch: NDArray[Any]) -> Floats:

@@ -1,3 +1,4 @@
+import os
 import subprocess
 import sys
 from importlib.metadata import requires
@@ -24,3 +25,31 @@ def test_the_base_install_pulls_in_neither_django_nor_torch():
     needed = set(needed_by("mien"))
     assert {"numpy", "llvmlite"} <= needed
     assert needed.isdisjoint({"django", "torch", "celery"})
+
+
+WATCH_ONCE = """
+import sys
+from devices import cli
+
+def look(agents, stop):
+    agents[0].lookout.judge(agents[0].source.capture(), agents[0].clock())
+    print(*(name for name, module in sys.modules.items() if module))
+
+def watch(config, really=cli._watch):
+    sys.modules["devices.running"].keep_watch = look
+    really(config)
+
+cli._watch = watch
+cli.app()
+"""
+
+
+def test_a_watching_agent_loads_no_library_that_it_does_not_use(tmp_path):
+    arguments = ["replay", "http://127.0.0.1:9", "recognition/samples/chair/rest", "--spool", tmp_path / "spool"]
+    environment = os.environ | {"MIEN_AGENT_TOKEN": "token"}
+    agent = subprocess.run(
+        [sys.executable, "-c", WATCH_ONCE, *arguments], cwd=ROOT, env=environment, capture_output=True, text=True
+    )
+    loaded = set(agent.stdout.split())
+    assert "numba" in loaded, agent.stderr
+    assert loaded.isdisjoint({"scipy", "cffi", "yaml", "rich", "pygments", "tifffile"})
