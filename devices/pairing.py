@@ -16,6 +16,8 @@ def pair(path: Path, server: str, code: str, source: SourceConfig, ca_file: Path
     secret, pin = wire.split_code(code)
     sensor = {"token": "to-come", **source.model_dump(exclude_defaults=True)}
     config = checked(Config, {"server": server, "ca_file": ca_file and ca_file.absolute(), "sensors": [sensor]})
+    if pin and config.server.scheme != "https":
+        raise InputError("The server that made this code serves HTTPS. Begin its address with https://.")
     before = load(path) if path.exists() else config
     others = [each for each in before.sensors if each.source != source]
     if others and before.server != config.server:

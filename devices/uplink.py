@@ -46,6 +46,8 @@ def connect(config: Config) -> httpx.Client:
 
 
 def trust_of(config: Config) -> ssl.SSLContext:
+    if config.server.scheme == "http" and not (config.ca_file or config.certificate):
+        return ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)  # It trusts nobody, and spares loading every authority.
     try:
         trust = ssl.create_default_context(cafile=config.ca_file, cadata=config.certificate)
     except OSError as error:

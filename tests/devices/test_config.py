@@ -43,6 +43,11 @@ def test_a_wrong_file_is_refused_with_the_field_and_without_the_token(tmp_path, 
     assert "s3cret" not in str(refusal.value)
 
 
+def test_no_authority_is_loaded_for_a_server_on_plain_http(tmp_path):
+    trust = uplink.trust_of(load(tmp_path, f'server = "{LOCAL}"\n{SENSOR}'))
+    assert (trust.get_ca_certs(), trust.check_hostname) == ([], True)
+
+
 def test_a_file_that_others_can_read_is_refused(tmp_path):
     with pytest.raises(InputError, match="chmod 600"):
         load(tmp_path, f'server = "https://mien.test"\n{SENSOR}', mode=0o644)
@@ -60,6 +65,7 @@ def test_the_command_stops_at_once_with_a_sentence(tmp_path, token, advice):
     ("arguments", "advice"),
     [
         (["http://mien.test", CODE], "plain HTTP"),
+        ([LOCAL, CODE + "-AAAA" * 4], "Begin its address with https://"),
         ([LOCAL, CODE[:-1]], "not a whole pairing code"),
         ([LOCAL, CODE, "--stdin=wide"], "stdin.width"),
         ([LOCAL, CODE, "--stdin=100x100"], "does not tell its sensor"),
