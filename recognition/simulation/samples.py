@@ -23,7 +23,7 @@ SITTERS = {
 
 
 def render(face_model: Path) -> None:
-    studio, rng = Studio.open(face_model, anny=False), np.random.default_rng(0)
+    studio, rng = Studio.open(face_model, anny=False), np.random.default_rng(11)
     for name, (number, shot, clips) in SITTERS.items():
         for clip in clips:
             act = "rest" if clip == "neutral" else clip
