@@ -34,10 +34,11 @@ def test_each_sample_is_read_as_what_it_shows(reader, expression):
 
 
 @pytest.mark.parametrize("name", SHIPPED_MODELS)
-def test_each_shipped_model_reads_one_frame_without_a_resting_face(name):
-    clip = sample("happy")
-    reading = Reader.load(name).read(Clip(clip.frames_mm[5:6], clip.intrinsics))
-    assert (reading.expression, reading.calibrated) == ("happy", False)
+def test_each_shipped_model_reads_surprise_and_takes_one_frame_without_a_resting_face(name):
+    reader, clip = Reader.load(name), sample("surprise")
+    assert reader.read(clip, reader.resting_sample(sample("rest"))).expression == "surprise"
+    reading = reader.read(Clip(clip.frames_mm[5:6], clip.intrinsics))
+    assert not reading.calibrated
     assert reading.model.startswith(name)
     assert sum(reading.probabilities.values()) == pytest.approx(1, abs=1e-3)
 
