@@ -40,9 +40,7 @@ def fault_in_face(face_mm: Floats, expected_mm: Floats) -> Reason | None:
 
 def is_unlike(face_mm: Floats, expected_mm: Floats, max_gap_mm: float) -> bool:
     """Whether brow, nose and cheeks differ by more than any expression moves them: a bad fit, or not that face."""
-    gaps_mm = abs(cv2.filter2D(face_mm - expected_mm, -1, np.full((3, 3), 1 / 9, np.float32)))[STEADY]
-    known_mm = gaps_mm[np.isfinite(gaps_mm)]
-    return not known_mm.size or float(np.median(known_mm)) > max_gap_mm
+    return _typical_size_mm(_smoothed(face_mm - expected_mm)[STEADY]) > max_gap_mm
 
 
 def well_followed(faces_mm: Floats, expected_mm: Floats) -> Floats:
@@ -54,6 +52,15 @@ def well_followed(faces_mm: Floats, expected_mm: Floats) -> Floats:
 
 def roughness_mm(face_mm: Floats) -> float:
     """How far a typical pixel lies from its neighbours. Skin is smooth, so this is the sensor's noise."""
-    ripples = abs(face_mm - cv2.filter2D(face_mm, -1, np.full((3, 3), 1 / 9, np.float32)))[8:48, 12:52]
-    known = ripples[np.isfinite(ripples)]
-    return float(np.median(known)) if known.size else np.inf
+    return _typical_size_mm((face_mm - _smoothed(face_mm))[8:48, 12:52])
+
+
+def _smoothed(heights_mm: Floats) -> Floats:
+    """Each pixel's 3x3 mean. `cv2.blur` keeps running sums, through which one NaN would spread far."""
+    return np.asarray(cv2.filter2D(heights_mm, -1, np.full((3, 3), 1 / 9, np.float32)))
+
+
+def _typical_size_mm(gaps_mm: Floats) -> float:
+    """The median size of those that are known, or infinity if none is."""
+    known_mm = gaps_mm[np.isfinite(gaps_mm)]
+    return float(np.median(abs(known_mm))) if known_mm.size else np.inf
