@@ -1,4 +1,4 @@
-# Mien on PostgreSQL and Redis, behind a TLS proxy. docs/install.md says how to start it.
+# Mien on PostgreSQL and Redis, behind a TLS proxy. docs/installing/install.md says how to start it.
 name: mien
 
 x-confined: &confined

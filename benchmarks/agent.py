@@ -1,4 +1,4 @@
-"""A real agent against a real server: what it loses through faults, and what it costs. docs/agent.md has the method."""
+"""A real agent against a real server: what it loses, and what it costs. docs/installing/agent.md has the method."""
 
 import os
 import random
@@ -18,10 +18,10 @@ import django
 import numpy as np
 import psutil
 
-from benchmarks.data import FACE_MODEL
-from benchmarks.installation import SAMPLES, Installation, eventually, installed
-from benchmarks.room import AgentProcess
+from benchmarks.agent_process import AgentProcess
 from devices import wire
+from harness.data import FACE_MODEL
+from harness.installation import SAMPLES, Installation, eventually, installed
 from recognition.clip import Clip
 from recognition.faces.finder import Finder
 from recognition.files.camera_file import CameraFile
@@ -42,7 +42,7 @@ Figures = dict[str, object]
 def run() -> Figures:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "healthcare.site.settings")
     django.setup()
-    from benchmarks import office
+    from harness.database import seed
 
     with (
         TemporaryDirectory(prefix="mien-") as folder,
@@ -51,7 +51,7 @@ def run() -> Figures:
         ThreadPoolExecutor() as threads,
     ):
         for mien in (troubled, steady):
-            mien.call(office.open_home)
+            mien.call(seed.open_home)
         faults = threads.submit(_through_faults, troubled, Path(folder, "faults"))
         soak = threads.submit(_over_many_clips, steady, Path(folder, "soak"))
         finder, clips = Finder.load(), _faces_at_one_metre()
@@ -61,9 +61,9 @@ def run() -> Figures:
 
 
 def _through_faults(mien: Installation, folder: Path) -> Figures:
-    from benchmarks import office
+    from harness.database import queries, seed
 
-    tokens = [mien.call(office.move_in, f"Resident {number}").token for number in range(SENSORS)]
+    tokens = [mien.call(seed.move_in, f"Resident {number}").token for number in range(SENSORS)]
     rng, faults, waiting_at_kills = random.Random(0), 0, 0
     with closing(AgentProcess.replaying(folder, mien.address, tokens, paths=[SAMPLES / "chair/happy"])) as agent:
 
@@ -87,8 +87,8 @@ def _through_faults(mien: Installation, folder: Path) -> Figures:
         with suppress(TimeoutError):
             eventually(lambda: not any(folder.glob("spool/*/*.report")), "the spool to empty")
     with suppress(TimeoutError):
-        eventually(lambda: mien.call(office.nothing_waits), "the worker to read every clip")
-    captured, observed = Counter(agent.clips), Counter(mien.call(office.reports_observed))
+        eventually(lambda: mien.call(queries.nothing_waits), "the worker to read every clip")
+    captured, observed = Counter(agent.clips), Counter(mien.call(queries.reports_observed))
     return {
         "kills_and_outages": faults,
         "clips_captured": captured.total(),
@@ -112,12 +112,12 @@ def _signal(mien: Installation, program: str, number: signal.Signals) -> int:
 
 
 def _at_the_default_sampling(mien: Installation, folder: Path, clip: Clip) -> Figures:
-    from benchmarks import office
+    from harness.database import seed
 
     _describe(folder / "frames", clip)
     for number, frame_mm in enumerate(clip.frames_mm):
         np.save(folder / f"frames/{number}.npy", frame_mm)
-    token = mien.call(office.move_in, "Watched").token
+    token = mien.call(seed.move_in, "Watched").token
     with closing(AgentProcess.replaying(folder, mien.address, [token], paths=[folder / "frames"])) as agent:
         eventually(lambda: agent.has_captured(2), "the agent to settle")
         began, cpu_s = time.monotonic(), agent.cpu_s()
@@ -128,12 +128,12 @@ def _at_the_default_sampling(mien: Installation, folder: Path, clip: Clip) -> Fi
 
 def _over_many_clips(mien: Installation, folder: Path) -> Figures:
     """The clips are dated before the resident came, so the server checks and answers each but reads none."""
-    from benchmarks import office
+    from harness.database import seed
 
     clip = next(read_clips(SAMPLES / "chair/happy"))
     _describe(folder, clip)
     np.save(folder / "c.npy", clip.frames_mm)
-    token = mien.call(office.move_in, "Soaked", days_ago=0).token
+    token = mien.call(seed.move_in, "Soaked", days_ago=0).token
     arguments = ("replay", mien.address, *["c.npy"] * (SOAK_CLIPS + 3 * WARM_UP_CLIPS), "--once", "--spool=spool")
     with closing(AgentProcess(folder, *arguments, environment={"MIEN_AGENT_TOKEN": token})) as agent:
         eventually(lambda: agent.has_captured(WARM_UP_CLIPS), "the agent to settle")

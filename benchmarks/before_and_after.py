@@ -21,7 +21,7 @@ WORLDS = [
 def run() -> dict[str, object]:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "healthcare.site.settings")
     django.setup()
-    from benchmarks.simulated_changes import World, trials
+    from harness.simulated_changes import World, trials
 
     figures: dict[str, object] = {}
     for world in map(World._make, WORLDS):

@@ -15,9 +15,10 @@ from tempfile import TemporaryDirectory
 
 from django.core.management import find_commands
 
-from benchmarks.installation import SAMPLES, environment_with, free_port
-from benchmarks.timed import server, wheel
-from benchmarks.timed.stopwatch import Cost, cost_of
+from benchmarks.command_costs import server
+from benchmarks.command_costs.stopwatch import Cost, cost_of
+from harness import wheel
+from harness.installation import SAMPLES, environment_with, free_port
 from healthcare.site import management
 
 CLIP = SAMPLES / "chair/happy"

@@ -8,7 +8,7 @@ import os
 import django
 import numpy as np
 
-from benchmarks.installation import SAMPLES, eventually, installed
+from harness.installation import SAMPLES, eventually, installed
 
 CLIPS_EACH = 36
 
@@ -16,30 +16,30 @@ CLIPS_EACH = 36
 def run() -> dict[str, object]:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "healthcare.site.settings")
     django.setup()
-    from benchmarks import office
-    from benchmarks.sightings import watching
+    from benchmarks.observation_times import watching
+    from harness.database import queries, seed
 
     with installed() as mien:
-        mien.call(office.open_home)
-        first = mien.call(office.move_in, "First", face="glasses")
-        calm = mien.call(office.move_in, "Calm", face="glasses")
-        distressed = mien.call(office.move_in, "Distressed", face="chair")
+        mien.call(seed.open_home)
+        first = mien.call(seed.move_in, "First", face="glasses")
+        calm = mien.call(seed.move_in, "Calm", face="glasses")
+        distressed = mien.call(seed.move_in, "Distressed", face="chair")
 
-        def send(resident: office.Admitted, clip: str, times: int) -> int:
+        def send(resident: seed.Admitted, clip: str, times: int) -> int:
             seen = mien.replay(resident.token, [SAMPLES / clip] * times)
-            eventually(lambda: mien.call(office.nothing_waits), "the worker to read every clip")
+            eventually(lambda: mien.call(queries.nothing_waits), "the worker to read every clip")
             return seen.get("face", 0)
 
         send(first, "glasses/neutral", 1)  # Not measured: it waits for the worker to start.
         with watching(mien) as seen_at:
             sent = send(calm, "glasses/neutral", CLIPS_EACH) + send(distressed, "chair/sad", CLIPS_EACH)
         measured = [calm.id, distressed.id]
-        received, alerted = mien.call(office.received, measured), mien.call(office.alerted)
+        received, alerted = mien.call(queries.received, measured), mien.call(queries.alerted)
         delays_s = [seen_at[resident_id, slot] - at.timestamp() for resident_id, slot, at in received]
         return {
             "clips_sent": sent,
-            "clips_stored": mien.call(office.clips_stored, measured),
-            "clips_read": mien.call(office.clips_read, measured),
+            "clips_stored": mien.call(queries.clips_stored, measured),
+            "clips_read": mien.call(queries.clips_read, measured),
             "alerts_raised": len(alerted),
             "alerts_for_the_calm_resident": alerted.count(calm.id),
             "upload_to_observation_p50_s": round(float(np.median(delays_s)), 3),

@@ -12,8 +12,8 @@ import django
 import httpx
 import psutil
 
-from benchmarks import services
-from benchmarks.installation import installed
+from harness import servers
+from harness.installation import installed
 
 FEWEST_ROWS = 1_000_000
 RUNS = 3
@@ -32,11 +32,11 @@ _MB = 1e6
 def run() -> dict[str, object]:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "healthcare.site.settings")
     django.setup()
-    from benchmarks.office import PASSWORD  # Models can be imported only now.
-    from benchmarks.timed.history import fill
+    from benchmarks.small_home import fill
+    from harness.database.seed import PASSWORD  # Models can be imported only now.
 
     with (
-        services.postgresql() as database,
+        servers.postgresql() as database,
         installed("--workers=1", DATABASE_URL=database.url) as mien,
         httpx.Client(base_url=mien.address, trust_env=False, timeout=120) as client,
     ):

@@ -1,12 +1,12 @@
-"""Faults of every kind, on both back ends under load, and what they cost. docs/sizing.md gives the method."""
+"""What faults of every kind cost, on both back ends under load. docs/installing/sizing.md has the method."""
 
 import random
 from collections import Counter
 from dataclasses import asdict
 from itertools import chain, count, islice
 
-from benchmarks.stress import damage, footage, ordeal
-from benchmarks.stress.home import keep_to_two_cores
+from harness.stress import damage, footage, injection
+from harness.stress.home import keep_to_two_cores
 
 BACK_ENDS = {"production": (750, 30), "embedded": (450, 25)}
 """The rooms, which each send a clip every 30 s, and the faults. Each kind strikes at least twice."""
@@ -14,16 +14,16 @@ BACK_ENDS = {"production": (750, 30), "embedded": (450, 25)}
 
 def run() -> dict[str, object]:
     keep_to_two_cores()
-    sitters, chance = footage.simulated_elders(), random.Random(0)
+    people, chance = footage.simulated_elders(), random.Random(0)
     totals, injected, recoveries_s = Counter[str](), {}, []
     for back_end, (rooms, how_many) in BACK_ENDS.items():
-        with ordeal.prepared(sitters, rooms, production=back_end == "production") as (home, kinds):
+        with injection.prepared(people, rooms, production=back_end == "production") as (home, kinds):
             rounds = (chance.sample(list(kinds.items()), len(kinds)) for _ in count())
             faults = list(islice(chain.from_iterable(rounds), how_many))
-            recoveries_s += ordeal.endure(home, faults)
-            ordeal.settle(home)
+            recoveries_s += injection.inject(home, faults)
+            injection.settle(home)
             reports = [report for room in home.rooms for report in room.reports]
-            totals.update(asdict(damage.assess(home, ordeal.EVERY_S)))
+            totals.update(asdict(damage.assess(home, injection.EVERY_S)))
             totals.update(
                 clips_acknowledged=sum(report.is_acknowledged for report in reports),
                 clips_never_acknowledged=sum(not report.is_acknowledged for report in reports),

@@ -6,8 +6,8 @@ from dataclasses import replace
 import numpy as np
 from numpy.random import Generator
 
-from benchmarks.data import DATA, FACE_MODEL, FRONTAL_POSES, real_faces
 from benchmarks.tally import Outcome, Tally
+from harness.data import DATA, FACE_MODEL, FRONTAL_POSES, real_faces
 from recognition.clip import Clip
 from recognition.faces.finder import Finder
 from recognition.faces.inspection import inspect

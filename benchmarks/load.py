@@ -1,13 +1,14 @@
-"""How many rooms two cores sustain, each sending a clip every 10 s. docs/sizing.md gives the method."""
+"""How many rooms two cores sustain, each sending a clip every 10 s. docs/installing/sizing.md gives the method."""
 
 import sys
 from collections.abc import Sequence
 from dataclasses import asdict
 from statistics import mean
 
-from benchmarks.stress import costs, footage
-from benchmarks.stress.home import CORES, Home, keep_to_two_cores, opened
-from benchmarks.stress.level import Level, hold
+from benchmarks.capacity import costs
+from benchmarks.capacity.level import Level, hold
+from harness.stress import footage
+from harness.stress.home import CORES, Home, keep_to_two_cores, opened
 
 PROBES, PROBE_ROOMS, PROBE_S = 3, 500, 20
 SUSTAIN_S, OVERLOAD_S = 120, 30
@@ -17,13 +18,13 @@ OVERLOAD = 2
 
 def run() -> dict[str, object]:
     keep_to_two_cores()
-    sitters = footage.simulated_elders()
-    takes = [take for sitter in sitters for take in (*sitter.calm, *sitter.distressed)]
-    with opened(sitters, production=True) as home:
+    people = footage.simulated_elders()
+    takes = [take for person in people for take in (*person.calm, *person.distressed)]
+    with opened(people, production=True) as home:
         sustained, levels = _search(home, readers=CORES)
         footprint = {"memory_mb": costs.memory_mb(home), **home.mien.call(costs.in_postgresql)}
         overloaded = _told(hold(home, OVERLOAD * sustained.rooms, OVERLOAD_S, gives_up=False))
-    with opened(sitters, production=False) as home:
+    with opened(people, production=False) as home:
         embedded, embedded_levels = _search(home, readers=1)
     return {
         "rooms_sustained": sustained.rooms,

@@ -6,7 +6,7 @@ The people are those of `mien-fer reproduce` with its default seed. No parameter
 from collections.abc import Iterable
 from dataclasses import replace
 
-from benchmarks.data import FACE_MODEL
+from harness.data import FACE_MODEL
 from recognition.classifiers.catalogue import COLOUR_METHODS, COLOUR_SPACES, DEPTH_METHODS, GREY_METHODS, METHODS
 from recognition.classifiers.method import Method
 from recognition.evaluation.cross_validation import Protocol, cross_validate

@@ -24,8 +24,8 @@ import httpx
 import numpy as np
 
 from benchmarks import exports
-from benchmarks.installation import environment_with, free_port, office_of, running, script
-from benchmarks.services import postgresql, redis
+from harness.installation import environment_with, free_port, running, script, shell_of
+from harness.servers import postgresql, redis
 from healthcare.site import data_folder
 
 RESIDENTS, SQLITE_RESIDENTS = 200, 40
@@ -39,7 +39,7 @@ Visit = tuple[str, str]
 
 @dataclass(frozen=True)
 class _Home:
-    office: Executor
+    shell: Executor
     pid: int
     clients: Mapping[str, httpx.Client]
 
@@ -56,10 +56,10 @@ def measure(residents: int, *, with_export: bool = False, **settings: str) -> di
     from benchmarks.large_home import addresses, history
 
     with _home(residents, settings) as home:
-        site = home.office.submit(addresses.site).result()
+        site = home.shell.submit(addresses.site).result()
         home.clients["device"].headers.update(site.device_headers)
         visits = [visit for address in site.addresses for visit in _visits_to(address, home.clients)]
-        times_ms = _time(visits, home.clients, lambda: home.office.submit(history.live_on, residents).result())
+        times_ms = _time(visits, home.clients, lambda: home.shell.submit(history.live_on, residents).result())
         p95s_ms = {visit: float(np.percentile(times, 95, method="inverted_cdf")) for visit, times in times_ms.items()}
         ranked = sorted(p95s_ms, key=p95s_ms.__getitem__, reverse=True)
         for visit in ranked:
@@ -80,15 +80,15 @@ def measure(residents: int, *, with_export: bool = False, **settings: str) -> di
 @contextmanager
 def _home(residents: int, settings: Mapping[str, str]) -> Iterator[_Home]:
     from benchmarks.large_home import seed
-    from benchmarks.office import PASSWORD
+    from harness.database.seed import PASSWORD
 
     with ExitStack() as stack:
         folder = stack.enter_context(TemporaryDirectory(prefix="mien-"))
         data_folder.create(Path(folder))
         environment = environment_with(MIEN_DATA_DIR=folder, **settings)
-        office = stack.enter_context(office_of(environment))
+        shell = stack.enter_context(shell_of(environment))
         began = time.monotonic()
-        office.submit(seed.build, residents, stack.enter_context(_nurse_call())).result()
+        shell.submit(seed.build, residents, stack.enter_context(_nurse_call())).result()
         print(f"Seeded {residents} residents in {time.monotonic() - began:.0f} s", file=sys.stderr)
 
         port = free_port()
@@ -103,7 +103,7 @@ def _home(residents: int, settings: Mapping[str, str]) -> Iterator[_Home]:
             form = {"username": role, "password": PASSWORD, "csrfmiddlewaretoken": clients[role].cookies["csrftoken"]}
             if not clients[role].post("/sign-in/", data=form).is_redirect:
                 raise RuntimeError(f"The {role} could not sign in.")
-        yield _Home(office, server.pid, clients)
+        yield _Home(shell, server.pid, clients)
 
 
 @contextmanager

@@ -11,8 +11,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.random import Generator
 
-from benchmarks.data import FACE_MODEL, FRONTAL_POSES, Picture, real_faces
 from benchmarks.tally import Outcome, Tally
+from harness.data import FACE_MODEL, FRONTAL_POSES, Picture, real_faces
 from recognition.clip import Clip
 from recognition.evaluation.grafting import LANDMARKS, graft
 from recognition.faces.resting import RestingFace

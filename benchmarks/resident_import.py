@@ -14,19 +14,19 @@ from tempfile import TemporaryDirectory
 import openpyxl
 from django.core.management import call_command
 
-from benchmarks.installation import environment_with, office_of
+from harness.installation import environment_with, shell_of
 
 ROWS = 2000
 ROUNDS = 5
 
 
 def run() -> dict[str, object]:
-    with TemporaryDirectory(prefix="mien-") as folder, office_of(environment_with(MIEN_DATA_DIR=folder)) as office:
-        office.submit(call_command, "migrate", verbosity=0).result()
+    with TemporaryDirectory(prefix="mien-") as folder, shell_of(environment_with(MIEN_DATA_DIR=folder)) as shell:
+        shell.submit(call_command, "migrate", verbosity=0).result()
 
         def seconds(count: int, *, suffix: str = ".csv", times: int = 1) -> float:
             file = write_residents(Path(folder, f"residents{suffix}"), count)
-            return mean(office.submit(_seconds_to_import, file, count).result() for _ in range(times))
+            return mean(shell.submit(_seconds_to_import, file, count).result() for _ in range(times))
 
         # Both sizes run for about as long in each round, so that a busy machine slows them alike.
         rounds = [(seconds(ROWS // 10, times=5), seconds(ROWS)) for _ in range(ROUNDS)]
@@ -57,7 +57,7 @@ def write_residents(file: Path, count: int) -> Path:
 
 
 def _seconds_to_import(file: Path, count: int) -> float:
-    from healthcare.home.models import Place, Room, Unit  # Models can be imported only in the office.
+    from healthcare.home.models import Place, Room, Unit  # Models can be imported only in the shell.
     from healthcare.residents.models import Resident
 
     for model in (Resident, Place, Room, Unit):

@@ -15,7 +15,7 @@ import numpy as np
 from platformdirs import user_cache_path
 from skimage import data
 
-from benchmarks.data import DATA, FACE_MODEL
+from harness.data import DATA, FACE_MODEL
 from recognition.clip import FRAMES_PER_CLIP, Clip
 from recognition.faces.resting import RestingFace
 from recognition.files.clips import read_clips

@@ -1,4 +1,4 @@
-"""One sensor's cycle: look if that is permitted, spool a report, and send what waits."""
+"""One sensor's cycle: capture if that is permitted, spool a report, and send what waits."""
 
 import logging
 import random
@@ -9,9 +9,9 @@ from uuid import uuid4
 
 from devices import wire
 from devices.lease import Lease
-from devices.lookout import Lookout
+from devices.privacy_filter import PrivacyFilter
 from devices.sources import SensorFaultError, Source, SourceEndedError
-from devices.spool import Entry, Spool
+from devices.spool import Spool, SpooledReport
 from devices.uplink import PutOffError, RefusedError, UnavailableError, UnknownSensorError, Uplink
 from devices.wire import Sight
 from devices.zone import within
@@ -31,7 +31,7 @@ log = logging.getLogger(__name__)
 class Agent:
     name: str
     source: Source
-    lookout: Lookout
+    privacy_filter: PrivacyFilter
     check_placement: Callable[[Clip], wire.Check]
     spool: Spool
     uplink: Uplink
@@ -50,16 +50,16 @@ class Agent:
     _backoff: timedelta = field(default=timedelta(0), init=False)
     _retry_at: datetime | None = field(default=None, init=False)
     _put_off_until: datetime | None = field(default=None, init=False)
-    _current: Entry | None = field(default=None, init=False)
+    _current: SpooledReport | None = field(default=None, init=False)
 
     def cycle(self) -> None:
-        self.look(self.clock())
+        self.sample(self.clock())
         self.send()
 
     def may_capture(self, at: datetime) -> bool:
         return self._lease is not None and self._lease.allows(at)
 
-    def look(self, at: datetime) -> Sight:
+    def sample(self, at: datetime) -> Sight:
         """Spool a report dated `at`. Without permission, the sensor is not even read."""
         self._sight, self._check, lease = Sight.NOT_WATCHING, None, self._lease
         try:
@@ -68,7 +68,7 @@ class Agent:
                 if self._has_news(at):
                     self._check = self.check_placement(self._capture(lease))
             elif lease and lease.allows(at):
-                self._report(at, *self.lookout.judge(self._capture(lease), at))
+                self._report(at, *self.privacy_filter.judge(self._capture(lease), at))
         except Exception as error:  # One odd scene must not end the watch, here or at the room's other sensors.
             if str(error) != str(self.fault):
                 log.warning("%s has a fault: %s", self.name, error, exc_info=not isinstance(error, SensorFaultError))
@@ -104,7 +104,7 @@ class Agent:
     def has_lost_its_source(self) -> bool:
         return isinstance(self.fault, SourceEndedError)
 
-    def _next(self) -> Entry | None:
+    def _next(self) -> SpooledReport | None:
         """While the server has put reports off, it is offered only each new one, once."""
         entry = self.spool.newest()
         is_put_off = self._put_off_until is not None and self.clock() < self._put_off_until
@@ -127,7 +127,7 @@ class Agent:
         fault = " ".join(str(self.fault or "").encode(errors="replace").decode().split())[: wire.Health.MAX_FAULT]
         return wire.Health.now(sight=self._sight, fault=fault, backlog=backlog, dropped=self.spool.dropped)
 
-    def _send(self, entry: Entry) -> None:
+    def _send(self, entry: SpooledReport) -> None:
         if not (spooled := self.spool.read(entry)):
             return
         report, packed = spooled

@@ -93,7 +93,7 @@ def check(
     config_file: ConfigFile = None,
 ) -> None:
     """Say how well the sensor sees a face, and what to move. It stores nothing, and exits with 0 if all is well."""
-    from devices import checking, uplink, wire
+    from devices import placement_cli, uplink, wire
     from devices.config_file import load, location
     from devices.sources.opening import open_source
     from recognition.faces.finder import Finder
@@ -107,8 +107,8 @@ def check(
                 source, server = sensor, uplink.Uplink(opened.enter_context(uplink.connect(config)), sensor.token)
         finder, frames = Finder.load(), opened.enter_context(closing(open_source(source)))
         while True:
-            result = checking.check_once(finder, frames, server)
-            echo("\n".join(checking.in_words(result)))
+            result = placement_cli.check_once(finder, frames, server)
+            echo("\n".join(placement_cli.in_words(result)))
             if not watch:
                 raise Exit(int(result.advice is not wire.Advice.GOOD))
             echo()

@@ -13,7 +13,7 @@ from devices import spool, uplink
 from devices.agent import CYCLE, Agent
 from devices.clock import SteadyClock
 from devices.config import Config, spool_in_memory
-from devices.lookout import Lookout
+from devices.privacy_filter import PrivacyFilter
 from devices.sources.opening import open_source
 from devices.wire import Sight
 
@@ -39,12 +39,12 @@ def assembled(config: Config) -> Iterator[list[Agent]]:
         spools = [spool.Spool(folder, ages_known=clock.resumed) for folder in folders]
         clock.remember()
         # One for all: a visitor whom the chair's sensor sees beside the resident may be alone before the bed's.
-        lookout = Lookout(finder.survey, root / "company")
+        privacy_filter = PrivacyFilter(finder.survey, root / "company")
         yield [
             Agent(
                 name=f"Sensor {number}",
                 source=opened.enter_context(closing(open_source(sensor))),
-                lookout=lookout,
+                privacy_filter=privacy_filter,
                 check_placement=partial(placement.check, finder),
                 spool=waiting,
                 uplink=uplink.Uplink(client, sensor.token),
@@ -80,7 +80,7 @@ def play_once(agent: Agent, clips: int) -> Counter[Sight]:
     end = agent.clock()
     seen = Counter[Sight]()
     for cycles_ago in reversed(range(clips)):
-        seen[agent.look(end - cycles_ago * CYCLE)] += 1
+        seen[agent.sample(end - cycles_ago * CYCLE)] += 1
         _send_all(agent)
     return seen
 

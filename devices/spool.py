@@ -21,7 +21,7 @@ log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True, order=True)
-class Entry:
+class SpooledReport:
     captured_at: datetime
     path: Path
     size_bytes: int = field(compare=False)
@@ -39,7 +39,7 @@ class Spool:
             self.dropped = int((folder / "dropped").read_text())
         self._folder = folder
         self._max_bytes = max_bytes
-        self._entries: list[Entry] = []
+        self._entries: list[SpooledReport] = []
         for half_written in folder.glob("*.partial"):
             half_written.unlink()
         for path in folder.glob("*.report"):
@@ -50,7 +50,7 @@ class Spool:
     def __len__(self) -> int:
         return len(self._entries)
 
-    def newest(self) -> Entry | None:
+    def newest(self) -> SpooledReport | None:
         return self._entries[-1] if self._entries else None
 
     def add(self, report: wire.Report, packed: bytes) -> None:
@@ -67,9 +67,9 @@ class Spool:
             with suppress(OSError):
                 partial.unlink()
         else:
-            insort(self._entries, Entry(report.captured_at, path, len(body)))
+            insort(self._entries, SpooledReport(report.captured_at, path, len(body)))
 
-    def read(self, entry: Entry) -> tuple[wire.Report, bytes] | None:
+    def read(self, entry: SpooledReport) -> tuple[wire.Report, bytes] | None:
         """None if the file is gone or damaged, in which case it is dropped."""
         try:
             return wire.split(entry.path.read_bytes())
@@ -77,11 +77,11 @@ class Spool:
             self.drop(entry)
             return None
 
-    def remove(self, entry: Entry) -> None:
+    def remove(self, entry: SpooledReport) -> None:
         entry.path.unlink(missing_ok=True)
         self._entries.remove(entry)
 
-    def drop(self, entry: Entry) -> None:
+    def drop(self, entry: SpooledReport) -> None:
         self.remove(entry)
         self._count_a_loss()
 
@@ -117,7 +117,7 @@ class Spool:
     def _adopt(self, path: Path) -> None:
         body = path.read_bytes()
         try:
-            insort(self._entries, Entry(wire.split(body)[0].captured_at, path, len(body)))
+            insort(self._entries, SpooledReport(wire.split(body)[0].captured_at, path, len(body)))
         except wire.WireError:
             path.unlink()
             self._count_a_loss()

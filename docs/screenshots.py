@@ -7,7 +7,7 @@ from pathlib import Path
 from PIL import Image
 from playwright.sync_api import Browser, Page, ViewportSize, sync_playwright
 
-from benchmarks.installation import PATIENCE_S, environment_with, free_port, running, script
+from harness.installation import PATIENCE_S, environment_with, free_port, running, script
 from healthcare.site.demo import cast
 
 FOLDER = Path(__file__).parent / "pictures"

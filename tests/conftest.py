@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
-from benchmarks.data import DATA
+from harness.data import DATA
 from tests.needs import missing
 
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=60, database=None)
@@ -14,5 +14,5 @@ settings.load_profile("quick")
 def shared_data() -> Path:
     """The folder of real recordings, which are not the project's to redistribute."""
     if not DATA.is_dir():
-        missing(f"the test data in {DATA} (docs/development.md lists its sources)")
+        missing(f"the test data in {DATA} (docs/contributing/development.md lists its sources)")
     return DATA

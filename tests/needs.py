@@ -8,7 +8,7 @@ from typing import NoReturn
 
 import pytest
 
-from benchmarks import services
+from harness import servers
 
 
 def missing(what: str) -> NoReturn:
@@ -39,13 +39,13 @@ def realsense_sdk() -> None:
         missing("the RealSense SDK (pip install pyrealsense2, and apt-get install libusb-1.0-0)")
 
 
-def postgresql() -> AbstractContextManager[services.Service]:
-    if not services.initdb():
+def postgresql() -> AbstractContextManager[servers.Server]:
+    if not servers.initdb():
         missing("PostgreSQL (apt-get install postgresql)")
-    return services.postgresql()
+    return servers.postgresql()
 
 
-def redis() -> AbstractContextManager[services.Service]:
+def redis() -> AbstractContextManager[servers.Server]:
     if not shutil.which("redis-server"):
         missing("Redis (apt-get install redis-server)")
-    return services.redis()
+    return servers.redis()

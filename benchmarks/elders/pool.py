@@ -11,8 +11,8 @@ from typing import Literal
 from numpy.random import Generator
 from pydantic import BaseModel
 
-from benchmarks.data import FACE_MODEL
 from benchmarks.recognition import USUAL, resting_face
+from harness.data import FACE_MODEL
 from recognition.pipeline import Reader
 from recognition.reading import NEGATIVE, Reading
 from recognition.simulation.studio import HELD_OUT, Studio, film, stage

@@ -9,7 +9,7 @@ from django.db import connection, transaction
 from django.utils import timezone
 
 from benchmarks.large_home import history
-from benchmarks.office import PASSWORD
+from harness.database.seed import PASSWORD
 from healthcare.accounts.models import Membership, Role, User
 from healthcare.accounts.services import add_user
 from healthcare.alerts import changes

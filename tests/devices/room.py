@@ -9,7 +9,7 @@ import numpy as np
 
 from devices import wire
 from devices.agent import CYCLE, Agent
-from devices.lookout import Lookout
+from devices.privacy_filter import PrivacyFilter
 from devices.sources import SensorFaultError
 from devices.spool import Spool
 from devices.uplink import Uplink
@@ -50,7 +50,7 @@ class Room:
         self.agent = Agent(
             name="Sensor 1",
             source=self,
-            lookout=Lookout(lambda clip: self.view, self.folder / "company"),
+            privacy_filter=PrivacyFilter(lambda clip: self.view, self.folder / "company"),
             check_placement=lambda clip: wire.Check(advice="good", people=1),
             spool=Spool(self.folder),
             uplink=Uplink(client, "secret"),

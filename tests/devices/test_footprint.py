@@ -32,7 +32,7 @@ import sys
 from devices import cli
 
 def look(agents, stop):
-    agents[0].lookout.judge(agents[0].source.capture(), agents[0].clock())
+    agents[0].privacy_filter.judge(agents[0].source.capture(), agents[0].clock())
     print(*(name for name, module in sys.modules.items() if module))
 
 def watch(config, really=cli._watch):

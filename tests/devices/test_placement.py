@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from devices import checking, placement
+from devices import placement, placement_cli
 from devices.wire import Advice, Measures, Zone
 from devices.zone import within
 from recognition.clip import Clip
@@ -72,7 +72,7 @@ def test_any_one_bad_measure_fails_the_check(change, advice):
 
 
 def test_every_verdict_has_words():
-    assert set(checking.ADVICE) == set(Advice)
+    assert set(placement_cli.ADVICE) == set(Advice)
 
 
 @given(st.integers(0, 100), st.integers(0, 100))

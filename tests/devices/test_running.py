@@ -14,5 +14,5 @@ def test_company_seen_by_one_sensor_holds_back_the_rooms_others(tmp_path, monkey
         chair,
         bed,
     ]:
-        chair.lookout.judge(SCENE, START)
-        assert bed.lookout.judge(SCENE, START) == ("several_people", None)
+        chair.privacy_filter.judge(SCENE, START)
+        assert bed.privacy_filter.judge(SCENE, START) == ("several_people", None)

@@ -12,7 +12,7 @@ from django.conf import settings as django_settings
 from django.core.cache import cache
 from django.db import connection
 
-from benchmarks.installation import free_port
+from harness.installation import free_port
 from healthcare.exports.tasks import make as make_export
 from healthcare.ingest import tasks
 from tests.healthcare.story import Broker, Ward

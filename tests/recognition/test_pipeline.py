@@ -6,9 +6,9 @@ from itertools import permutations
 import numpy as np
 import pytest
 
-from benchmarks.data import real_faces
 from benchmarks.recognition import on_real_faces
 from benchmarks.tally import Tally
+from harness.data import real_faces
 from recognition.clip import Clip
 from recognition.errors import InputError
 from recognition.files.clips import read_clips

@@ -15,8 +15,8 @@ from graphlib import TopologicalSorter
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from benchmarks import services
-from benchmarks.installation import PATIENCE_S, environment_with, eventually, free_port
+from harness import servers
+from harness.installation import PATIENCE_S, environment_with, eventually, free_port
 from tests import needs
 
 ROOT = Path(__file__).parents[2]
@@ -42,7 +42,7 @@ class Stack:
         self.ports = {port: str(free_port()) for port in PORTS}
         self.address = f"https://127.0.0.1:{self.ports['8443']}"
         self.services = configuration(folder, dot_env)
-        initdb = services.initdb() or needs.missing("PostgreSQL (apt-get install postgresql)")
+        initdb = servers.initdb() or needs.missing("PostgreSQL (apt-get install postgresql)")
         programs = [sys.executable, initdb, *map(needs.program, ("caddy", "redis-server", "wget"))]
         self._path = os.pathsep.join([*(str(Path(each).parent) for each in programs), os.environ["PATH"]])
 

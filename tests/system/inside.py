@@ -8,8 +8,8 @@ from django.apps import apps
 from django.conf import settings
 from django.db import IntegrityError, connection, transaction
 
-from benchmarks.installation import SAMPLES
 from devices import wire
+from harness.installation import SAMPLES
 from healthcare.audit.models import Entry
 from healthcare.exports import file_store
 from healthcare.residents.models import Resident

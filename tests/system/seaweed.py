@@ -8,7 +8,7 @@ import boto3
 from botocore.config import Config
 from botocore.exceptions import BotoCoreError, ClientError
 
-from benchmarks.installation import environment_with, free_port
+from harness.installation import environment_with, free_port
 from tests import needs
 
 ACCESS_KEY, SECRET_KEY, BUCKET = "mien", "only-for-tests", "home"

@@ -6,8 +6,8 @@ from contextlib import ExitStack
 
 import pytest
 
-from benchmarks import office
-from benchmarks.installation import SAMPLES, eventually, installed
+from harness.database import queries, seed
+from harness.installation import SAMPLES, eventually, installed
 from tests import needs
 from tests.system.staff import signed_in
 
@@ -20,38 +20,38 @@ def mien(request):
             back_end["DATABASE_URL"] = stack.enter_context(needs.postgresql()).url
             back_end["REDIS_URL"] = stack.enter_context(needs.redis()).url
         mien = stack.enter_context(installed(**back_end))
-        mien.call(office.open_home)
+        mien.call(seed.open_home)
         assert (mien.folder / "mien.sqlite3").exists() == (request.param == "sqlite")
         yield mien
 
 
 @pytest.fixture
 def clinician(mien):
-    with signed_in(mien.address, "clinician", office.PASSWORD) as staff:
+    with signed_in(mien.address, "clinician", seed.PASSWORD) as staff:
         yield staff
 
 
 def replay(mien, resident, paths, *options):
     """Returns once every clip has been read and deleted."""
     sent = mien.replay(resident.token, paths, *options)
-    eventually(lambda: mien.call(office.nothing_waits), "the worker to read every clip")
+    eventually(lambda: mien.call(queries.nothing_waits), "the worker to read every clip")
     eventually(lambda: not any(mien.folder.glob("clips/*")), "the clips to be deleted")
     return sent
 
 
 def test_minutes_of_distress_raise_one_alert_and_calm_raises_none(mien, clinician):
     for name, face, expression in (("Calm Clara", "glasses", "neutral"), ("Sad Samuel", "chair", "sad")):
-        resident = mien.call(office.move_in, name, face=face)
+        resident = mien.call(seed.move_in, name, face=face)
         assert replay(mien, resident, [SAMPLES / face / expression] * 36) == {"face": 36}
         assert [row["expression"] for row in clinician.export(resident.id)] == [expression] * 36
-    with signed_in(mien.address, "caregiver", office.PASSWORD) as caregiver:
+    with signed_in(mien.address, "caregiver", seed.PASSWORD) as caregiver:
         assert caregiver.alerted() == ["Sad Samuel"]
 
 
 def test_real_faces_reach_the_timeline_and_the_export(mien, clinician, shared_data):
     with (shared_data / "real-faces" / "labels.csv").open() as file:
         frontal = [row for row in csv.DictReader(file) if row["pose"] in ("3", "4") and row["shown"] == "rest"]
-    resident = mien.call(office.move_in, "Real Rita")
+    resident = mien.call(seed.move_in, "Real Rita")
 
     sent = replay(mien, resident, [shared_data / "real-faces" / row["file"] for row in frontal], "--sensor=kinect2")
 
@@ -64,7 +64,7 @@ def test_real_faces_reach_the_timeline_and_the_export(mien, clinician, shared_da
 
 
 def test_real_company_sends_no_clip_and_the_timeline_says_why(mien, clinician, shared_data):
-    resident = mien.call(office.move_in, "Visited Victor")
+    resident = mien.call(seed.move_in, "Visited Victor")
     scenes = [shared_data / "rooms" / f"{name}.png" for name in ("office1", "five_people", "person")]
 
     assert replay(mien, resident, scenes) == {"nobody": 1, "several_people": 2}
@@ -73,7 +73,7 @@ def test_real_company_sends_no_clip_and_the_timeline_says_why(mien, clinician, s
 
 
 def test_without_consent_nothing_is_captured(mien, clinician):
-    resident = mien.call(office.move_in, "Private Pia", consents=False)
+    resident = mien.call(seed.move_in, "Private Pia", consents=False)
     with pytest.raises(RuntimeError, match="does not permit capture"):
         mien.replay(resident.token, [SAMPLES / "chair" / "sad"])
     assert clinician.export(resident.id) == []

@@ -11,7 +11,7 @@ from pathlib import Path
 import httpx
 import pytest
 
-from benchmarks.installation import PATIENCE_S, environment_with, eventually, free_port, running, script
+from harness.installation import PATIENCE_S, environment_with, eventually, free_port, running, script
 from healthcare.site.demo import cast
 from healthcare.site.serve import listens
 from tests.system.staff import signed_in

@@ -12,8 +12,8 @@ import psycopg
 import pytest
 import redis
 
-from benchmarks import office
-from benchmarks.installation import PATIENCE_S, SAMPLES, environment_with, eventually, office_of, script
+from harness.database import queries, seed
+from harness.installation import PATIENCE_S, SAMPLES, environment_with, eventually, script, shell_of
 from tests.system import compose, inside
 from tests.system.seaweed import seaweed
 from tests.system.staff import signed_in
@@ -36,14 +36,14 @@ def stack(s3):
 
 @pytest.fixture(scope="module")
 def call(stack):
-    with office_of(stack.environment("web")) as desk:
-        desk.submit(office.open_home).result()
+    with shell_of(stack.environment("web")) as desk:
+        desk.submit(seed.open_home).result()
         yield lambda function, *arguments: desk.submit(function, *arguments).result()
 
 
 @pytest.fixture(scope="module")
 def resident(call):
-    return call(office.move_in, NAME)
+    return call(seed.move_in, NAME)
 
 
 @pytest.fixture
@@ -75,13 +75,13 @@ def test_only_the_proxy_is_published_and_nothing_runs_as_root_or_unchecked(tmp_p
 
 
 def test_a_room_pairs_by_its_code_alone_and_a_clip_becomes_an_observation(stack, call, tmp_path):
-    ada = call(office.move_in, "Ada")
+    ada = call(seed.move_in, "Ada")
     room = environment_with(XDG_CONFIG_HOME=str(tmp_path), XDG_RUNTIME_DIR=str(tmp_path))
     pair = ["pair", stack.address, call(inside.pairing_code), "--replay", SAMPLES / "chair/happy"]
     subprocess.run([script("mien-agent"), *pair], env=room, check=True, timeout=PATIENCE_S)
     with subprocess.Popen([script("mien-agent"), "run"], env=room) as watching:
         try:
-            eventually(lambda: call(office.clips_read, [ada.id]), "an observation")
+            eventually(lambda: call(queries.clips_read, [ada.id]), "an observation")
         finally:
             watching.terminate()
 
@@ -153,7 +153,7 @@ def test_no_log_names_anyone_even_when_errors_quote_them(stack, call, resident, 
         )
     try:
         assert call(inside.send_a_clip, stack.address, resident.token) == (202, None)
-        with signed_in(stack.address, "administrator", office.PASSWORD, trust) as administrator:
+        with signed_in(stack.address, "administrator", seed.PASSWORD, trust) as administrator:
             assert administrator.post(f"/residents/{resident.id}/details/", name=NAME).status_code == 500
         assert visitor.get(f"/{NAME}/?who={NAME}").status_code == 404
         assert visitor.post(f"/welcome/{NAME.split()[0]}/").status_code == 403
@@ -172,7 +172,7 @@ def test_no_log_names_anyone_even_when_errors_quote_them(stack, call, resident, 
     assert '"status":502' in stack.log("proxy")
     secrets = [
         resident.token,
-        office.PASSWORD,
+        seed.PASSWORD,
         *((stack.folder / "passwords" / each).read_text() for each in ("postgres", "redis")),
     ]
     for name in stack.services:
@@ -182,7 +182,7 @@ def test_no_log_names_anyone_even_when_errors_quote_them(stack, call, resident, 
 
 
 def test_with_an_s3_store_a_reader_shares_no_folder_with_the_web_server(stack, call, s3, tmp_path):
-    bea = call(office.move_in, "Bea")
+    bea = call(seed.move_in, "Bea")
     stack.stop("reader")
     stack.stop("web")
     stack.start("web", **s3.settings)
@@ -194,12 +194,12 @@ def test_with_an_s3_store_a_reader_shares_no_folder_with_the_web_server(stack, c
     elsewhere = s3.settings | {"MIEN_DATA_DIR": str(tmp_path / "machine"), "MIEN_TRUSTED_CERTIFICATE": ""}
     assert b"The bucket takes, gives and deletes" in stack.exec("reader", "mien", "doctor", **elsewhere).stdout
     stack.start("reader", **elsewhere)
-    eventually(lambda: call(office.clips_read, [bea.id]), "an observation")
+    eventually(lambda: call(queries.clips_read, [bea.id]), "an observation")
     eventually(lambda: not s3.stored(), "the clip to be deleted")
 
     s3.bucket.Versioning().enable()
     assert b"The bucket keeps deleted clips" in stack.exec("reader", "mien", "doctor", **elsewhere).stdout
-    with office_of(stack.environment("web") | s3.settings) as desk:
+    with shell_of(stack.environment("web") | s3.settings) as desk:
         assert desk.submit(inside.use_the_store).result() == [b"a report", ["report"], FileNotFoundError]
         s3.process.kill()
         assert desk.submit(inside.use_the_store).result() == [OSError]

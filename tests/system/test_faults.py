@@ -3,8 +3,8 @@
 import os
 from contextlib import suppress
 
-from benchmarks.stress import damage, footage, ordeal
-from benchmarks.stress.damage import Damage
+from harness.stress import damage, footage, injection
+from harness.stress.damage import Damage
 from tests import needs
 from tests.system import sabotage
 
@@ -22,20 +22,20 @@ FAULTS = [
 
 def test_nothing_is_lost_through_faults_and_a_loss_would_show():
     needs.postgresql(), needs.redis()
-    with ordeal.prepared(footage.samples(), rooms=150, production=True) as (home, kinds):
+    with injection.prepared(footage.samples(), rooms=150, production=True) as (home, kinds):
 
         def spare_the_wait_for_strays():
             for path in damage.on_disk(home):
                 with suppress(FileNotFoundError):
                     os.utime(path, (0, 0))
 
-        ordeal.endure(home, [(name, kinds[name]) for name in FAULTS])
-        ordeal.settle(home, spare_the_wait_for_strays)
-        assert damage.assess(home, ordeal.EVERY_S) == Damage()
+        injection.inject(home, [(name, kinds[name]) for name in FAULTS])
+        injection.settle(home, spare_the_wait_for_strays)
+        assert damage.assess(home, injection.EVERY_S) == Damage()
 
         calm = [room for room in home.rooms if room.reports and not room.is_distressed]
         home.mien.call(sabotage.lose_and_repeat, calm[0].reports[0].key, calm[1].reports[0].key)
         del home.called_at[damage.due_an_alert(home)[0]]
         (home.mien.folder / "clips" / "left").touch()
         # Neither change was counted, so a quarter-hour and a day are wrong for each.
-        assert damage.assess(home, ordeal.EVERY_S) == Damage(1, 1, 1, 4, 1)
+        assert damage.assess(home, injection.EVERY_S) == Damage(1, 1, 1, 4, 1)

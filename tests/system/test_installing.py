@@ -6,8 +6,8 @@ import sys
 
 import pytest
 
-from benchmarks.installation import script
-from benchmarks.timed import wheel
+from harness import wheel
+from harness.installation import script
 from tests import needs
 
 PAGES = """

@@ -2,16 +2,16 @@
 
 import subprocess
 
-from benchmarks import office
-from benchmarks.installation import (
+from harness.database import queries, seed
+from harness.installation import (
     PATIENCE_S,
     SAMPLES,
     environment_with,
     eventually,
     free_port,
-    office_of,
     running,
     script,
+    shell_of,
 )
 
 
@@ -29,11 +29,11 @@ def test_a_room_pairs_checks_its_placement_and_runs(tmp_path):
 
     with (
         running([script("mien"), "serve", "--lan", "--bind=127.0.0.1", f"--port={port}"], server, port),
-        office_of(server | {"MIEN_TRUSTED_CERTIFICATE": str(data / "tls/trusted.pem")}) as desk,
+        shell_of(server | {"MIEN_TRUSTED_CERTIFICATE": str(data / "tls/trusted.pem")}) as desk,
     ):
-        desk.submit(office.open_home).result()
-        resident = desk.submit(office.move_in, "Ada").result()
-        code = desk.submit(office.pairing_code).result()
+        desk.submit(seed.open_home).result()
+        resident = desk.submit(seed.move_in, "Ada").result()
+        code = desk.submit(seed.pairing_code).result()
 
         assert "not the server that made this code" in pair(code[:-4] + "AAAA").stderr
         assert "certificate verify failed" in pair(code[:14]).stderr
@@ -43,10 +43,10 @@ def test_a_room_pairs_checks_its_placement_and_runs(tmp_path):
         assert [(path.read_text(), path.stat().st_mode & 0o777) for path in tmp_path.glob("mien/*")] == [(saved, 0o600)]
 
         assert "Face width" in agent("check").stdout
-        assert desk.submit(office.clips_stored, [resident.id]).result() == 0
+        assert desk.submit(queries.clips_stored, [resident.id]).result() == 0
         with subprocess.Popen([script("mien-agent"), "run"], env=room) as watching:
             try:
-                eventually(lambda: desk.submit(office.clips_stored, [resident.id]).result(), "an observation")
+                eventually(lambda: desk.submit(queries.clips_stored, [resident.id]).result(), "an observation")
             finally:
                 watching.terminate()
         assert watching.returncode == 0

@@ -7,7 +7,7 @@ from contextlib import ExitStack
 
 import pytest
 
-from benchmarks.installation import PATIENCE_S, environment_with, office_of, script
+from harness.installation import PATIENCE_S, environment_with, script, shell_of
 from healthcare.site import data_folder
 from healthcare.site.certificates import of_our_own
 from healthcare.site.serve import sole_use_of
@@ -18,7 +18,7 @@ from tests.system import inside
 class Home:
     def __init__(self, stack, folder, **settings):
         self.folder, self.environment = folder, environment_with(MIEN_DATA_DIR=str(folder), **settings)
-        self._desk = stack.enter_context(office_of(self.environment))
+        self._desk = stack.enter_context(shell_of(self.environment))
 
     def call(self, function, *arguments):
         return self._desk.submit(function, *arguments).result()

@@ -4,7 +4,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from benchmarks.installation import environment_with
+from harness.installation import environment_with
 from tests import needs
 
 

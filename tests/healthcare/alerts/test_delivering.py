@@ -11,7 +11,7 @@ from django.test import Client
 from django.utils import timezone
 from kombu.exceptions import OperationalError
 
-from benchmarks.installation import free_port
+from harness.installation import free_port
 from healthcare.alerts import services, tasks
 from healthcare.alerts.delivery import courier, outbox, targets
 from healthcare.alerts.escalation import Level

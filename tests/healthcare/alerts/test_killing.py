@@ -11,7 +11,7 @@ import pytest
 from django.db import connection
 from django.utils import timezone
 
-from benchmarks.installation import PATIENCE_S, environment_with, eventually
+from harness.installation import PATIENCE_S, environment_with, eventually
 from healthcare.alerts import liveness
 from healthcare.alerts.escalation import Level
 from healthcare.alerts.models import Channel, Delivery

@@ -9,7 +9,7 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from benchmarks.installation import eventually
+from harness.installation import eventually
 from healthcare.audit.models import Action, Entry
 from healthcare.exports import file_store, orders, scratch, streaming, tasks, worker
 from healthcare.exports.formats import fhir

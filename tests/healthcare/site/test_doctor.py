@@ -7,7 +7,7 @@ import pytest
 import time_machine
 from django.utils import timezone
 
-from benchmarks.installation import environment_with, free_port, script
+from harness.installation import environment_with, free_port, script
 from healthcare.alerts import liveness
 from healthcare.alerts.models import Target
 from healthcare.residents.services import hold_consents

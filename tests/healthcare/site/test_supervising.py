@@ -5,7 +5,7 @@ from types import SimpleNamespace
 import pytest
 import time_machine
 
-from benchmarks.installation import eventually
+from harness.installation import eventually
 from healthcare.site import processes, programs
 from healthcare.site.processes import Program, Supervisor
 from healthcare.site.pulse import is_getting_on

@@ -3,7 +3,7 @@
 from datetime import UTC, date, datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
-from benchmarks.simulated_changes import counted, tally_of
+from harness.simulated_changes import counted, tally_of
 from healthcare.residents.models import Stay
 from healthcare.timeline.ranges import Range, Step
 from healthcare.timeline.summaries import add_quarter_hours

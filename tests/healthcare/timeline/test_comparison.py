@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from benchmarks.simulated_changes import PIVOT, World, trials
+from harness.simulated_changes import PIVOT, World, trials
 from healthcare.timeline import uncertainty, words
 from healthcare.timeline.comparison import Why, compare
 from tests.healthcare.timeline.days import day_of, range_of

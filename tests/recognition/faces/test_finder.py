@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import array_shapes, arrays
 
-from benchmarks.data import FRONTAL_POSES, real_faces
+from harness.data import FRONTAL_POSES, real_faces
 from recognition.camera import Intrinsics
 from recognition.clip import Clip
 from recognition.files.clips import read_clips

@@ -1,0 +1,1 @@
+"""Throw-away installations, servers and data, for the tests and the benchmarks."""

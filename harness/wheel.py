@@ -1,0 +1,25 @@
+"""Mien as a wheel installs it. Its dependencies are those of this environment."""
+
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+
+from harness.installation import environment_with
+
+ROOT = Path(__file__).parents[1]
+
+
+def unpack_into(folder: Path) -> Path:
+    """Build the wheel with the project's own back end, and give the folder that stands in for site-packages."""
+    build = "import sys; sys.path.insert(0, 'deploy'); import wheel_build; wheel_build.build_wheel(sys.argv[1])"
+    subprocess.run([sys.executable, "-B", "-c", build, folder], cwd=ROOT, check=True, stdout=subprocess.DEVNULL)
+    [wheel] = folder.glob("*.whl")
+    with zipfile.ZipFile(wheel) as files:
+        files.extractall(folder / "site-packages")
+    return folder / "site-packages"
+
+
+def environment_of(site_packages: Path, home: Path) -> dict[str, str]:
+    """For a user who has never run it."""
+    return environment_with(PYTHONPATH=str(site_packages), HOME=str(home), XDG_CACHE_HOME="", NUMBA_CACHE_DIR="")
