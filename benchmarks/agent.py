@@ -39,7 +39,7 @@ PEOPLE = 6
 Figures = dict[str, object]
 
 
-def run() -> Figures:
+def run(*, tiny: bool) -> Figures:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "healthcare.site.settings")
     django.setup()
     from harness.database import seed

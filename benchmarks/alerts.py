@@ -34,7 +34,7 @@ class Result:
     """For each episode with 10 minutes in view, from when it was first in view. None if it was missed."""
 
 
-def run() -> dict[str, object]:
+def run(*, tiny: bool) -> dict[str, object]:
     everyone = pool.load().elders
     elders = everyone[len(everyone) // 2 :]
     usual = lives(elders)

@@ -1,9 +1,8 @@
 """How often the before-and-after's 95% interval holds the truth, and how often it finds a difference. Simulated."""
 
-import os
 from statistics import fmean
 
-import django
+from harness.simulated_changes import World, trials
 
 TRIALS = 2000
 WORLDS = [
@@ -18,14 +17,10 @@ WORLDS = [
 ]
 
 
-def run() -> dict[str, object]:
-    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "healthcare.site.settings")
-    django.setup()
-    from harness.simulated_changes import World, trials
-
+def run(*, tiny: bool) -> dict[str, object]:
     figures: dict[str, object] = {}
     for world in map(World._make, WORLDS):
-        results = list(trials(world, TRIALS))
+        results = list(trials(world, 5 if tiny else TRIALS))
         figures[str(world)] = {
             "holds_the_truth": round(fmean(result.low <= truth <= result.high for result, truth in results), 3),
             "finds_a_difference": round(fmean(result.is_clear for result, _ in results), 3),

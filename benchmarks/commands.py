@@ -25,7 +25,7 @@ CLIP = SAMPLES / "chair/happy"
 FACE_MODEL = Path(__file__).parents[2] / "shared/data/ict-facekit"
 
 
-def run() -> dict[str, object]:
+def run(*, tiny: bool) -> dict[str, object]:
     helps = {" ".join(words): _median_s(*words, "--help") for words in _every_command()}
     cost_of("mien-fer", "read", CLIP)  # A checkout compiles its kernels once.
     figures: dict[str, object] = {

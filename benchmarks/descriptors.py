@@ -25,16 +25,16 @@ class ScikitImageLbp(Descriptor):
         return codes
 
 
-def run() -> dict[str, object]:
+def run(*, tiny: bool) -> dict[str, object]:
     cv2.setNumThreads(1)
     photo = data.camera()  # type: ignore[no-untyped-call]
     ours, theirs = {}, {}
-    for size in SIZES_PX:
+    for size in SIZES_PX[: 1 if tiny else None]:
         images = cv2.resize(photo, (size, size), interpolation=cv2.INTER_AREA)[None]
         ours[size] = _microseconds(partial(Ldpp().transform, images))
         theirs[size] = _microseconds(partial(ScikitImageLbp().transform, images))
     return {
-        "ldpp_vs_skimage_lbp": round(min(theirs[size] / ours[size] for size in SIZES_PX), 1),
+        "ldpp_vs_skimage_lbp": round(min(theirs[size] / ours[size] for size in ours), 1),
         "ldpp_us": ours,
         "skimage_lbp_us": theirs,
     }

@@ -13,7 +13,7 @@ from harness.installation import SAMPLES, eventually, installed
 CLIPS_EACH = 36
 
 
-def run() -> dict[str, object]:
+def run(*, tiny: bool) -> dict[str, object]:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "healthcare.site.settings")
     django.setup()
     from benchmarks.observation_times import watching

@@ -29,7 +29,7 @@ KINDS = [
 _MB = 1e6
 
 
-def run() -> dict[str, object]:
+def run(*, tiny: bool) -> dict[str, object]:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "healthcare.site.settings")
     django.setup()
     from benchmarks.small_home import fill

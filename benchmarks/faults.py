@@ -12,7 +12,7 @@ BACK_ENDS = {"production": (750, 30), "embedded": (450, 25)}
 """The rooms, which each send a clip every 30 s, and the faults. Each kind strikes at least twice."""
 
 
-def run() -> dict[str, object]:
+def run(*, tiny: bool) -> dict[str, object]:
     keep_to_two_cores()
     people, chance = footage.simulated_elders(), random.Random(0)
     totals, injected, recoveries_s = Counter[str](), {}, []

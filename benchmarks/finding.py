@@ -26,14 +26,15 @@ NOSE_WITHIN_PX, NOSE_WITHIN_MM = 5, 12
 PEOPLE = 600
 
 
-def run() -> dict[str, object]:
-    finder, studio, tally = Finder.load(), Studio.open(FACE_MODEL), Tally()
-    for picture in real_faces():
+def run(*, tiny: bool) -> dict[str, object]:
+    finder, studio, tally = Finder.load(), Studio.open(FACE_MODEL, anny=not tiny), Tally()
+    for picture in real_faces()[: 1 if tiny else None]:
         found = inspect(finder, picture.clip).found
         hit = bool(found) and np.linalg.norm(found[0].nose_px - picture.landmarks_px("nose")) <= NOSE_WITHIN_PX
         figures = ["real_nose_found", *(["real_frontal_nose_found"] if picture.pose in FRONTAL_POSES else [])]
         tally.add((figure, picture.person, bool(hit)) for figure in figures)
-    for outcomes in simulate(lambda rng, n: list(_simulated(rng, studio, finder, HELD_OUT + n)), PEOPLE, 0, "Finding"):
+    count = 1 if tiny else PEOPLE
+    for outcomes in simulate(lambda rng, n: list(_simulated(rng, studio, finder, HELD_OUT + n)), count, 0, "Finding"):
         tally.add(outcomes)
     frames = [*DATA.glob("rooms/*.png"), *DATA.glob("rooms/*.tiff"), *DATA.glob("kinect2-pgm/*.pgm")]
     people = {path.name: finder.survey(next(read_clips(path))).people for path in sorted(frames)}

@@ -16,7 +16,7 @@ STEP_DOWN = 0.8
 OVERLOAD = 2
 
 
-def run() -> dict[str, object]:
+def run(*, tiny: bool) -> dict[str, object]:
     keep_to_two_cores()
     people = footage.simulated_elders()
     takes = [take for person in people for take in (*person.calm, *person.distressed)]

@@ -16,7 +16,7 @@ from recognition.evaluation.split import Split
 from recognition.simulation.studio import Studio
 
 
-def run() -> dict[str, object]:
+def run(*, tiny: bool) -> dict[str, object]:
     cast, proposed = Cast(Studio.open(FACE_MODEL)), [METHODS["ldpp-dbn"]]
     alone, against_rest = cast.depth_clips()
     few_people, _ = replace(cast, people=4, takes=10).depth_clips()

@@ -44,7 +44,7 @@ class _Home:
     clients: Mapping[str, httpx.Client]
 
 
-def run() -> dict[str, object]:
+def run(*, tiny: bool) -> dict[str, object]:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "healthcare.site.settings")
     django.setup()
     with postgresql() as database, redis() as broker:

@@ -46,10 +46,11 @@ class Results:
     """The likeliest class's probability, and whether that class was right."""
 
 
-def run() -> dict[str, object]:
-    studio, pictures = Studio.open(FACE_MODEL), real_faces()
+def run(*, tiny: bool) -> dict[str, object]:
+    studio, pictures = Studio.open(FACE_MODEL, anny=not tiny), real_faces()
     readers = {name: Reader.load(name) for name in SHIPPED_MODELS}
-    elders = simulate(lambda rng, n: on_an_elder(rng, studio, FIRST_ELDER + n, readers), ELDERS, 0, "Reading elders")
+    count = 1 if tiny else ELDERS
+    elders = simulate(lambda rng, n: on_an_elder(rng, studio, FIRST_ELDER + n, readers), count, 0, "Reading elders")
     figures, intervals = {}, {}
     for name, reader in readers.items():
         tally = Tally()

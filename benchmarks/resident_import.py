@@ -20,7 +20,7 @@ ROWS = 2000
 ROUNDS = 5
 
 
-def run() -> dict[str, object]:
+def run(*, tiny: bool) -> dict[str, object]:
     with TemporaryDirectory(prefix="mien-") as folder, shell_of(environment_with(MIEN_DATA_DIR=folder)) as shell:
         shell.submit(call_command, "migrate", verbosity=0).result()
 

@@ -33,7 +33,7 @@ BUSY_ROOM = DATA / "rooms" / "capture0005.png"
 Job = tuple[Clip, RestingFace]
 
 
-def run() -> dict[str, object]:
+def run(*, tiny: bool) -> dict[str, object]:
     network, ldpp_dbn = Reader.load(), Reader.load("ldpp-dbn")
     jobs = list(_jobs(network))
     busy_room_mm = next(read_clips(BUSY_ROOM)).frames_mm

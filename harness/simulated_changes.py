@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+import harness.database  # noqa: F401  # It sets Django up.
 from healthcare.timeline.comparison import Comparison, compare
 from healthcare.timeline.ranges import Period, Range, Step
 from healthcare.timeline.rules import Hours, Tally, day_bounds
