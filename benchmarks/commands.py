@@ -19,7 +19,7 @@ from benchmarks.command_costs import server
 from benchmarks.command_costs.stopwatch import Cost, cost_of
 from harness import wheel
 from harness.installation import SAMPLES, environment_with, free_port
-from healthcare.site import management
+from healthcare.operations import management
 
 CLIP = SAMPLES / "chair/happy"
 FACE_MODEL = Path(__file__).parents[2] / "shared/data/ict-facekit"

@@ -8,7 +8,7 @@ from PIL import Image
 from playwright.sync_api import Browser, Page, ViewportSize, sync_playwright
 
 from harness.installation import PATIENCE_S, environment_with, free_port, running, script
-from healthcare.site.demo import cast
+from healthcare.operations.demo import cast
 
 FOLDER = Path(__file__).parent / "pictures"
 PHONE = ViewportSize(width=390, height=760)

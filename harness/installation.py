@@ -19,7 +19,7 @@ import django
 from django.conf import settings as django_settings
 
 import recognition
-from healthcare.site.serve import listens
+from healthcare.operations.serve import listens
 
 P = ParamSpec("P")
 T = TypeVar("T")

@@ -12,7 +12,7 @@ from benchmarks.command_costs.stopwatch import Cost, cost_of
 from benchmarks.resident_import import write_residents
 from harness import servers
 from harness.installation import SAMPLES, environment_with, free_port, script, shell_of
-from healthcare.site.serve import listens
+from healthcare.operations.serve import listens
 
 RESIDENTS, CLIPS = 40, 6
 

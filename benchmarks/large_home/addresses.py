@@ -10,9 +10,10 @@ from django.utils import timezone
 
 from healthcare.accounts import links, tokens
 from healthcare.accounts.models import Role, User
-from healthcare.alerts.delivery import targets
-from healthcare.alerts.models import Alert, Change, Delivery, Target
+from healthcare.alerts.models import Alert, Change
 from healthcare.api import metrics
+from healthcare.delivery import targets
+from healthcare.delivery.models import Delivery, Target
 from healthcare.exports.tables import TABLES
 from healthcare.home.models import Unit
 from healthcare.residents.models import QuietHours, Stay

@@ -13,11 +13,11 @@ from healthcare.alerts import episodes
 from healthcare.alerts.models import Episode
 from healthcare.audit.models import Action, Entry
 from healthcare.home.queries import the_home
+from healthcare.operations.demo.cast import Character
+from healthcare.operations.demo.history import EVERYDAY_NOTES, Life
 from healthcare.residents.models import Exclusion
 from healthcare.residents.rules import PAUSE_LASTS, Refusal
 from healthcare.sensors.models import Sensor
-from healthcare.site.demo.cast import Character
-from healthcare.site.demo.history import EVERYDAY_NOTES, Life
 from healthcare.timeline.models import Day, Note, NoteKind, Observation, QuarterHour
 from healthcare.timeline.rules import QUARTER_HOUR, SLOT, floor, quarter_hours_between
 from healthcare.timeline.services import record

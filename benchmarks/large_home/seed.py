@@ -13,9 +13,10 @@ from harness.database.seed import PASSWORD
 from healthcare.accounts.models import Membership, Role, User
 from healthcare.accounts.services import add_user
 from healthcare.alerts import changes
-from healthcare.alerts.delivery import targets
-from healthcare.alerts.escalation import Level
-from healthcare.alerts.models import Alert, Channel, Delivery, Event, Outcome, Target
+from healthcare.alerts.models import Alert, Event, Outcome
+from healthcare.delivery import targets
+from healthcare.delivery.levels import Level
+from healthcare.delivery.models import Channel, Delivery, Target
 from healthcare.home.models import Unit
 from healthcare.home.services import add_place, add_room, add_unit, create_home
 from healthcare.residents.models import Stay

@@ -9,12 +9,12 @@ from healthcare.accounts.models import Role, User
 from healthcare.accounts.services import add_user
 from healthcare.home.models import Room, Unit
 from healthcare.home.services import add_place, add_room, add_unit, create_home
+from healthcare.operations.demo.rooms import resting_face
 from healthcare.residents.resting import store_resting_face
 from healthcare.residents.services import admit, record_consent
 from healthcare.sensors import certificate
 from healthcare.sensors.models import Sensor
 from healthcare.sensors.services import offer_pairing, register_sensor
-from healthcare.site.demo.rooms import resting_face
 
 PASSWORD = "throw-away home"
 

@@ -13,9 +13,9 @@ from harness.database.seed import PASSWORD
 from healthcare.accounts import tokens
 from healthcare.accounts.models import Role, User
 from healthcare.accounts.services import add_user
-from healthcare.alerts.delivery.channels import new_signing_key
-from healthcare.alerts.escalation import Level
-from healthcare.alerts.models import Channel, Target
+from healthcare.delivery.channels import new_signing_key
+from healthcare.delivery.levels import Level
+from healthcare.delivery.models import Channel, Target
 from healthcare.home.models import Place, Room, Unit
 from healthcare.home.services import add_unit, create_home
 from healthcare.residents.models import Consent, Occupancy, QuietHours, Resident, RestingFace, Stay

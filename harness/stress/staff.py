@@ -16,7 +16,7 @@ from django.urls import reverse
 
 from harness.database.seed import PASSWORD
 from harness.installation import free_port
-from healthcare.alerts.models import Delivery
+from healthcare.delivery.models import Delivery
 
 
 class Screen:

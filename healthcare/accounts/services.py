@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from healthcare.accounts.models import Membership, Role, User
 from healthcare.accounts.queries import home_administrators
 from healthcare.home.models import Unit
-from healthcare.home.services import lock_paperwork
+from healthcare.home.services import lock_home
 
 
 class Grant(NamedTuple):
@@ -83,7 +83,7 @@ def reactivate(user: User) -> None:
 
 
 def _keep_an_administrator_besides(user: User) -> None:
-    lock_paperwork()
+    lock_home()
     administrators = list(home_administrators())
     if user in administrators and not any(each != user and each.has_usable_password() for each in administrators):
         raise ValidationError(_("The home needs an administrator of every unit who can sign in. Add another first."))

@@ -4,19 +4,11 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import timedelta
 
-from django.db.models import IntegerChoices
-from django.utils.translation import gettext_lazy as _
+from healthcare.delivery.levels import Level
 
 ANSWER_HOLDS = timedelta(minutes=15)
 DUTY_LASTS = timedelta(hours=12)
 LONGEST_SILENCE = timedelta(hours=8)
-
-
-class Level(IntegerChoices):
-    NOBODY = 0, _("nobody")
-    CAREGIVERS = 1, _("the unit's caregivers")
-    SENIOR = 2, _("the unit's senior")
-    EVERY_UNIT = 3, _("every unit")
 
 
 WAITS = {

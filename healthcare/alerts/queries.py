@@ -5,8 +5,10 @@ from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
 from django.utils import timezone
 
 from healthcare.accounts.models import CARE_ROLES, Role, User
-from healthcare.alerts.escalation import DUTY_LASTS, Level
-from healthcare.alerts.models import Alert, Delivery, Duty, Event, Silence
+from healthcare.alerts.escalation import DUTY_LASTS
+from healthcare.alerts.models import Alert, Duty, Event, Silence
+from healthcare.delivery.levels import Level
+from healthcare.delivery.models import Delivery
 from healthcare.home.compiled import compiled
 from healthcare.residents.queries import stays_known_to
 

@@ -9,10 +9,12 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from healthcare.accounts.models import User
-from healthcare.alerts import duty
-from healthcare.alerts.delivery import outbox
-from healthcare.alerts.escalation import ANSWER_HOLDS, LONGEST_SILENCE, WAITS, Level, next_level, people_at
-from healthcare.alerts.models import Alert, Delivery, Duty, Event, Fault, Outcome, Pulse, Silence
+from healthcare.alerts import calls, duty
+from healthcare.alerts.escalation import ANSWER_HOLDS, LONGEST_SILENCE, WAITS, next_level, people_at
+from healthcare.alerts.models import Alert, Duty, Event, Outcome, Silence
+from healthcare.delivery import outbox
+from healthcare.delivery.levels import Level
+from healthcare.delivery.models import Delivery
 from healthcare.residents.models import Exclusion, Stay
 from healthcare.residents.rules import Refusal
 from healthcare.residents.services import lock
@@ -77,7 +79,7 @@ def answer(alert: Alert, *, by: User) -> bool:
         return False
     _change(alert, answered_at=now, answered_by=by, call_at=alert.call_at and now + ANSWER_HOLDS)
     _heed(alert, now, Event.Kind.ANSWERED, by=by)
-    outbox.stand_down(alert, Delivery.Kind.ANSWERED)
+    calls.stand_down(alert, Delivery.Kind.ANSWERED)
     return True
 
 
@@ -90,7 +92,7 @@ def close(alert: Alert, outcome: Outcome, *, by: User, came_before: str = "", no
     notes = {"came_before": came_before, "note": note, "helped": helped}
     _change(alert, closed_at=now, closed_by=by, outcome=outcome, call_at=None, **notes)
     _heed(alert, now, Event.Kind.CLOSED, by=by)
-    outbox.stand_down(alert, Delivery.Kind.CLOSED)
+    calls.stand_down(alert, Delivery.Kind.CLOSED)
     return True
 
 
@@ -114,7 +116,7 @@ def silence(resident_id: int, lasting: timedelta, *, by: User) -> Silence:
     if alert := _open_alert_of(resident_id):
         _heed(alert, now, Event.Kind.SILENCED, by=by, until=now + lasting)
         _start_over(alert, now)
-        outbox.stand_down(alert, Delivery.Kind.HELD)
+        calls.stand_down(alert, Delivery.Kind.HELD)
     return Silence.objects.create(resident_id=resident_id, by=by, starts_at=now, ends_at=now + lasting)
 
 
@@ -137,7 +139,7 @@ def follow(stay: Stay) -> None:
         _change(alert, room=stay.room)
         _start_over(alert, now)
         alert.events.create(at=now, kind=Event.Kind.MOVED, room=stay.room)
-        outbox.stand_down(alert, Delivery.Kind.HELD)
+        calls.stand_down(alert, Delivery.Kind.HELD)
 
 
 @transaction.atomic
@@ -147,7 +149,7 @@ def hold_for_absence(resident_id: int) -> None:
     if (alert := _open_alert_of(resident_id)) and alert.call_at:
         _change(alert, level=Level.NOBODY, call_at=None)
         _heed(alert, timezone.now(), Event.Kind.HELD_FOR_ABSENCE)
-        outbox.stand_down(alert, Delivery.Kind.HELD)
+        calls.stand_down(alert, Delivery.Kind.HELD)
 
 
 def _call(alert: Alert, now: datetime) -> None:
@@ -156,7 +158,7 @@ def _call(alert: Alert, now: datetime) -> None:
     people = people_at(level, unit_id, on_duty)
     _change(alert, trial=False, level=level, call_at=now + WAITS[level], first_called_at=alert.first_called_at or now)
     alert.events.create(at=now, kind=Event.Kind.CALLED, level=level, on_duty=len(people))
-    outbox.call(alert, level, people)
+    calls.call(alert, level, people)
 
 
 def _heed(alert: Alert, now: datetime, kind: Event.Kind, **details: object) -> None:
@@ -200,7 +202,6 @@ def _change(alert: Alert, **fields: object) -> None:
 @transaction.atomic
 def after_restore() -> None:
     """What was under way when the backup was made is long over. Its open alerts are shown, but call nobody."""
-    Delivery.objects.waiting().update(due_at=None)
+    outbox.drop_waiting()
     Alert.objects.filter(closed_at=None).update(level=Level.NOBODY, call_at=None)
-    for model in (Duty, Fault, Pulse):
-        model.objects.all().delete()
+    Duty.objects.all().delete()

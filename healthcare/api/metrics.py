@@ -14,8 +14,10 @@ from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, Metric, generate_latest
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily
 from prometheus_client.registry import Collector
 
-from healthcare.alerts import liveness
-from healthcare.alerts.models import Alert, Delivery, Fault, FaultKind, Target
+from healthcare.alerts.models import Alert
+from healthcare.delivery.models import Delivery, Target
+from healthcare.faults import liveness
+from healthcare.faults.models import Fault, FaultKind
 from healthcare.ingest.models import Upload
 from healthcare.residents.models import Stay
 from healthcare.residents.queries import consents_held

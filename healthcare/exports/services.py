@@ -13,7 +13,7 @@ from healthcare.exports import file_store, rules
 from healthcare.exports.models import Job
 from healthcare.exports.orders import Order
 from healthcare.exports.queries import jobs_of
-from healthcare.home.services import lock_paperwork
+from healthcare.home.services import lock_home
 from healthcare.residents.services import lock
 
 
@@ -25,7 +25,7 @@ def record(order: Order, action: Action, *, by: User) -> None:
 def queue(order: Order, *, by: User) -> Job:
     """Under each resident's lock, so that a striking out either finds this job or is over before it starts."""
     selection = order.selection
-    lock_paperwork()
+    lock_home()
     _refuse_too_many(jobs_of(by))
     for resident_id in selection.resident_ids:
         lock(resident_id)

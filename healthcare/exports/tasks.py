@@ -1,15 +1,9 @@
-import logging
-
 from celery import shared_task
-from kombu.exceptions import OperationalError
 
+from healthcare import queues
 from healthcare.exports import rules, scratch, services, worker
 from healthcare.exports.models import Job
 
-logger = logging.getLogger(__name__)
-
-QUEUE = "exports"
-"""It has a worker of its own, so that no clip or alert waits for an export."""
 _WAKING_LASTS_S = 120
 
 
@@ -22,17 +16,11 @@ def make(job_id: int) -> None:
 def sweep() -> None:
     services.take_back_from_the_dead()
     for job in Job.objects.filter(state=Job.State.WAITING).order_by("pk"):
-        if not wake_worker(job):
-            break
+        wake_worker(job)
     services.tidy()
     scratch.delete_abandoned()
 
 
-def wake_worker(job: Job) -> bool:
-    """False if the broker is down. The job is safe in the database, and the sweep will try again."""
-    try:
-        make.apply_async((job.pk,), queue=QUEUE, expires=_WAKING_LASTS_S)
-    except (OperationalError, OSError) as error:
-        logger.warning("Could not queue %s: %s", job, error)
-        return False
-    return True
+def wake_worker(job: Job) -> None:
+    """Exports have a worker of their own, so that no clip or alert waits for one."""
+    queues.wake(make, job.pk, queue=queues.EXPORTS, expires=_WAKING_LASTS_S)

@@ -10,10 +10,10 @@ from django.utils import timezone
 from django.utils.dateformat import format as format_date
 from django.utils.translation import gettext as _
 
-Row = TypeVar("Row", bound="Dated")
+DatedModel = TypeVar("DatedModel", bound="Dated")
 
 
-class DatedQuerySet(models.QuerySet[Row]):
+class DatedQuerySet(models.QuerySet[DatedModel]):
     def current(self) -> Self:
         return self.filter(ends_at=None)
 
@@ -46,7 +46,7 @@ class Dated(models.Model):
 
 
 def since_or_now(since: datetime | None) -> datetime:
-    """Paperwork may be late but never early, so a span without an end is one that holds now."""
+    """A change may be recorded late but never early, so a span without an end is one that holds now."""
     now = timezone.now()
     if since and since > now:
         raise ValidationError(_("That time is in the future. Record it once it has happened."))

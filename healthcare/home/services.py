@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 from healthcare.home.models import Home, Place, Room, Unit
 
 
-def lock_paperwork() -> None:
+def lock_home() -> None:
     """Changes to who stays where, and who administers, take turns. They are rare, and may touch several people."""
     Home.objects.select_for_update().first()
 

@@ -1,24 +1,17 @@
 from __future__ import annotations
 
-import logging
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from celery import shared_task
 from celery.signals import worker_init, worker_process_init
-from django.core.cache import cache
-from kombu.exceptions import OperationalError
 
+from healthcare import queues
 from healthcare.ingest import queries, rules, services, worker
 from healthcare.residents import resting
 
 if TYPE_CHECKING:
     from healthcare.ingest.recogniser import Recogniser
-
-logger = logging.getLogger(__name__)
-
-QUEUE = "clips"
-BROKER_RESTS_S = 5
 
 
 @shared_task
@@ -31,19 +24,12 @@ def read_waiting() -> None:
 def sweep() -> None:
     for _ in range(0, queries.clips_waiting(), rules.CLIPS_A_TASK):
         wake_worker()
-    resting.fail_overdue_sittings()
+    resting.fail_overdue_calibrations()
     services.tidy()
 
 
 def wake_worker() -> None:
-    """If the broker is down, the uploads are safe in the database, and a later message does for them too."""
-    if cache.get("broker-is-down"):  # One that hangs would hold every upload until it timed out.
-        return
-    try:
-        read_waiting.apply_async((), queue=QUEUE)
-    except (OperationalError, OSError) as error:
-        logger.warning("Could not wake a worker: %s", error)
-        cache.set("broker-is-down", True, BROKER_RESTS_S)
+    queues.wake(read_waiting, queue=queues.CLIPS)
 
 
 def load_recogniser() -> Recogniser:
@@ -55,7 +41,7 @@ def load_recogniser() -> Recogniser:
 @worker_init.connect
 def _prepare_to_read(sender: Any, **kwargs: Any) -> None:
     """The libraries load before the fork, so that a process that crashed is soon replaced. The model loads after."""
-    if QUEUE in sender.app.amqp.queues.consume_from:
+    if queues.CLIPS in sender.app.amqp.queues.consume_from:
         import_module("healthcare.ingest.recogniser")
         worker_process_init.connect(_load_model)
 

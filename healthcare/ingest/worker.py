@@ -50,7 +50,7 @@ def _read(upload: Upload, recogniser: Recogniser) -> Reading:
     except (FileNotFoundError, WireError) as error:
         logger.error("The clip of %s is lost or damaged: %s", upload, error)
         return rules.GAVE_UP
-    sitting = resting.sitting_at(upload.resident_id, upload.captured_at)
-    if sitting and (sample := recogniser.resting_sample(clip)):
-        resting.add_sample(sitting, floor(upload.captured_at, SLOT), sample, recogniser.merge)
+    calibration = resting.calibration_at(upload.resident_id, upload.captured_at)
+    if calibration and (sample := recogniser.resting_sample(clip)):
+        resting.add_sample(calibration, floor(upload.captured_at, SLOT), sample, recogniser.merge)
     return recogniser.read(clip, resting.resting_face_of(upload.resident_id))

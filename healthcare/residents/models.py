@@ -152,7 +152,7 @@ class RestingFaceDate(models.Model):
         return f"resting face date {self.pk}"
 
 
-class Sitting(models.Model):
+class Calibration(models.Model):
     """One try at taking a resting face, begun by someone who saw that the resident was calm."""
 
     class State(models.TextChoices):
@@ -161,7 +161,7 @@ class Sitting(models.Model):
         FAILED = "failed"
         CANCELLED = "cancelled"
 
-    resident = models.ForeignKey(Resident, models.CASCADE, related_name="sittings")
+    resident = models.ForeignKey(Resident, models.CASCADE, related_name="calibrations")
     asked_by = models.ForeignKey(User, models.PROTECT, related_name="+")
     starts_at = models.DateTimeField()
     deadline = models.DateTimeField()
@@ -169,22 +169,24 @@ class Sitting(models.Model):
 
     class Meta:
         constraints = [
-            models.UniqueConstraint(fields=["resident"], condition=Q(state="gathering"), name="one_sitting_at_a_time"),
+            models.UniqueConstraint(
+                fields=["resident"], condition=Q(state="gathering"), name="one_calibration_at_a_time"
+            ),
         ]
 
     def __str__(self) -> str:
-        return f"sitting {self.pk}"
+        return f"calibration {self.pk}"
 
 
 class Sample(models.Model):
-    """What one clip adds to a sitting. Biometric data, kept only until the sitting ends."""
+    """What one clip adds to a calibration. Biometric data, kept only until the calibration ends."""
 
-    sitting = models.ForeignKey(Sitting, models.CASCADE, related_name="samples")
+    calibration = models.ForeignKey(Calibration, models.CASCADE, related_name="samples")
     slot = models.DateTimeField()
     data = models.BinaryField()
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["sitting", "slot"], name="one_sample_a_slot")]
+        constraints = [models.UniqueConstraint(fields=["calibration", "slot"], name="one_sample_a_slot")]
 
     def __str__(self) -> str:
         return f"sample {self.pk}"

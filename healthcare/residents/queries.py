@@ -7,7 +7,7 @@ from healthcare.accounts.models import CARE_ROLES, Role, User
 from healthcare.accounts.queries import units_of
 from healthcare.home.compiled import compiled
 from healthcare.home.queries import corridor_order
-from healthcare.residents.models import Consent, Exclusion, RestingFace, RestingFaceDate, Sitting, Stay
+from healthcare.residents.models import Calibration, Consent, Exclusion, RestingFace, RestingFaceDate, Stay
 
 
 def latest_stays() -> QuerySet[Stay]:
@@ -67,8 +67,8 @@ def resting_face_changes_of(resident_ids: Collection[int]) -> dict[int, list[dat
     return {resident_id: times[1:] for resident_id, times in taken.items()}
 
 
-def latest_sittings(resident_ids: Collection[int], since: datetime) -> dict[int, Sitting]:
-    return {sitting.resident_id: sitting for sitting in _sittings(list(resident_ids), since)}
+def latest_calibrations(resident_ids: Collection[int], since: datetime) -> dict[int, Calibration]:
+    return {calibration.resident_id: calibration for calibration in _calibrations(list(resident_ids), since)}
 
 
 # Every ward screen asks these every few seconds.
@@ -95,5 +95,5 @@ def _resting_face_dates(resident_ids: list[int]) -> QuerySet[RestingFace, tuple[
 
 
 @compiled
-def _sittings(resident_ids: list[int], since: datetime) -> QuerySet[Sitting]:
-    return Sitting.objects.filter(resident__in=resident_ids, deadline__gt=since).order_by("pk")
+def _calibrations(resident_ids: list[int], since: datetime) -> QuerySet[Calibration]:
+    return Calibration.objects.filter(resident__in=resident_ids, deadline__gt=since).order_by("pk")

@@ -12,51 +12,51 @@ from django.utils.translation import gettext as _
 from healthcare.accounts.models import User
 from healthcare.home.compiled import compiled
 from healthcare.residents import consent
-from healthcare.residents.models import Resident, RestingFace, Sitting
+from healthcare.residents.models import Calibration, Resident, RestingFace
 from healthcare.residents.services import lock
 
 TIME_TO_STEP_OUT = timedelta(seconds=15)
 SAMPLES_NEEDED = 6  # A minute of clips.
 # An agent that saw the caregiver sends nothing for two minutes. That leaves three in which to find a readable one.
-SITTING_LASTS = timedelta(minutes=5)
+CALIBRATION_LASTS = timedelta(minutes=5)
 LAST_CLIP_ARRIVES_WITHIN = timedelta(seconds=20)
 
 
 @transaction.atomic
-def begin_sitting(resident: Resident, *, by: User) -> Sitting:
-    """Someone says that the resident is calm right now. Pressing twice begins one sitting."""
+def begin_calibration(resident: Resident, *, by: User) -> Calibration:
+    """Someone says that the resident is calm right now. Pressing twice begins one calibration."""
     lock(resident.pk)
     now = timezone.now()
     if refusal := consent.refusal_for(resident, now):
         raise ValidationError(_("The resting face cannot be taken. %(why)s.") % {"why": refusal.label})
-    for earlier in resident.sittings.filter(state=Sitting.State.GATHERING):
-        if state_at(earlier, now) == Sitting.State.FAILED:
-            _end(earlier, Sitting.State.FAILED)
+    for earlier in resident.calibrations.filter(state=Calibration.State.GATHERING):
+        if state_at(earlier, now) == Calibration.State.FAILED:
+            _end(earlier, Calibration.State.FAILED)
     starts_at = now + TIME_TO_STEP_OUT
-    sitting, _created = Sitting.objects.get_or_create(
+    calibration, _created = Calibration.objects.get_or_create(
         resident=resident,
-        state=Sitting.State.GATHERING,
-        defaults={"asked_by": by, "starts_at": starts_at, "deadline": starts_at + SITTING_LASTS},
+        state=Calibration.State.GATHERING,
+        defaults={"asked_by": by, "starts_at": starts_at, "deadline": starts_at + CALIBRATION_LASTS},
     )
-    return sitting
+    return calibration
 
 
-def sitting_at(resident_id: int, moment: datetime) -> Sitting | None:
-    """The sitting that wants a clip captured at this moment, if anyone asked for one."""
-    return next(iter(_sittings_at(resident_id, moment)), None)
+def calibration_at(resident_id: int, moment: datetime) -> Calibration | None:
+    """The calibration that wants a clip captured at this moment, if anyone asked for one."""
+    return next(iter(_calibrations_at(resident_id, moment)), None)
 
 
 @transaction.atomic
-def add_sample(sitting: Sitting, slot: datetime, data: bytes, merge: Callable[[list[bytes]], bytes]) -> None:
+def add_sample(calibration: Calibration, slot: datetime, data: bytes, merge: Callable[[list[bytes]], bytes]) -> None:
     """Keep a sample, and with the last one that is needed replace the resident's resting face."""
-    lock(sitting.resident_id)
-    if not Sitting.objects.filter(pk=sitting.pk, state=Sitting.State.GATHERING).exists():
+    lock(calibration.resident_id)
+    if not Calibration.objects.filter(pk=calibration.pk, state=Calibration.State.GATHERING).exists():
         return
-    sitting.samples.get_or_create(slot=slot, defaults={"data": data})
-    samples = [bytes(sample.data) for sample in sitting.samples.order_by("slot")]
+    calibration.samples.get_or_create(slot=slot, defaults={"data": data})
+    samples = [bytes(sample.data) for sample in calibration.samples.order_by("slot")]
     if len(samples) >= SAMPLES_NEEDED:
-        store_resting_face(sitting.resident, merge(samples), taken_at=slot)
-        _end(sitting, Sitting.State.DONE)
+        store_resting_face(calibration.resident, merge(samples), taken_at=slot)
+        _end(calibration, Calibration.State.DONE)
 
 
 def store_resting_face(resident: Resident, data: bytes, *, taken_at: datetime) -> None:
@@ -68,47 +68,47 @@ def resting_face_of(resident_id: int) -> bytes | None:
     return next((bytes(face.data) for face in _resting_faces(resident_id)), None)
 
 
-def cancel_sitting(resident: Resident) -> None:
-    for sitting in resident.sittings.filter(state=Sitting.State.GATHERING):
-        _end(sitting, Sitting.State.CANCELLED)
+def cancel_calibration(resident: Resident) -> None:
+    for calibration in resident.calibrations.filter(state=Calibration.State.GATHERING):
+        _end(calibration, Calibration.State.CANCELLED)
 
 
-def state_at(sitting: Sitting, now: datetime) -> Sitting.State:
+def state_at(calibration: Calibration, now: datetime) -> Calibration.State:
     """One that ran out of time has failed, even if no sweep is running to record that."""
-    overdue = sitting.state == Sitting.State.GATHERING and now > sitting.deadline + LAST_CLIP_ARRIVES_WITHIN
-    return Sitting.State.FAILED if overdue else Sitting.State(sitting.state)
+    overdue = calibration.state == Calibration.State.GATHERING and now > calibration.deadline + LAST_CLIP_ARRIVES_WITHIN
+    return Calibration.State.FAILED if overdue else Calibration.State(calibration.state)
 
 
-def fail_overdue_sittings() -> None:
+def fail_overdue_calibrations() -> None:
     """An earlier resting face stays as it was."""
-    for sitting in Sitting.objects.filter(state=Sitting.State.GATHERING):
-        if state_at(sitting, timezone.now()) == Sitting.State.FAILED:
-            _end(sitting, Sitting.State.FAILED)
+    for calibration in Calibration.objects.filter(state=Calibration.State.GATHERING):
+        if state_at(calibration, timezone.now()) == Calibration.State.FAILED:
+            _end(calibration, Calibration.State.FAILED)
 
 
 @transaction.atomic
 def erase_resting_face(resident: Resident) -> None:
-    cancel_sitting(resident)
+    cancel_calibration(resident)
     RestingFace.objects.filter(resident=resident).delete()
 
 
 def erase_if_taken_between(resident: Resident, start: datetime, end: datetime) -> None:
     """A face from a span that was struck out may be someone else's. `taken_at` is that of its last sample."""
-    for sitting in resident.sittings.filter(state=Sitting.State.GATHERING, starts_at__lt=end):
-        _end(sitting, Sitting.State.CANCELLED)
-    RestingFace.objects.filter(resident=resident, taken_at__gte=start, taken_at__lt=end + SITTING_LASTS).delete()
+    for calibration in resident.calibrations.filter(state=Calibration.State.GATHERING, starts_at__lt=end):
+        _end(calibration, Calibration.State.CANCELLED)
+    RestingFace.objects.filter(resident=resident, taken_at__gte=start, taken_at__lt=end + CALIBRATION_LASTS).delete()
 
 
 @transaction.atomic
-def _end(sitting: Sitting, state: Sitting.State) -> None:
-    lock(sitting.resident_id)
-    sitting.samples.all().delete()
-    Sitting.objects.filter(pk=sitting.pk, state=Sitting.State.GATHERING).update(state=state)
+def _end(calibration: Calibration, state: Calibration.State) -> None:
+    lock(calibration.resident_id)
+    calibration.samples.all().delete()
+    Calibration.objects.filter(pk=calibration.pk, state=Calibration.State.GATHERING).update(state=state)
 
 
 @compiled
-def _sittings_at(resident_id: int, moment: datetime) -> QuerySet[Sitting]:
-    gathering = Sitting.objects.filter(resident=resident_id, state=Sitting.State.GATHERING)
+def _calibrations_at(resident_id: int, moment: datetime) -> QuerySet[Calibration]:
+    gathering = Calibration.objects.filter(resident=resident_id, state=Calibration.State.GATHERING)
     return gathering.filter(starts_at__lte=moment, deadline__gt=moment)
 
 

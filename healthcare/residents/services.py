@@ -1,4 +1,4 @@
-"""Residents, stays and consents. Late paperwork reaches into other apps, so pages go through `healthcare.workflows`."""
+"""Residents, stays and consents. A backdated change affects other apps, so pages call `workflows`."""
 
 from collections.abc import Sequence
 from datetime import date, datetime
@@ -13,7 +13,7 @@ from healthcare.accounts.models import User
 from healthcare.home.compiled import compiled
 from healthcare.home.dated import in_words, since_or_now
 from healthcare.home.models import Place
-from healthcare.home.services import lock_paperwork
+from healthcare.home.services import lock_home
 from healthcare.residents.models import Consent, Occupancy, Resident, Stay
 
 
@@ -43,7 +43,7 @@ def save_resident(resident: Resident) -> Resident:
 
 @transaction.atomic
 def begin_stay(resident: Resident, places: Sequence[Place], since: datetime) -> Stay:
-    lock_paperwork()
+    lock_home()
     if len({place.room_id for place in places}) != 1:
         raise ValidationError(_("A stay covers one or more places, all in one room."))
     if Stay.objects.reaching_past(since).filter(resident=resident).exists():
@@ -54,7 +54,7 @@ def begin_stay(resident: Resident, places: Sequence[Place], since: datetime) -> 
 
 
 def create_stays(wanted: Sequence[tuple[Resident, Sequence[Place], datetime]]) -> list[Stay]:
-    """For a caller that holds the paperwork's lock, and has checked that these places are free."""
+    """For a caller that holds the home's lock, and has checked that these places are free."""
     stays = Stay.objects.bulk_create(
         Stay(resident=resident, room=places[0].room, starts_at=since) for resident, places, since in wanted
     )
@@ -76,7 +76,7 @@ def why_taken(occupancy: Occupancy) -> str:
 
 @transaction.atomic
 def end_stay(resident: Resident, since: datetime) -> Stay:
-    lock_paperwork()
+    lock_home()
     lock(resident.pk)
     stay = current_stay(resident, covering=since)
     stay.ends_at = since

@@ -3,14 +3,16 @@
 import io
 import os
 import sys
+from importlib.resources import files
 
 import django.core.management
 from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line, find_commands, load_command_class
 
-from healthcare.site import data_folder, management
+from healthcare.site import data_folder
 
+COMMANDS_APP = "healthcare.operations"
 HELP = {"help", "-h", "--help"}
 # The demo keeps a folder of its own, and a question should leave nothing behind.
 NEEDS_NO_DATA_FOLDER = {"demo", "doctor", "version", "--version"}
@@ -39,15 +41,15 @@ def main() -> None:
 
 def _helped(topic: list[str]) -> bool:
     """Help on Mien's commands and Django's core ones, without the half second that it takes to load Django's apps."""
-    own = sorted(find_commands(management.__path__[0]))
+    own = sorted(find_commands(str(files(COMMANDS_APP) / "management")))
     if not topic:
         print("usage: mien COMMAND [options]\n")
         for name in own:
-            print(f"  {name:<18}{load_command_class('healthcare.site', name).help.partition('. ')[0].rstrip('.')}")
+            print(f"  {name:<18}{load_command_class(COMMANDS_APP, name).help.partition('. ')[0].rstrip('.')}")
         print("\n`mien COMMAND --help` says more. Django's commands work too: `mien help --commands` lists them all.")
         return True
     djangos = find_commands(django.core.management.__path__[0])
-    package = "healthcare.site" if topic[0] in own else "django.core" if topic[0] in djangos else None
+    package = COMMANDS_APP if topic[0] in own else "django.core" if topic[0] in djangos else None
     if package:
         load_command_class(package, topic[0]).print_help("mien", topic[0])
     return bool(package)

@@ -8,6 +8,7 @@ import environ
 from django.core.exceptions import ImproperlyConfigured
 
 LOOPBACK = ["localhost", "127.0.0.1", "[::1]"]
+PULSE_VARIABLE = "MIEN_PULSE_FILE"
 
 # Not `environ.Env`, which takes a secret that starts with $ for the name of another variable.
 _VARIABLES = environ.FileAwareMapping()

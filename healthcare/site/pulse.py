@@ -15,7 +15,7 @@ from celery import bootsteps, signals
 from celery.worker import state
 from django.conf import settings
 
-from healthcare.site.processes import PULSE_VARIABLE
+from healthcare.site.environment import PULSE_VARIABLE
 
 EVERY_S = 5
 

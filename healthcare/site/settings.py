@@ -81,12 +81,14 @@ DEFAULT_FROM_EMAIL = text("MIEN_EMAIL_FROM") or "mien@localhost"
 # Pages and API
 
 INSTALLED_APPS = [
-    "healthcare.site",
+    "healthcare.operations",
     "healthcare.web",
     "healthcare.workflows",
+    "healthcare.faults",
     "healthcare.exports",
     "healthcare.ingest",
     "healthcare.alerts",
+    "healthcare.delivery",
     "healthcare.timeline",
     "healthcare.sensors",
     "healthcare.residents",

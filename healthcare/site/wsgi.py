@@ -16,7 +16,7 @@ _django = get_wsgi_application()
 threading.excepthook = logs.log_failed_thread
 storages["clips"]  # An S3 store imports much on first use, which no upload should wait for.
 
-from healthcare.workflows import standing_in  # noqa: E402  # It needs Django to be set up.
+from healthcare.workflows import standby  # noqa: E402  # It needs Django to be set up.
 
 # Load every view before the fork, and keep the collector from walking all that code again in the middle of a request.
 get_resolver().reverse_dict  # noqa: B018
@@ -24,5 +24,5 @@ gc.freeze()
 
 
 def application(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
-    standing_in.start()  # Here, because a thread started on import would not survive the server's fork.
+    standby.start()  # Here, because a thread started on import would not survive the server's fork.
     return _django(environ, start_response)

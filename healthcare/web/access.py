@@ -16,7 +16,7 @@ from django.views.decorators.cache import never_cache
 from healthcare.accounts import rules, second_factor
 from healthcare.accounts.models import CARE_ROLES, Role, User
 from healthcare.accounts.queries import roles_of, runs_the_home
-from healthcare.alerts.models import Fault
+from healthcare.faults.models import Fault
 from healthcare.home.models import Home
 from healthcare.home.queries import the_home
 from healthcare.web.presenters.menu import menu_for

@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from healthcare.home.models import Home
 from healthcare.home.queries import the_home
-from healthcare.home.services import lock_paperwork
+from healthcare.home.services import lock_home
 from healthcare.residents.models import Resident
 from healthcare.residents.queries import latest_stays
 from healthcare.timeline import services as timeline
@@ -21,7 +21,7 @@ def enforce() -> None:
     home, now = the_home(), timezone.now()
     for resident in _due_for_erasure(home, now):
         with transaction.atomic():
-            lock_paperwork()
+            lock_home()
             if _due_for_erasure(home, now).filter(pk=resident.pk).exists():  # They may have just been readmitted.
                 erase(resident, by=None)
     if home.detail_days:

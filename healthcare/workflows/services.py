@@ -1,4 +1,4 @@
-"""Paperwork about residents. It is often late, so each change holds from `since`, and returns what it struck out."""
+"""Changes of stay and consent. Each may be backdated: it holds from `since`, and returns what it struck out."""
 
 from collections.abc import Mapping, Sequence
 from datetime import datetime
@@ -15,7 +15,7 @@ from healthcare.audit.models import Action
 from healthcare.exports import services as exports
 from healthcare.home.dated import in_numbers, since_or_now
 from healthcare.home.models import Place
-from healthcare.home.services import lock_paperwork
+from healthcare.home.services import lock_home
 from healthcare.ingest.services import discard_clips_of
 from healthcare.residents import exclusions
 from healthcare.residents.models import Consent, Resident, Stay
@@ -90,7 +90,7 @@ def discharge(resident: Resident, *, by: User, since: datetime | None = None) ->
 @transaction.atomic
 def erase(resident: Resident, *, by: User | None) -> None:
     """All that remains is the audit log, which knows them only as a number."""
-    lock_paperwork()
+    lock_home()
     _refuse_to_forget_a_room_mate(resident)
     if by and resident.alerts.filter(call_at__isnull=False).exists():  # Nothing would tell a nurse-call system to stop.
         raise ValidationError(_("Staff are being called to their room. Try again once that is over."))
@@ -101,8 +101,8 @@ def erase(resident: Resident, *, by: User | None) -> None:
 
 
 def _late_by(since: datetime | None) -> tuple[datetime, datetime]:
-    """When the change happened, and now: the same moment unless the paperwork is late. Takes the paperwork's lock."""
-    lock_paperwork()
+    """When the change happened, and now: the same moment unless it is backdated. Takes the home's lock."""
+    lock_home()
     now = timezone.now()
     return since_or_now(since) if since else now, now
 

@@ -1,9 +1,12 @@
 from celery import shared_task
 from django.core.management import call_command
 
-from healthcare.alerts import changes, faults, liveness, services
-from healthcare.alerts.delivery import courier, outbox
-from healthcare.workflows import retention, watching
+from healthcare import queues
+from healthcare.alerts import changes, services
+from healthcare.delivery import outbox, sending
+from healthcare.faults import detection, liveness
+from healthcare.faults import services as faults
+from healthcare.workflows import retention
 
 
 @shared_task
@@ -21,20 +24,20 @@ def look_for_changes() -> None:
 @shared_task
 def call() -> None:
     services.escalate_overdue()
-    outbox.wake(courier.due_targets())
-    liveness.beat(liveness.DELIVERIES)
+    outbox.wake_senders(sending.due_targets())
+    liveness.beat(queues.DELIVERIES)
 
 
 @shared_task
 def pulse() -> None:
-    liveness.beat(liveness.UPKEEP)
+    liveness.beat(queues.UPKEEP)
 
 
 @shared_task
 def watch() -> None:
-    watching.watch()
+    detection.look_for_faults()
 
 
 @shared_task
 def heartbeat() -> None:
-    watching.send_heartbeat()
+    detection.send_heartbeat()

@@ -4,6 +4,7 @@ import email
 import re
 from datetime import UTC, datetime
 from email import policy
+from threading import Thread
 
 import pytest
 import time_machine
@@ -13,8 +14,10 @@ from django.core.cache import cache
 from django.db import connection
 
 from harness.installation import free_port
+from healthcare.delivery.tasks import deliver
 from healthcare.exports.tasks import make as make_export
 from healthcare.ingest import tasks
+from tests.healthcare.calling import ADDRESS, Phones, Receiver
 from tests.healthcare.story import Broker, Ward
 
 MORNING = datetime(2027, 1, 12, 9, 0, tzinfo=UTC)
@@ -89,3 +92,20 @@ def inbox(mail_port):
     server.start()
     yield server.handler
     server.stop()
+
+
+@pytest.fixture
+def phones(ward, settings, monkeypatch):
+    settings.EMAIL_HOST, settings.PUBLIC_ADDRESS = "127.0.0.1", ADDRESS
+    phones = Phones(ward)
+    monkeypatch.setattr(deliver, "apply_async", phones.wake)
+    return phones
+
+
+@pytest.fixture
+def receiver():
+    with Receiver() as server:
+        Thread(target=server.serve_forever, args=(0.01,)).start()
+        yield server
+        server.may_answer.set()
+        server.shutdown()

@@ -12,8 +12,8 @@ import httpx
 import pytest
 
 from harness.installation import PATIENCE_S, environment_with, eventually, free_port, running, script
-from healthcare.site.demo import cast
-from healthcare.site.serve import listens
+from healthcare.operations.demo import cast
+from healthcare.operations.serve import listens
 from tests.system.staff import signed_in
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="finds processes through /proc")

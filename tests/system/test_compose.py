@@ -147,7 +147,7 @@ def test_no_log_names_anyone_even_when_errors_quote_them(stack, call, resident, 
         "CREATE FUNCTION refuse() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN "
         f"RAISE check_violation USING MESSAGE = 'refused', DETAIL = 'Failing row contains ({NAME})'; END $$"
     )
-    for table in ("residents_resident", "timeline_observation", "alerts_pulse"):
+    for table in ("residents_resident", "timeline_observation", "faults_pulse"):
         database.execute(
             f"CREATE TRIGGER refuse BEFORE INSERT OR UPDATE ON {table} FOR EACH ROW EXECUTE FUNCTION refuse()"
         )

@@ -8,9 +8,9 @@ from contextlib import ExitStack
 import pytest
 
 from harness.installation import PATIENCE_S, environment_with, script, shell_of
+from healthcare.operations.certificates import of_our_own
+from healthcare.operations.serve import sole_use_of
 from healthcare.site import data_folder
-from healthcare.site.certificates import of_our_own
-from healthcare.site.serve import sole_use_of
 from tests import needs
 from tests.system import inside
 
@@ -35,7 +35,7 @@ def old(tmp_path_factory):
     with ExitStack() as stack:
         home = Home(stack, tmp_path_factory.mktemp("old"))
         data_folder.create(home.folder)
-        seed = [sys.executable, "-m", "healthcare.site.demo", "http://127.0.0.1:1", home.folder / "agent.toml"]
+        seed = [sys.executable, "-m", "healthcare.operations.demo", "http://127.0.0.1:1", home.folder / "agent.toml"]
         subprocess.run(seed, env=home.environment | {"DJANGO_SETTINGS_MODULE": "healthcare.site.settings"}, check=True)
         of_our_own(home.folder / "tls", ["localhost"])
         home.erased_id, home.backup = home.call(inside.add_the_awkward_cases), home.folder / "backup.mien"

@@ -16,7 +16,7 @@ def test_the_audit_log_the_paperwork_and_the_alerts_hold_on_postgresql():
             "workflows",
             "alerts/test_at_once.py",
             "test_compiled.py",
-            "site/test_backup.py",
+            "operations/test_backup.py",
             "exports/test_same_numbers.py",
         )
     ]

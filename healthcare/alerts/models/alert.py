@@ -5,7 +5,8 @@ from django.db.models import F, Q
 from django.utils.translation import gettext_lazy as _
 
 from healthcare.accounts.models import User
-from healthcare.alerts.escalation import ANSWER_HOLDS, Level
+from healthcare.alerts.escalation import ANSWER_HOLDS
+from healthcare.delivery.levels import Level
 from healthcare.home.dated import Dated
 from healthcare.home.models import Room
 from healthcare.residents.models import Resident

@@ -4,7 +4,7 @@ from django.core.exceptions import ValidationError
 from django.utils.translation import gettext_lazy as _
 
 from healthcare.workflows.importing.dates import Order
-from healthcare.workflows.importing.table import Row
+from healthcare.workflows.importing.table import SheetRow
 
 
 class UploadForm(forms.Form):
@@ -37,11 +37,11 @@ class ConfirmForm(forms.Form):
     order = forms.ChoiceField(choices=[(each, each) for each in Order], required=False, widget=forms.HiddenInput)
 
     @classmethod
-    def of(cls, rows: list[Row], order: str) -> "ConfirmForm":
+    def of(cls, rows: list[SheetRow], order: str) -> "ConfirmForm":
         return cls(initial={"rows": signing.dumps(rows, salt=__name__, compress=True), "order": order})
 
-    def clean_rows(self) -> list[Row]:
+    def clean_rows(self) -> list[SheetRow]:
         try:
-            return [Row(*row) for row in signing.loads(self.cleaned_data["rows"], salt=__name__)]
+            return [SheetRow(*row) for row in signing.loads(self.cleaned_data["rows"], salt=__name__)]
         except signing.BadSignature as error:
             raise ValidationError(_("The preview was damaged. Choose the file again.")) from error

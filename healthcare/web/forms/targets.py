@@ -6,8 +6,8 @@ from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
 
 from healthcare.accounts.models import Role, User
-from healthcare.alerts.escalation import Level
-from healthcare.alerts.models import Channel, Target
+from healthcare.delivery.levels import Level
+from healthcare.delivery.models import Channel, Target
 from healthcare.home.models import Unit
 from healthcare.web.forms.fields import ObjectField, offer
 

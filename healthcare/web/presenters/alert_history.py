@@ -7,7 +7,8 @@ from typing import NamedTuple
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from healthcare.alerts.models import Alert, Delivery, Event
+from healthcare.alerts.models import Alert, Event
+from healthcare.delivery.models import Delivery
 
 
 class Line(NamedTuple):

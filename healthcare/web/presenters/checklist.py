@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from django.utils.translation import gettext as _
 
 from healthcare.accounts.models import CARE_ROLES, Membership
-from healthcare.alerts.models import Target
+from healthcare.delivery.models import Target
 from healthcare.home.models import Home, Room, Unit
 from healthcare.residents.models import Consent, Resident
 from healthcare.sensors.models import Sensor

@@ -6,8 +6,8 @@ from datetime import datetime, timedelta
 from django.utils.translation import gettext_lazy as _
 
 from healthcare.residents import resting
-from healthcare.residents.models import Resident, Sitting
-from healthcare.residents.queries import latest_sittings
+from healthcare.residents.models import Calibration, Resident
+from healthcare.residents.queries import latest_calibrations
 from healthcare.timeline.queries import statuses
 from recognition.reading import Status
 
@@ -23,7 +23,7 @@ OBSTACLES = {
 
 @dataclass(frozen=True)
 class Progress:
-    sitting: Sitting
+    sitting: Calibration
     state: str
     samples: int = 0
     obstacle: str = ""
@@ -32,11 +32,11 @@ class Progress:
 
 def progress_of(resident: Resident, now: datetime) -> Progress | None:
     """The latest sitting, if it was during this shift."""
-    sitting = latest_sittings([resident.pk], now - NEWS_FOR).get(resident.pk)
+    sitting = latest_calibrations([resident.pk], now - NEWS_FOR).get(resident.pk)
     if sitting is None:
         return None
     state = resting.state_at(sitting, now)
-    if state == Sitting.State.FAILED:
+    if state == Calibration.State.FAILED:
         seen = statuses(resident.pk, sitting.starts_at, sitting.deadline)
         commonest = max(OBSTACLES, key=lambda status: seen[status])
         obstacle = OBSTACLES[commonest] if seen[commonest] else NOTHING_ARRIVED

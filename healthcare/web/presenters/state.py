@@ -7,7 +7,7 @@ from datetime import timedelta
 from django.utils.translation import gettext_lazy as _
 
 from healthcare.alerts.rules import RULE, Window
-from healthcare.residents.models import Sitting
+from healthcare.residents.models import Calibration
 from healthcare.web.presenters.badge import Badge
 from recognition.reading import Status
 
@@ -41,7 +41,7 @@ class Facts:
     """The most telling observation of `RIGHT_NOW`."""
     window: Window
     has_resting_face: bool
-    sitting: Sitting.State | None
+    sitting: Calibration.State | None
     """How this shift's latest try at the resting face stands."""
 
 
@@ -54,10 +54,10 @@ def state_of(facts: Facts) -> Badge:
         return DISTRESSED if in_view else OUT_OF_SIGHT
     if not in_view and (trouble := _trouble(facts)):
         return trouble
-    if facts.sitting == Sitting.State.GATHERING:
+    if facts.sitting == Calibration.State.GATHERING:
         return SITTING
     if not facts.has_resting_face:
-        return SITTING_FAILED if facts.sitting == Sitting.State.FAILED else PROVISIONAL
+        return SITTING_FAILED if facts.sitting == Calibration.State.FAILED else PROVISIONAL
     if not in_view:
         return UNREAD[str(facts.status)]
     return {"unseen": JUST_SEEN, "warning": SOME_SIGNS, "good": SETTLED}[tone]

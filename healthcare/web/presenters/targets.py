@@ -6,9 +6,9 @@ from urllib.parse import urlsplit
 from django.conf import settings
 from django.utils.translation import gettext as _
 
-from healthcare.alerts.delivery.targets import latest_test
-from healthcare.alerts.escalation import Level
-from healthcare.alerts.models import Delivery, Target
+from healthcare.delivery.levels import Level
+from healthcare.delivery.models import Delivery, Target
+from healthcare.delivery.targets import latest_test
 from healthcare.web.presenters.badge import Badge
 
 

@@ -11,7 +11,7 @@ from healthcare.alerts.models import Episode
 from healthcare.alerts.rules import RULE
 from healthcare.home.compiled import compiled
 from healthcare.residents.models import Stay
-from healthcare.residents.queries import latest_sittings, resting_face_dates
+from healthcare.residents.queries import latest_calibrations, resting_face_dates
 from healthcare.residents.resting import state_at
 from healthcare.sensors.queries import sensors_by_stay
 from healthcare.timeline.recent import best_status_since, last_read, quarter_counts
@@ -58,7 +58,7 @@ def tiles_for(stays: Sequence[Stay], now: datetime) -> list[Tile]:
     recent = windows(ids, now)
     episodes = dict(_episodes_since(ids, now - RULE.looks_back))
     resting_faces = resting_face_dates(ids)
-    sittings = latest_sittings(ids, now - NEWS_FOR)
+    sittings = latest_calibrations(ids, now - NEWS_FOR)
     starts = [floor(now, QUARTER_HOUR) - ago * QUARTER_HOUR for ago in reversed(range(STRIP_QUARTER_HOURS))]
     quarters = quarter_counts(ids, starts[0])
     last_seen = last_read({each: max(seen) for each, seen in quarters.items() if statuses.get(each) != Status.READ})

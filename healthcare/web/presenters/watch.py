@@ -8,10 +8,12 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from healthcare.accounts.models import Membership, Role, User
 from healthcare.accounts.queries import unit_ids_of, units_of
-from healthcare.alerts import faults
-from healthcare.alerts.escalation import Level
-from healthcare.alerts.liveness import REMEDIES
-from healthcare.alerts.models import Fault, FaultKind, Silence, Target
+from healthcare.alerts.models import Silence
+from healthcare.delivery.levels import Level
+from healthcare.delivery.models import Target
+from healthcare.faults import services as faults
+from healthcare.faults.liveness import REMEDIES
+from healthcare.faults.models import Fault, FaultKind
 from healthcare.home.compiled import compiled
 from healthcare.home.models import Unit
 from healthcare.residents.queries import stays_cared_for_by

@@ -3,7 +3,7 @@ from django.shortcuts import render
 
 from healthcare.accounts.models import Role
 from healthcare.accounts.queries import runs_the_home
-from healthcare.alerts.models import Target
+from healthcare.delivery.models import Target
 from healthcare.web.access import StaffRequest, page
 from healthcare.web.presenters.watch import troubles_for
 

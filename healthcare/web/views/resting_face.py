@@ -31,7 +31,7 @@ live = page(*CARE_ROLES, polled=True)(_show)
 def begin(request: StaffRequest, resident_id: int) -> HttpResponse:
     stay = current_stay(request, resident_id, *CARE_ROLES)
     with trying(request):
-        resting.begin_sitting(stay.resident, by=request.user)
+        resting.begin_calibration(stay.resident, by=request.user)
         audit.record(request.user, Action.CHANGED_CARE, resident_id)
     return redirect("resting-face", resident_id)
 
@@ -41,6 +41,6 @@ def begin(request: StaffRequest, resident_id: int) -> HttpResponse:
 def cancel(request: StaffRequest, resident_id: int) -> HttpResponse:
     stay = current_stay(request, resident_id, *CARE_ROLES)
     with trying(request):
-        resting.cancel_sitting(stay.resident)
+        resting.cancel_calibration(stay.resident)
         audit.record(request.user, Action.CHANGED_CARE, resident_id)
     return redirect("resting-face", resident_id)

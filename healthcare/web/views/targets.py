@@ -11,10 +11,10 @@ from django.views.decorators.http import require_POST
 
 from healthcare.accounts.models import Role
 from healthcare.accounts.queries import runs_the_home
-from healthcare.alerts.delivery import targets
-from healthcare.alerts.models import Target
 from healthcare.audit import services as audit
 from healthcare.audit.models import Action
+from healthcare.delivery import targets
+from healthcare.delivery.models import Target
 from healthcare.web.access import StaffRequest, page
 from healthcare.web.forms.targets import TargetForm
 from healthcare.web.presenters.targets import Row, gaps_in

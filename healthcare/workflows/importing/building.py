@@ -14,7 +14,7 @@ from healthcare.residents.models import Occupancy, Stay
 from healthcare.residents.services import why_taken
 from healthcare.timeline.models import QuarterHour
 from healthcare.timeline.rules import QUARTER_HOUR
-from healthcare.workflows.importing.entries import Entry
+from healthcare.workflows.importing.records import ResidentRecord
 
 RoomKey = tuple[str, str]
 
@@ -22,7 +22,7 @@ RoomKey = tuple[str, str]
 class Building:
     """Loaded in a few queries, however many rows there are. Drafts are unsaved rows."""
 
-    def __init__(self, entries: Sequence[Entry], *, only: Collection[Unit] | None) -> None:
+    def __init__(self, entries: Sequence[ResidentRecord], *, only: Collection[Unit] | None) -> None:
         """`only` limits it to these units, and then none is added."""
         self.new_units: list[Unit] = []
         self.new_rooms: list[Room] = []
@@ -40,7 +40,7 @@ class Building:
         self._named = {(room_key(each.unit, each.room), each.bed.casefold()) for each in entries if each.bed}
         self._head_count = Counter(room_key(each.unit, each.room) for each in entries)
 
-    def give_berth(self, entry: Entry, since: datetime) -> list[Place]:
+    def give_berth(self, entry: ResidentRecord, since: datetime) -> list[Place]:
         """Raises `ValidationError`."""
         key = room_key(entry.unit, entry.room)
         room = self._room(entry, key)
@@ -60,7 +60,7 @@ class Building:
         self._given[key, name.casefold()] = entry.number
         return berth
 
-    def _room(self, entry: Entry, key: RoomKey) -> Room:
+    def _room(self, entry: ResidentRecord, key: RoomKey) -> Room:
         if key[0] not in self._units:
             if not self._may_add_units:
                 raise ValidationError(_("“%(unit)s” is not a unit that you administer.") % {"unit": entry.unit})

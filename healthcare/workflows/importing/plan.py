@@ -14,34 +14,34 @@ from healthcare.residents.models import Stay
 from healthcare.residents.queries import latest_stays
 from healthcare.timeline.rules import day_bounds
 from healthcare.workflows.importing.building import Building, room_key
-from healthcare.workflows.importing.entries import Entry, understand
 from healthcare.workflows.importing.identity import People, Person, name_key
-from healthcare.workflows.importing.table import Row
+from healthcare.workflows.importing.records import ResidentRecord, understand
+from healthcare.workflows.importing.table import SheetRow
 
 
 @dataclass(frozen=True)
 class Admission:
-    entry: Entry
+    entry: ResidentRecord
     berth: list[Place]
     since: datetime
 
 
 @dataclass(frozen=True)
 class Plan:
-    entries: list[Entry]
+    entries: list[ResidentRecord]
     new: list[Admission]
     building: Building
 
     @property
-    def faulty(self) -> list[Entry]:
+    def faulty(self) -> list[ResidentRecord]:
         return [entry for entry in self.entries if entry.faults]
 
     @property
-    def already_here(self) -> list[Entry]:
+    def already_here(self) -> list[ResidentRecord]:
         return [entry for entry in self.entries if entry.already_here]
 
 
-def make_plan(rows: Sequence[Row], *, order: str, only: Collection[Unit] | None) -> Plan:
+def make_plan(rows: Sequence[SheetRow], *, order: str, only: Collection[Unit] | None) -> Plan:
     """`only` limits it to these units."""
     now, zone = timezone.now(), the_home().zone
     entries = [understand(row, order=order, today=now.astimezone(zone).date()) for row in rows]
@@ -60,7 +60,7 @@ def make_plan(rows: Sequence[Row], *, order: str, only: Collection[Unit] | None)
     return Plan(entries, new, building)
 
 
-def _recognise(entries: Sequence[Entry], only: Collection[Unit] | None) -> None:
+def _recognise(entries: Sequence[ResidentRecord], only: Collection[Unit] | None) -> None:
     residents, earlier_rows = People(), People()
     for stay in latest_stays().select_related("resident", "room__unit"):
         residents.add(Person(stay.resident.name, stay.resident.born_on, stay.resident.reference, stay))
@@ -77,7 +77,7 @@ def _recognise(entries: Sequence[Entry], only: Collection[Unit] | None) -> None:
         earlier_rows.add(person)
 
 
-def _whereabouts(entry: Entry, stay: Stay, only: Collection[Unit] | None) -> str:
+def _whereabouts(entry: ResidentRecord, stay: Stay, only: Collection[Unit] | None) -> str:
     if only is not None and stay.room.unit not in only:
         return _("Already in Mien, in another unit.")
     if stay.ends_at:

@@ -9,22 +9,22 @@ from healthcare.accounts.queries import runs_the_home, units_of
 from healthcare.audit import services as audit
 from healthcare.audit.models import Action
 from healthcare.home.models import Place, Room, Unit
-from healthcare.home.services import lock_paperwork
+from healthcare.home.services import lock_home
 from healthcare.residents.models import Resident
 from healthcare.residents.services import create_stays
 from healthcare.workflows.importing.plan import Plan, make_plan
-from healthcare.workflows.importing.table import Row
+from healthcare.workflows.importing.table import SheetRow
 
 
-def preview(rows: Sequence[Row], *, order: str = "", by: User | None = None) -> Plan:
+def preview(rows: Sequence[SheetRow], *, order: str = "", by: User | None = None) -> Plan:
     only = None if by is None or runs_the_home(by) else set(units_of(by, Role.ADMINISTRATOR))
     return make_plan(rows, order=order, only=only)
 
 
 @transaction.atomic
-def carry_out(rows: Sequence[Row], *, order: str = "", by: User | None = None) -> Plan:
+def carry_out(rows: Sequence[SheetRow], *, order: str = "", by: User | None = None) -> Plan:
     """All or nothing: if any row has a fault, the plan that is returned was not carried out."""
-    lock_paperwork()
+    lock_home()
     plan = preview(rows, order=order, by=by)
     if plan.faulty:
         return plan

@@ -46,7 +46,7 @@ _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u00ad\0"))
 Lines = Iterator[tuple[int, list[str]]]
 
 
-class Row(NamedTuple):
+class SheetRow(NamedTuple):
     number: int
     """As a spreadsheet shows it."""
     cells: dict[str, str]
@@ -54,7 +54,7 @@ class Row(NamedTuple):
     """It has text beyond the last heading, so its cells may be in the wrong columns."""
 
 
-def read(file: IO[bytes], encoding: str = "utf-8") -> list[Row]:
+def read(file: IO[bytes], encoding: str = "utf-8") -> list[SheetRow]:
     """Columns that Mien does not know are left out. Raises `ValidationError` if the file as a whole is of no use."""
     data = file.read((MAX_FILE_MB << 20) + 1)
     if len(data) > MAX_FILE_MB << 20:
@@ -67,7 +67,7 @@ def read(file: IO[bytes], encoding: str = "utf-8") -> list[Row]:
     return rows
 
 
-def _from_text(data: bytes, encoding: str) -> list[Row] | None:
+def _from_text(data: bytes, encoding: str) -> list[SheetRow] | None:
     try:
         text = data.decode(encoding)
     except UnicodeError as error:
@@ -90,7 +90,7 @@ def _csv_lines(text: str, delimiter: str, *, strict: bool = False) -> Lines:
         raise ValidationError(message % {"line": reader.line_num, "error": error}) from error
 
 
-def _from_workbook(data: bytes) -> list[Row] | None:
+def _from_workbook(data: bytes) -> list[SheetRow] | None:
     import openpyxl  # Slow to import, and seldom needed.
 
     try:
@@ -128,7 +128,7 @@ def _text(cell: object) -> str:
     return " ".join(unicodedata.normalize("NFKC", str(cell)).translate(_INVISIBLE).split())
 
 
-def _table(lines: Lines, *, may_shift: bool = True) -> list[Row] | None:
+def _table(lines: Lines, *, may_shift: bool = True) -> list[SheetRow] | None:
     """None if there is no header. Only in text can a stray delimiter shift a row's cells."""
     header = next((cells for _number, cells in islice(lines, HEADER_WITHIN_ROWS) if _is_header(cells)), None)
     if header is None:
@@ -141,7 +141,7 @@ def _table(lines: Lines, *, may_shift: bool = True) -> list[Row] | None:
     for number, cells in lines:
         known = {column: cells[index] for index, column in columns.items() if index < len(cells) and cells[index]}
         if known and cells != header:
-            rows.append(Row(number, known, overflows=may_shift and any(cells[len(header) :])))
+            rows.append(SheetRow(number, known, overflows=may_shift and any(cells[len(header) :])))
         if len(rows) > MAX_ROWS:
             raise ValidationError(_("The file has over %(limit)d rows. Split it.") % {"limit": MAX_ROWS})
     return rows

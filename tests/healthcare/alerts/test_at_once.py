@@ -5,11 +5,13 @@ from django.core import mail
 from django.db import IntegrityError
 
 from healthcare.alerts import services
-from healthcare.alerts.delivery import courier
-from healthcare.alerts.escalation import Level
-from healthcare.alerts.models import Alert, Delivery, Event, Fault, Outcome
-from healthcare.workflows import watching
-from tests.healthcare.alerts.calling import distressed
+from healthcare.alerts.models import Alert, Event, Outcome
+from healthcare.delivery import sending
+from healthcare.delivery.levels import Level
+from healthcare.delivery.models import Delivery
+from healthcare.faults import detection
+from healthcare.faults.models import Fault
+from tests.healthcare.calling import distressed
 from tests.healthcare.story import at_once
 
 
@@ -60,8 +62,8 @@ def test_a_close_during_an_escalation_leaves_nothing_to_send(ward, ada, pair):
 
 def test_two_senders_send_one_message(ada, pair):
     distressed(ada)
-    [target_id] = courier.due_targets()
-    at_once(*[lambda: courier.deliver(target_id)] * 2)
+    [target_id] = sending.due_targets()
+    at_once(*[lambda: sending.deliver(target_id)] * 2)
     assert len(mail.outbox) == 1
 
 
@@ -70,5 +72,5 @@ def test_two_watchers_tell_of_a_fault_once(ward, ada, phones):
     ada.agent.greets()
     for _ in range(2):
         ward.wait(minutes=2)
-        at_once(watching.watch, watching.watch)
+        at_once(detection.look_for_faults, detection.look_for_faults)
     assert (Fault.objects.count(), Delivery.objects.count()) == (1, 1)

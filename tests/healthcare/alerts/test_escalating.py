@@ -13,11 +13,13 @@ from hypothesis import strategies as st
 from healthcare.accounts.models import Role
 from healthcare.accounts.services import deactivate
 from healthcare.alerts import duty, services
-from healthcare.alerts.escalation import Level, Post, next_level, people_at
-from healthcare.alerts.models import Alert, Channel, Delivery, Event, Policy, Silence
+from healthcare.alerts.escalation import Post, next_level, people_at
+from healthcare.alerts.models import Alert, Event, Policy, Silence
+from healthcare.delivery.levels import Level
+from healthcare.delivery.models import Channel, Delivery
 from healthcare.home.services import add_unit
 from healthcare.workflows import services as workflows
-from tests.healthcare.alerts.calling import ADDRESS, distressed, signs_in
+from tests.healthcare.calling import ADDRESS, distressed, signs_in
 from tests.healthcare.story import text_of
 
 EVERYONE = ["gina", "harry", "senior"]

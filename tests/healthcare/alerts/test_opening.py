@@ -7,9 +7,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from healthcare.alerts.deciding import open_if_due
-from healthcare.alerts.models import Alert, Delivery, Episode, Outcome
+from healthcare.alerts.models import Alert, Episode, Outcome
 from healthcare.alerts.rules import RULE, Window, is_sustained
 from healthcare.alerts.services import answer, close
+from healthcare.delivery.models import Delivery
 from healthcare.residents.resting import store_resting_face
 from healthcare.timeline.services import record
 from tests.healthcare.story import at_once, reading_of

@@ -2,7 +2,7 @@ from datetime import timedelta
 
 from healthcare.alerts.models import Outcome
 from healthcare.alerts.services import answer, close, silence
-from tests.healthcare.alerts.calling import distressed
+from tests.healthcare.calling import distressed
 
 
 def has_an_alert(ward, person, outcome, *, answered_after):

@@ -6,7 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from healthcare.alerts.drift import signals
-from healthcare.alerts.models import Alert, Change, Delivery
+from healthcare.alerts.models import Alert, Change
+from healthcare.delivery.models import Delivery
 from healthcare.residents.resting import store_resting_face
 from healthcare.timeline.rules import QUARTER_HOUR, Tally
 from healthcare.timeline.summaries import add_quarter_hours

@@ -1,7 +1,7 @@
 import pytest
 
 from devices.wire import Sight
-from healthcare.residents.models import Sample, Sitting
+from healthcare.residents.models import Calibration, Sample
 from healthcare.residents.resting import resting_face_of
 from healthcare.workflows.services import discharge, withdraw_consent
 from tests.healthcare.story import text_of
@@ -89,13 +89,13 @@ def test_pressing_twice_begins_one_sitting_and_stopping_keeps_nothing(ward, bo):
     bo.shows("neutral", seconds=40)
     ward.caregiver.post("resting-face-cancel", bo.pk)
     bo.shows("sad", minutes=1)
-    assert (Sitting.objects.count(), Sample.objects.count(), resting_face_of(bo.pk)) == (1, 0, None)
+    assert (Calibration.objects.count(), Sample.objects.count(), resting_face_of(bo.pk)) == (1, 0, None)
 
 
 def test_it_cannot_be_taken_without_consent(ward):
     bo = ward.admit("Bo", consent=False, resting_face=False)
     assert "cannot be taken. No consent is recorded" in press_calm_right_now(ward, bo)
-    assert not Sitting.objects.exists()
+    assert not Calibration.objects.exists()
 
 
 @pytest.mark.parametrize("ending", [withdraw_consent, discharge])

@@ -7,7 +7,7 @@ from django.urls import URLResolver, get_resolver, reverse
 
 from healthcare.accounts.models import Membership, Role
 from healthcare.home.services import add_unit
-from healthcare.site.certificates import of_our_own
+from healthcare.operations.certificates import of_our_own
 from tests.healthcare.story import Staff
 from tests.healthcare.web.every_route import ROUTES, arguments_by_subject
 from tests.healthcare.web.routes import ADMINISTRATORS

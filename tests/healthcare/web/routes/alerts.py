@@ -1,6 +1,6 @@
 from healthcare.accounts.models import Role
-from healthcare.alerts.delivery import targets
-from healthcare.alerts.models import Channel, Target
+from healthcare.delivery import targets
+from healthcare.delivery.models import Channel, Target
 from tests.healthcare.web.routes import ADMINISTRATORS, CARE, STAFF
 
 ROUTES = {

@@ -1,0 +1,1 @@
+"""Messages to phones: `outbox` writes them, `sending` sends and records them, `channels` speak the protocols."""

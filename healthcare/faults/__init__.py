@@ -1,0 +1,1 @@
+"""Whatever keeps Mien from watching or calling: a dead sensor, phone, worker or scheduler."""

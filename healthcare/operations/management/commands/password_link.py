@@ -1,0 +1,39 @@
+from typing import Any
+
+from django.core.management.base import CommandError, CommandParser
+from django.db import transaction
+
+from healthcare.operations import serve
+from healthcare.operations.management import MienCommand
+
+
+class Command(MienCommand):
+    help = "Print a one-time link to set a password. It makes the first administrator, or lets someone back in."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("username", nargs="?", help="whose password to set; leave it out in a new installation")
+        parser.add_argument("--lost-phone", action="store_true", help="also remove their authenticator app")
+        parser.add_argument("--address", help="where browsers reach Mien (default: where it is being served)")
+
+    @transaction.atomic
+    def handle(self, *, username: str | None, lost_phone: bool, address: str | None, **options: Any) -> str:
+        from django.urls import reverse
+
+        from healthcare.accounts import links, second_factor
+        from healthcare.accounts.models import User
+        from healthcare.audit import services as audit
+        from healthcare.audit.models import Action
+
+        user = User.objects.filter(username=User.normalize_username(username or ""), is_active=True).first()
+        if user:
+            audit.record(None, Action.ISSUED_LINK, detail=user.username)
+            if lost_phone:
+                second_factor.revoke(user)
+                audit.record(None, Action.REMOVED_SECOND_FACTOR, detail=user.username)
+        elif username:
+            raise CommandError(f"There is no active user named {username}.")
+        elif User.objects.exists():
+            raise CommandError("This home already has an administrator. Give the user name of whoever needs a link.")
+        url = (address or serve.current_address()).rstrip("/") + reverse("welcome", args=[links.issue(user)])
+        purpose = f"Set the password of {user.username}" if user else "Make the first administrator"
+        return f"{purpose} at this link, which works once:\n\n  {url}\n"

@@ -1,0 +1,162 @@
+"""Keeps a few Python programs running together, and stops them together."""
+
+import ctypes
+import logging
+import os
+import signal
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import NoReturn
+
+from healthcare.site.environment import PULSE_VARIABLE
+
+POLL_S = 0.1
+RESTART_AFTER_S = 3
+TIME_TO_STOP_S = 15
+STUCK_AFTER_S = 60
+STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
+_ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}  # Work is parallel as processes.
+
+logger = logging.getLogger(__name__)
+
+
+class StartError(Exception):
+    """The message says what could not start, and what to do."""
+
+
+@dataclass(frozen=True)
+class Program:
+    name: str
+    module: str
+    arguments: tuple[str, ...] = ()
+    niceness: int = 0
+
+    @property
+    def command(self) -> list[str]:
+        return [sys.executable, "-P", "-m", self.module, *self.arguments]
+
+    def replace_this_process(self) -> NoReturn:
+        os.nice(self.niceness)
+        os.execve(sys.executable, self.command, {**_ONE_THREAD, **os.environ})
+
+
+class Pulse:
+    """A file that a program touches while it works. One that has never touched it is not judged by it."""
+
+    def __init__(self, file: Path) -> None:
+        self.file, self._last_at = file, float("inf")
+        file.unlink(missing_ok=True)
+
+    def has_stopped(self) -> bool:
+        # Taking the file away spares a comparison with the clock on the wall, which can jump.
+        with suppress(FileNotFoundError):
+            self.file.unlink()
+            self._last_at = time.monotonic()
+        return time.monotonic() - self._last_at > STUCK_AFTER_S
+
+
+class Supervisor:
+    def __init__(self, environment: Mapping[str, str], pulse_folder: Path) -> None:
+        pulse_folder.mkdir(exist_ok=True)
+        self._environment, self._pulse_folder = environment, pulse_folder
+        self._children: dict[Program, subprocess.Popen[bytes]] = {}
+        self._pulses: dict[Program, Pulse] = {}
+
+    def start(self, *programs: Program) -> None:
+        for program in programs:
+            pulse = self._pulses[program] = Pulse(self._pulse_folder / program.name)
+            # In a group of its own, Ctrl-C reaches a program only through `stop`, and its workers can be found.
+            # Not in a session of its own: Linux shares the processor equally between those, whatever their niceness.
+            self._children[program] = subprocess.Popen(
+                program.command,
+                env={**_ONE_THREAD, **self._environment, PULSE_VARIABLE: str(pulse.file)},
+                stdin=subprocess.DEVNULL,
+                process_group=0,
+                preexec_fn=partial(_as_a_child, program.niceness),
+            )
+
+    def complete(self, program: Program) -> None:
+        """Run a program to its end."""
+        self.start(program)
+        if self._children[program].wait():
+            raise StartError(f"The {program.name} failed, for the reason above.")
+        del self._children[program]
+
+    def wait_until(self, ready: Callable[[], bool]) -> None:
+        while not ready():
+            for program in self._ended():
+                raise StartError(f"The {program.name} could not start, for the reason above.")
+            time.sleep(POLL_S)
+
+    def keep_running(self) -> None:
+        """Until interrupted."""
+        while True:
+            time.sleep(RESTART_AFTER_S)
+            self.mend()
+
+    def mend(self) -> None:
+        """Start again whatever has ended or is stuck."""
+        for program, child in self._children.items():
+            if child.poll() is not None:
+                logger.error("The %s ended with status %d. Starting it again.", program.name, child.returncode)
+            elif self._pulses[program].has_stopped():
+                logger.error("The %s has been stuck for %d s. Starting it again.", program.name, STUCK_AFTER_S)
+            else:
+                continue
+            _kill_group(child)
+            self.start(program)
+
+    def stop(self) -> None:
+        for child in self._children.values():
+            child.terminate()
+        deadline = time.monotonic() + TIME_TO_STOP_S
+        for child in self._children.values():
+            with suppress(subprocess.TimeoutExpired):
+                child.wait(deadline - time.monotonic())
+            _kill_group(child)
+
+    def _ended(self) -> list[Program]:
+        return [program for program, child in self._children.items() if child.poll() is not None]
+
+
+@contextmanager
+def supervising(environment: Mapping[str, str], data_folder: Path) -> Iterator[Supervisor]:
+    """Ctrl-C, SIGTERM or a closed terminal ends the block quietly. Nothing started in it outlives it."""
+    supervisor = Supervisor(environment, data_folder / "pulses")
+    _on_stop_signals(_interrupt)
+    try:
+        with suppress(KeyboardInterrupt):
+            yield supervisor
+    finally:
+        _on_stop_signals(signal.SIG_IGN)
+        supervisor.stop()
+
+
+def _interrupt(*_: object) -> None:
+    _on_stop_signals(signal.SIG_IGN)  # make passes on the signal that the terminal has already sent.
+    raise KeyboardInterrupt
+
+
+def _on_stop_signals(handler: Callable[..., None] | signal.Handlers) -> None:
+    for number in STOP_SIGNALS:
+        signal.signal(number, handler)
+
+
+def _kill_group(child: subprocess.Popen[bytes]) -> None:
+    with suppress(ProcessLookupError, PermissionError):
+        os.killpg(child.pid, signal.SIGKILL)
+    child.wait()
+
+
+def _as_a_child(niceness: int) -> None:
+    """Even a supervisor that is killed outright leaves nothing behind, where the kernel can see to that."""
+    os.nice(niceness)
+    if sys.platform == "linux":
+        pr_set_pdeathsig = 1
+        ctypes.CDLL(None).prctl(pr_set_pdeathsig, signal.SIGTERM)
