@@ -20,7 +20,7 @@ from healthcare.residents.models import QuietHours, Stay
 from healthcare.sensors.models import Screen
 from healthcare.sensors.screens import save_screen
 from healthcare.timeline.models import Note
-from healthcare.web.views import wall
+from healthcare.web.wall.views import display as wall
 
 NOT_PAGES = {
     *("clips", "pair", "certificate"),  # For room agents.

@@ -22,7 +22,7 @@ def record_each(
     Entry.objects.bulk_create(Entry(resident_id=resident_id, **same) for resident_id in resident_ids)
 
 
-def record_look(by: AbstractBaseUser, action: Action, resident_id: int | None = None) -> None:
+def record_view(by: AbstractBaseUser, action: Action, resident_id: int | None = None) -> None:
     record_looks(by, action, [resident_id])
 
 

@@ -19,7 +19,7 @@ from healthcare.accounts.queries import roles_of, runs_the_home
 from healthcare.faults.models import Fault
 from healthcare.home.models import Home
 from healthcare.home.queries import the_home
-from healthcare.web.presenters.menu import menu_for
+from healthcare.web.menu import menu_for
 
 
 class StaffRequest(HttpRequest):

@@ -7,9 +7,9 @@ from contextlib import contextmanager
 from django.contrib import messages
 from django.core.exceptions import NON_FIELD_ERRORS, ValidationError
 from django.db import transaction
-from django.forms import BaseForm
+from django.forms import BaseForm, Form
 from django.http import HttpRequest, HttpResponse, QueryDict
-from django.shortcuts import redirect, resolve_url
+from django.shortcuts import redirect, render, resolve_url
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation import gettext as _
 
@@ -74,3 +74,8 @@ def onward(request: HttpRequest, route: str, *arguments: object) -> HttpResponse
     wanted = request.POST.get("next") or request.GET.get("next", "")
     is_ours = wanted.startswith("/") and url_has_allowed_host_and_scheme(wanted, allowed_hosts=None)
     return redirect(wanted if is_ours else resolve_url(route, *arguments))
+
+
+def bad_address(request: HttpRequest, form: Form) -> HttpResponse:
+    """Say which parameter of a GET was wrong, and why."""
+    return render(request, "bad_address.html", {"form": form}, status=400)

@@ -8,11 +8,11 @@ from harness.installation import environment_with
 from tests import needs
 
 
-def test_the_audit_log_the_paperwork_and_the_alerts_hold_on_postgresql():
+def test_the_audit_log_backdating_and_the_alerts_hold_on_postgresql():
     suites = [
         Path(__file__).parents[1] / "healthcare" / name
         for name in (
-            "audit",
+            "web/audit",
             "workflows",
             "alerts/test_at_once.py",
             "test_compiled.py",

@@ -112,7 +112,7 @@ def test_a_withdrawal_does_not_look_like_missing_paperwork(ward, ada):
 def test_a_withdrawal_that_turns_out_to_be_earlier_corrects_the_record(ward, ada):
     withdraw_consent(ada.resident, by=ward.caregiver.user)
     withdraw_consent(ada.resident, by=ward.administrator.user, since=timezone.now() - timedelta(days=2))
-    assert "(ended 10 January 2027, 10:00)" in ward.administrator.sees("paperwork", ada.pk)
+    assert "(ended 10 January 2027, 10:00)" in ward.administrator.sees("stay-and-consent", ada.pk)
 
 
 def test_a_consent_that_loses_the_race_with_a_discharge_is_refused(ward, ada):

@@ -1,15 +1,19 @@
-"""The route tables as one, and something for each address to name."""
+"""Who may open what, and something for each address to name.
+
+Each feature's folder has a `routes.py`. Its `ROUTES` give, by name, what the address names and who may open it. Where
+addresses name things of the feature's own, `subjects(ward, ada)` makes them and gives their ids.
+"""
 
 from importlib import import_module
-from pkgutil import iter_modules
 
 from healthcare.accounts.models import Role
 from healthcare.residents.models import QuietHours
+from healthcare.web.urls import FEATURES
 from healthcare.workflows.services import discharge
-from tests.healthcare.web import routes
+from tests.healthcare.api import routes as api
 
-AREAS = [import_module(f"{routes.__name__}.{area.name}") for area in iter_modules(routes.__path__)]
-ROUTES = {name: rule for area in AREAS for name, rule in area.ROUTES.items()}
+TABLES = [api, *(import_module(f"tests.healthcare.web.{feature}.routes") for feature in FEATURES)]
+ROUTES = {name: rule for table in TABLES for name, rule in table.ROUTES.items()}
 
 
 def arguments_by_subject(ward, ada):
@@ -29,6 +33,6 @@ def arguments_by_subject(ward, ada):
         "room": [ada.chair.room_id],
         "sensor": [ada.agent.sensor.pk],
     }
-    for area in AREAS:
-        arguments |= area.subjects(ward, ada) if hasattr(area, "subjects") else {}
+    for table in TABLES:
+        arguments |= table.subjects(ward, ada) if hasattr(table, "subjects") else {}
     return arguments

@@ -10,7 +10,7 @@ from healthcare.home.services import add_unit
 from healthcare.operations.certificates import of_our_own
 from tests.healthcare.story import Staff
 from tests.healthcare.web.every_route import ROUTES, arguments_by_subject
-from tests.healthcare.web.routes import ADMINISTRATORS
+from tests.healthcare.web.roles import ADMINISTRATORS
 
 EXPORT = {"first": "2027-01-12", "last": "2027-01-12", "rows": "observations"}
 OF_THE_UNIT = ("Ada Berg", "Room 1", "Garden", "Gita")
@@ -106,4 +106,4 @@ def test_a_form_from_another_site_is_refused(ward, ada):
 
 def test_a_button_never_leads_on_to_another_site(ward, ada):
     response = ward.caregiver.post("pause", ada.pk, next="//elsewhere.example/")
-    assert response.redirect_chain == [(reverse("paperwork", args=[ada.pk]), 302)]
+    assert response.redirect_chain == [(reverse("stay-and-consent", args=[ada.pk]), 302)]

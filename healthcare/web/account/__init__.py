@@ -1,0 +1,1 @@
+"""Signing in, and one's own password, authenticator app and tokens."""

@@ -1,0 +1,1 @@
+"""Answering an alert, duty, sensitivity, the quality of alerts, and slow changes."""

@@ -1,0 +1,60 @@
+from datetime import timedelta
+
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from healthcare.accounts.models import Role
+from healthcare.alerts import sensitivity
+from healthcare.alerts.models import OwnSensitivity
+from healthcare.alerts.rules import Sensitivity
+from healthcare.audit import services as audit
+from healthcare.audit.models import Action
+from healthcare.residents.models import Stay
+from healthcare.timeline.rules import day_bounds
+from healthcare.web.access import StaffRequest, page
+from healthcare.web.alerts.forms.sensitivity import PolicyForm, SensitivityForm
+from healthcare.web.alerts.presenters.sensitivity import sensitivity_of
+from healthcare.web.lookups import current_stay
+from healthcare.web.submitting import posted, saving
+
+
+@page(Role.ADMINISTRATOR, whole_home=True)
+def of_the_home(request: StaffRequest) -> HttpResponse:
+    now, policy = timezone.now(), sensitivity.the_policy()
+    residents = set(Stay.objects.current().values_list("resident", flat=True))
+    apart = residents.intersection(OwnSensitivity.objects.values_list("resident", flat=True))
+    trial_until = sensitivity.trial_until(now)
+    last_day = trial_until and timezone.localdate(trial_until - timedelta(seconds=1))
+    initial = {"sensitivity": policy.sensitivity, "trial_last_day": last_day}
+    form = PolicyForm(posted(request), initial=initial, alerts=sensitivity.preview(residents - apart, now))
+    if form.is_valid():
+        with saving(form):
+            chosen, last_day = Sensitivity(form.cleaned_data["sensitivity"]), form.cleaned_data["trial_last_day"]
+            sensitivity.set_policy(chosen, trial_until=last_day and day_bounds(last_day, request.home.zone)[1])
+            trial = _("silent trial to %(day)s") % {"day": last_day} if last_day else _("no silent trial")
+            audit.record(request.user, Action.CHANGED_SENSITIVITY, detail=f"{chosen.label}; {trial}")
+            messages.success(request, _("Saved: %(chosen)s, %(trial)s.") % {"chosen": chosen.label, "trial": trial})
+            return redirect("home-sensitivity")
+    context = {"form": form, "following": len(residents - apart), "apart": len(apart)}
+    return render(request, "alerts/home_sensitivity.html", context)
+
+
+@page(Role.CLINICIAN)
+def of_a_resident(request: StaffRequest, resident_id: int) -> HttpResponse:
+    stay, now = current_stay(request, resident_id, Role.CLINICIAN), timezone.now()
+    audit.record_view(request.user, Action.VIEWED_CARE, resident_id)
+    current = sensitivity_of(resident_id, now)
+    initial = {"sensitivity": current.own or "home"}
+    alerts = sensitivity.preview([resident_id], now)
+    form = SensitivityForm(posted(request), initial=initial, alerts=alerts, home=current.home)
+    if form.is_valid():
+        with saving(form):
+            chosen = form.cleaned_data["sensitivity"]
+            sensitivity.set_own_sensitivity(resident_id, None if chosen == "home" else Sensitivity(chosen))
+            audit.record(request.user, Action.CHANGED_CARE, resident_id)
+            messages.success(request, _("The sensitivity is saved."))
+            return redirect("resident", resident_id)
+    return render(request, "alerts/resident_sensitivity.html", {"form": form, "stay": stay, "sensitivity": current})

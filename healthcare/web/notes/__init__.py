@@ -1,0 +1,1 @@
+"""What staff write about a resident's day."""

@@ -1,0 +1,96 @@
+"""Where alerts are sent. The screens call a target a phone, which most are."""
+
+from django.contrib import messages
+from django.db import transaction
+from django.db.models.functions import Lower
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.debug import sensitive_post_parameters
+from django.views.decorators.http import require_POST
+
+from healthcare.accounts.models import Role
+from healthcare.accounts.queries import runs_the_home
+from healthcare.audit import services as audit
+from healthcare.audit.models import Action
+from healthcare.delivery import targets
+from healthcare.delivery.models import Target
+from healthcare.web.access import StaffRequest, page
+from healthcare.web.phones.forms import TargetForm
+from healthcare.web.phones.presenters import PhoneStatus, gaps_in
+from healthcare.web.submitting import posted, saving
+
+
+@page(Role.ADMINISTRATOR)
+def listing(request: StaffRequest) -> HttpResponse:
+    if not runs_the_home(request.user):
+        return render(request, "phones/list.html")
+    every = list(Target.objects.select_related("user", "unit").order_by(Lower("name")))
+    return render(
+        request, "phones/list.html", {"may": True, "rows": list(map(PhoneStatus, every)), "gaps": gaps_in(every)}
+    )
+
+
+@page(Role.ADMINISTRATOR, whole_home=True)
+@sensitive_post_parameters()
+def add(request: StaffRequest) -> HttpResponse:
+    return _edit(request, Target())
+
+
+@page(Role.ADMINISTRATOR, whole_home=True)
+@sensitive_post_parameters()
+def change(request: StaffRequest, target_id: int) -> HttpResponse:
+    return _edit(request, get_object_or_404(Target, pk=target_id))
+
+
+@page(Role.ADMINISTRATOR, whole_home=True)
+def detail(request: StaffRequest, target_id: int) -> HttpResponse:
+    return render(request, "phones/phone.html", {"row": PhoneStatus(get_object_or_404(Target, pk=target_id))})
+
+
+@page(Role.ADMINISTRATOR, whole_home=True, polled=True)
+def live(request: StaffRequest, target_id: int) -> HttpResponse:
+    return render(request, "phones/live.html", {"row": PhoneStatus(get_object_or_404(Target, pk=target_id))})
+
+
+@require_POST
+@page(Role.ADMINISTRATOR, whole_home=True)
+def test(request: StaffRequest, target_id: int) -> HttpResponse:
+    targets.send_test(get_object_or_404(Target, pk=target_id))
+    return redirect("target", target_id)
+
+
+@page(Role.ADMINISTRATOR, whole_home=True)
+def remove(request: StaffRequest, target_id: int) -> HttpResponse:
+    target = get_object_or_404(Target, pk=target_id)
+    if request.method != "POST":
+        return render(request, "phones/remove.html", {"target": target})
+    with transaction.atomic():
+        targets.remove(target)
+        audit.record(request.user, Action.REMOVED_TARGET, detail=target.name)
+    return redirect("targets")
+
+
+@page(*Role)
+def answer_test(request: StaffRequest, key: str) -> HttpResponse:
+    """It takes a sign-in and a tap, as an alert does. Looking proves nothing: mail scanners look too."""
+    target = targets.tested_by(key)
+    if target and request.method == "POST":
+        with transaction.atomic():
+            targets.answer_test(target)
+            audit.record(request.user, Action.ANSWERED_TEST, detail=target.name)
+        messages.success(request, _("The test is answered. Mien can reach %(name)s.") % {"name": target.name})
+        return redirect("start")
+    return render(request, "phones/test_alert.html", {"target": target}, status=200 if target else 410)
+
+
+def _edit(request: StaffRequest, target: Target) -> HttpResponse:
+    form, is_new = TargetForm(posted(request), target), target.pk is None
+    if form.is_valid():
+        with saving(form):
+            targets.save(form.filled_in(), address=form.cleaned_data["address"])
+            audit.record(request.user, Action.SET_TARGET, detail=f"{target.name} ({target.channel})")
+            if is_new and target.signing_key:
+                return render(request, "phones/signing_key.html", {"target": target})
+            return redirect("target", target.pk)
+    return render(request, "phones/form.html", {"form": form, "is_new": is_new})

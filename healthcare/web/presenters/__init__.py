@@ -1,1 +1,0 @@
-"""What a page shows, worked out in Python so that templates hold no logic."""

@@ -1,0 +1,1 @@
+"""Stays, consent, pauses, the resting face and the import."""

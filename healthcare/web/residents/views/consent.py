@@ -1,0 +1,56 @@
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
+
+from healthcare.accounts.models import Role
+from healthcare.audit import services as audit
+from healthcare.audit.models import Action
+from healthcare.residents import services
+from healthcare.residents.models import Consent
+from healthcare.web.access import StaffRequest, page
+from healthcare.web.lookups import CONSENT_ROLES, current_stay
+from healthcare.web.residents.forms.consent import ConsentForm, ReviewForm
+from healthcare.web.residents.forms.resident import SinceForm
+from healthcare.web.submitting import ask_before_striking, posted, saving
+from healthcare.workflows import services as workflows
+
+
+@page(*CONSENT_ROLES)
+def record(request: StaffRequest, resident_id: int) -> HttpResponse:
+    stay = current_stay(request, resident_id, *CONSENT_ROLES)
+    form = ConsentForm(posted(request))
+    if form.is_valid():
+        with saving(form):
+            services.record_consent(stay.resident, by=request.user, **form.details())
+            audit.record(request.user, Action.RECORDED_CONSENT, resident_id)
+            messages.success(request, _("The consent is recorded."))
+            return redirect("stay-and-consent", resident_id)
+    return render(request, "residents/record_consent.html", {"form": form, "stay": stay})
+
+
+@page(*CONSENT_ROLES)
+def review(request: StaffRequest, resident_id: int) -> HttpResponse:
+    stay = current_stay(request, resident_id, *CONSENT_ROLES)
+    consent = get_object_or_404(Consent.objects.current(), resident=resident_id)
+    form = ReviewForm(posted(request))
+    if form.is_valid():
+        with saving(form):
+            services.review_consent(consent, next_review_on=form.cleaned_data["review_on"])
+            audit.record(request.user, Action.REVIEWED_CONSENT, resident_id)
+            return redirect("stay-and-consent", resident_id)
+    return render(request, "residents/review_consent.html", {"form": form, "stay": stay, "consent": consent})
+
+
+@page(*Role)
+def withdraw(request: StaffRequest, resident_id: int) -> HttpResponse:
+    """Whoever is told "stop" can act on it."""
+    stay = current_stay(request, resident_id, *Role)
+    form = SinceForm(posted(request), user=request.user, stay=stay)
+    if form.is_valid():
+        with saving(form):
+            struck = workflows.withdraw_consent(stay.resident, by=request.user, **form.cleaned_data)
+            ask_before_striking(form, stay.resident, struck)
+            messages.success(request, _("The consent is withdrawn, and capture in the room has stopped."))
+            return redirect("stay-and-consent", resident_id)
+    return render(request, "residents/withdraw_consent.html", {"form": form, "stay": stay})

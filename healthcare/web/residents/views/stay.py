@@ -1,0 +1,93 @@
+"""Arriving, moving, being away and leaving."""
+
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from healthcare.accounts.models import Role
+from healthcare.audit import services as audit
+from healthcare.audit.models import Action
+from healthcare.residents import exclusions
+from healthcare.residents.models import Resident
+from healthcare.residents.queries import stays_known_to
+from healthcare.web.access import StaffRequest, page
+from healthcare.web.lookups import current_stay
+from healthcare.web.residents.forms.resident import AdmitForm, AwayForm, MoveForm, SinceForm, StayForm
+from healthcare.web.submitting import ask_before_striking, onward, posted, saving, trying
+from healthcare.workflows import services as workflows
+
+
+@page(Role.ADMINISTRATOR)
+def admit(request: StaffRequest) -> HttpResponse:
+    form = AdmitForm(posted(request), user=request.user)
+    if form.is_valid():
+        with saving(form):
+            return _admit(request, form, form.fill(Resident()))
+    return render(request, "residents/admit.html", {"form": form})
+
+
+@page(Role.ADMINISTRATOR)
+def readmit(request: StaffRequest, resident_id: int) -> HttpResponse:
+    ended = stays_known_to(request.user, Role.ADMINISTRATOR).exclude(ends_at=None)
+    stay = get_object_or_404(ended, resident=resident_id)
+    form = StayForm(posted(request), user=request.user)
+    if form.is_valid():
+        with saving(form):
+            return _admit(request, form, stay.resident)
+    return render(request, "residents/readmit.html", {"form": form, "stay": stay})
+
+
+@page(Role.ADMINISTRATOR)
+def move(request: StaffRequest, resident_id: int) -> HttpResponse:
+    stay = current_stay(request, resident_id, Role.ADMINISTRATOR)
+    form = MoveForm(posted(request), user=request.user, resident=stay.resident)
+    if form.is_valid():
+        with saving(form):
+            struck = workflows.move(form.moves(), by=request.user, since=form.cleaned_data["since"])
+            ask_before_striking(form, stay.resident, struck)
+            messages.success(request, _("Moved. Sensors stay where they are, so check that the new room has one."))
+            return redirect("stay-and-consent", resident_id)
+    return render(request, "residents/move.html", {"form": form, "stay": stay})
+
+
+@page(*Role)
+def away(request: StaffRequest, resident_id: int) -> HttpResponse:
+    stay = current_stay(request, resident_id, *Role)
+    form = AwayForm(posted(request), user=request.user, stay=stay)
+    if form.is_valid():
+        with saving(form):
+            struck = workflows.mark_away(stay.resident, by=request.user, **form.cleaned_data)
+            ask_before_striking(form, stay.resident, struck)
+            return redirect("stay-and-consent", resident_id)
+    return render(request, "residents/away.html", {"form": form, "stay": stay})
+
+
+@require_POST
+@page(*Role)
+def back(request: StaffRequest, resident_id: int) -> HttpResponse:
+    stay = current_stay(request, resident_id, *Role)
+    with trying(request):
+        if exclusions.end_absence(stay.resident):
+            audit.record(request.user, Action.MARKED_BACK, resident_id)
+    return onward(request, "stay-and-consent", resident_id)
+
+
+@page(Role.ADMINISTRATOR)
+def discharge(request: StaffRequest, resident_id: int) -> HttpResponse:
+    stay = current_stay(request, resident_id, Role.ADMINISTRATOR)
+    form = SinceForm(posted(request), user=request.user, stay=stay)
+    if form.is_valid():
+        with saving(form):
+            struck = workflows.discharge(stay.resident, by=request.user, **form.cleaned_data)
+            ask_before_striking(form, stay.resident, struck)
+            return redirect("stay-and-consent", resident_id)
+    return render(request, "residents/discharge.html", {"form": form, "stay": stay})
+
+
+def _admit(request: StaffRequest, form: StayForm, resident: Resident) -> HttpResponse:
+    struck = workflows.admit(resident, form.cleaned_data["berth"], by=request.user, since=form.cleaned_data["since"])
+    ask_before_striking(form, resident, struck)
+    messages.success(request, _("Admitted. Nothing is captured in the room until a consent is recorded."))
+    return redirect("stay-and-consent", resident.pk)

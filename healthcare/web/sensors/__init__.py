@@ -1,0 +1,1 @@
+"""Registering, placing and checking sensors."""

@@ -1,0 +1,57 @@
+"""The placement check on a sensor's page."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import TYPE_CHECKING
+
+from django.utils.translation import gettext_lazy as _
+
+from devices.wire import Advice, Check
+from healthcare.sensors.models import Placement
+from healthcare.sensors.queries import may_check
+
+if TYPE_CHECKING:
+    from django_stubs_ext import StrOrPromise
+
+ADVICE = {
+    Advice.GOOD: _("Well placed. Nothing needs moving."),
+    Advice.NO_DEPTH: _("It measures almost nothing. Uncover the sensor, or widen the watched zone."),
+    Advice.NOBODY: _("Nobody is in view. Have someone sit or lie at the place, and point the sensor at them."),
+    Advice.SEVERAL_PEOPLE: _("Several people are in view. Step aside, or limit the watched zone below."),
+    Advice.FACE_HIDDEN: _("It sees a head but no face. Move the sensor to where the person looks."),
+    Advice.MOVE_BACK: _("Too near. Move the sensor back."),
+    Advice.MOVE_CLOSER: _("Too far. Move the sensor closer."),
+    Advice.MOVE_LEFT: _("Move the sensor to your left, as you face the person."),
+    Advice.MOVE_RIGHT: _("Move the sensor to your right, as you face the person."),
+    Advice.MOVE_UP: _("Move the sensor up, towards the person's forehead."),
+    Advice.MOVE_DOWN: _("Move the sensor down, towards the person's chin."),
+    Advice.AIM: _("The head is at the edge of the view. Turn the sensor towards it."),
+    Advice.HOLES: _("Parts of the face are not measured. Clear the view, and keep sunlight off the face."),
+    Advice.NOISY: _("The depth is too noisy. Clean the sensor, shade it from the sun, or move it closer."),
+}
+
+
+@dataclass(frozen=True)
+class PlacementCheck:
+    allowed: bool
+    running: bool
+    check: Check | None
+
+    @property
+    def advice(self) -> "StrOrPromise":
+        return ADVICE[self.check.advice] if self.check else ""
+
+    @property
+    def distance_m(self) -> float | None:
+        return self.check.measures.distance_mm / 1000 if self.check and self.check.measures else None
+
+    @property
+    def spots(self) -> list[tuple[int, float]]:
+        """Percent across, and metres deep."""
+        return [(spot.across_percent, spot.depth_mm / 1000) for spot in self.check.spots] if self.check else []
+
+
+def placement_check_of(placement: Placement, now: datetime) -> PlacementCheck:
+    allowed = may_check(placement, now)
+    check = Check.model_validate(placement.last_check) if placement.last_check else None
+    return PlacementCheck(allowed, allowed and placement.is_being_checked(now), check)

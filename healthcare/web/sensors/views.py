@@ -1,0 +1,122 @@
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.db import transaction
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from healthcare.accounts.models import Role
+from healthcare.audit import services as audit
+from healthcare.audit.models import Action
+from healthcare.sensors import certificate, services
+from healthcare.sensors.models import CODE_LASTS, Placement
+from healthcare.sensors.queries import placements_managed_by, places_managed_by
+from healthcare.web.access import StaffRequest, page
+from healthcare.web.sensors.forms import PlaceForm, SensorForm, ZoneForm
+from healthcare.web.sensors.presenters.fleet import fleet_for, status_of
+from healthcare.web.sensors.presenters.placement import placement_check_of
+from healthcare.web.submitting import posted, saving
+
+SENSORS_A_PAGE = 50
+
+
+@page(Role.ADMINISTRATOR)
+def fleet(request: StaffRequest) -> HttpResponse:
+    rows = Paginator(fleet_for(request.user, timezone.now()), SENSORS_A_PAGE).get_page(request.GET.get("page"))
+    return render(request, "sensors/fleet.html", {"rows": rows})
+
+
+@page(Role.ADMINISTRATOR)
+def register(request: StaffRequest) -> HttpResponse:
+    form = SensorForm(posted(request), user=request.user)
+    if not form.is_valid():
+        context = {"form": form, "has_places": places_managed_by(request.user).exists()}
+        return render(request, "sensors/register.html", context)
+    with transaction.atomic():
+        sensor = services.add_sensor(form.cleaned_data["name"], form.cleaned_data["place"])
+        return _offer_pairing(request, _placement(request, sensor.pk), Action.REGISTERED_SENSOR)
+
+
+@page(Role.ADMINISTRATOR)
+def one(request: StaffRequest, sensor_id: int) -> HttpResponse:
+    placement = _placement(request, sensor_id)
+    form = ZoneForm(posted(request), placement.zone)
+    if not form.is_valid():
+        return render(request, "sensors/sensor.html", {"form": form, **_now(placement)})
+    with transaction.atomic():
+        services.limit_zone(placement, form.zone)
+        audit.record(request.user, Action.LIMITED_SENSOR, detail=placement.sensor.name)
+    messages.success(request, _("The zone is saved. A connected room has it within 10 seconds."))
+    return redirect("sensor", sensor_id)
+
+
+@page(Role.ADMINISTRATOR, polled=True)
+def live(request: StaffRequest, sensor_id: int) -> HttpResponse:
+    return render(request, "sensors/live.html", _now(_placement(request, sensor_id)))
+
+
+@page(Role.ADMINISTRATOR)
+@require_POST
+def check(request: StaffRequest, sensor_id: int) -> HttpResponse:
+    placement = _placement(request, sensor_id)
+    with transaction.atomic():
+        if "stop" in request.POST:
+            services.end_check(placement)
+        else:
+            services.begin_check(placement)
+            audit.record(request.user, Action.CHECKED_SENSOR, detail=placement.sensor.name)
+    return redirect("sensor", sensor_id)
+
+
+@page(Role.ADMINISTRATOR)
+def move(request: StaffRequest, sensor_id: int) -> HttpResponse:
+    placement = _placement(request, sensor_id)
+    form = PlaceForm(posted(request), user=request.user)
+    if form.is_valid():
+        with saving(form):
+            services.move_sensor(placement.sensor, form.cleaned_data["place"])
+            audit.record(request.user, Action.MOVED_SENSOR, detail=placement.sensor.name)
+            messages.success(request, _("The sensor is moved. Check its placement there."))
+            return redirect("sensor", sensor_id)
+    return render(request, "sensors/move.html", {"form": form, "placement": placement})
+
+
+@page(Role.ADMINISTRATOR)
+def pair_again(request: StaffRequest, sensor_id: int) -> HttpResponse:
+    placement = _placement(request, sensor_id)
+    if request.method != "POST":
+        return render(request, "sensors/pair_again.html", {"placement": placement})
+    with transaction.atomic():
+        return _offer_pairing(request, placement, Action.UNPAIRED_SENSOR)
+
+
+@page(Role.ADMINISTRATOR)
+def retire(request: StaffRequest, sensor_id: int) -> HttpResponse:
+    placement = _placement(request, sensor_id)
+    if request.method != "POST":
+        return render(request, "sensors/retire.html", {"placement": placement})
+    with transaction.atomic():
+        services.retire_sensor(placement.sensor)
+        audit.record(request.user, Action.RETIRED_SENSOR, detail=placement.sensor.name)
+    messages.success(request, _("The sensor is retired, and its token no longer works."))
+    return redirect("sensors")
+
+
+def _placement(request: StaffRequest, sensor_id: int) -> Placement:
+    return get_object_or_404(placements_managed_by(request.user), sensor=sensor_id)
+
+
+def _now(placement: Placement) -> dict[str, object]:
+    now = timezone.now()
+    return {"placement": placement, "row": status_of(placement, now), "panel": placement_check_of(placement, now)}
+
+
+def _offer_pairing(request: StaffRequest, placement: Placement, action: Action) -> HttpResponse:
+    """No redirect: it would have to leave the code in the session."""
+    code = certificate.pairing_code(services.offer_pairing(placement.sensor))
+    audit.record(request.user, action, detail=placement.sensor.name)
+    server, expires_at = request.build_absolute_uri("/").rstrip("/"), timezone.now() + CODE_LASTS
+    context = {"placement": placement, "code": code, "server": server, "expires_at": expires_at}
+    return render(request, "sensors/code.html", context)

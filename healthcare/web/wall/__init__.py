@@ -1,0 +1,1 @@
+"""The wall screen, and an administrator's pages for pairing one."""

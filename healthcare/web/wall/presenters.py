@@ -1,0 +1,88 @@
+"""What a wall screen may know. Visitors walk past it, so it gets rooms, and never a resident or a reason."""
+
+from collections import defaultdict
+from collections.abc import Collection
+from dataclasses import dataclass
+from datetime import datetime
+
+from django.utils.translation import gettext as _
+
+from healthcare.alerts.models import Alert
+from healthcare.alerts.queries import open_alerts_in
+from healthcare.alerts.sensitivity import trial_until
+from healthcare.home.queries import corridor_order
+from healthcare.ingest.queries import reading_is_late
+from healthcare.residents.models import Stay
+from healthcare.sensors.models import Screen
+from healthcare.timeline.words import duration
+from healthcare.web.badge import Badge
+from healthcare.web.ward.presenters.board import shared_between_screens
+from healthcare.web.ward.presenters.calling import Calling, calling_in
+from healthcare.web.ward.presenters.tiles import tiles_for
+
+
+@dataclass(frozen=True)
+class Call:
+    id: int
+    room: str
+    unit: str
+    waited: str
+    someone_is_going: bool
+    sounds: bool
+
+
+@dataclass(frozen=True)
+class Corridor:
+    unit: str
+    rooms: int
+    not_monitored: list[str]
+    """The rooms in which someone stays for whom no alert can open."""
+
+
+@dataclass(frozen=True)
+class Wall:
+    name: str
+    now: datetime
+    calls: list[Call]
+    corridors: list[Corridor]
+    reading_is_late: bool
+    trial_until: datetime | None
+    calling: Calling
+
+    @property
+    def waiting(self) -> list[Call]:
+        return [call for call in self.calls if not call.someone_is_going]
+
+
+def wall_for(screen: Screen, now: datetime) -> Wall:
+    units = sorted(screen.units.values_list("pk", flat=True))
+    alerts = open_alerts_in(units).filter(trial=False)
+    calls = [_call(alert, now) for alert in alerts.order_by("opened_at")]
+    calls.sort(key=lambda call: call.someone_is_going)
+    corridors = shared_between_screens(lambda: _corridors(units, now), "wall", units)
+    return Wall(screen.name, now, calls, corridors, reading_is_late(now), trial_until(now), calling_in(units, now))
+
+
+def state_of_screen(screen: Screen, now: datetime) -> Badge:
+    if not screen.token_hash:
+        return Badge(_("Not paired"), "off", "off")
+    if screen.is_in_contact(now):
+        return Badge(_("Connected"), "check", "good")
+    return Badge(_("Switched off or out of reach"), "off", "warning")
+
+
+def _call(alert: Alert, now: datetime) -> Call:
+    where = str(alert.room), alert.room.unit.name
+    return Call(alert.pk, *where, duration(now - alert.opened_at), alert.someone_is_going(now), alert.sounds)
+
+
+def _corridors(unit_ids: Collection[int], now: datetime) -> list[Corridor]:
+    stays = Stay.objects.current().filter(room__unit__in=unit_ids).select_related("room__unit")
+    units: defaultdict[str, dict[str, bool]] = defaultdict(dict)
+    for tile in tiles_for(list(stays.order_by(*corridor_order("room__"))), now):
+        rooms, room = units[tile.stay.room.unit.name], str(tile.stay.room)
+        rooms[room] = rooms.get(room, True) and tile.can_raise_an_alert
+    return [
+        Corridor(unit, len(rooms), [room for room, is_monitored in rooms.items() if not is_monitored])
+        for unit, rooms in units.items()
+    ]

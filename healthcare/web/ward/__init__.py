@@ -1,0 +1,1 @@
+"""Who needs someone now, and how everyone else is."""

@@ -1,0 +1,5 @@
+from tests.healthcare.web.roles import ADMINISTRATORS
+
+ROUTES = {
+    "audit": (None, ADMINISTRATORS),
+}

@@ -1,0 +1,5 @@
+from tests.healthcare.web.roles import STAFF
+
+ROUTES = {
+    "faults": (None, STAFF),
+}

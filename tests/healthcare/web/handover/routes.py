@@ -1,0 +1,5 @@
+from tests.healthcare.web.roles import CARE
+
+ROUTES = {
+    "handover": (None, CARE),
+}
