@@ -24,8 +24,9 @@ import httpx
 import numpy as np
 
 from benchmarks import exports
-from harness.installation import environment_with, free_port, running, script, shell_of
+from harness.installation import environment_with, free_port, running, script
 from harness.servers import postgresql, redis
+from harness.shell import shell_of
 from healthcare.site import data_folder
 
 RESIDENTS, SQLITE_RESIDENTS = 200, 40

@@ -14,7 +14,8 @@ from tempfile import TemporaryDirectory
 import openpyxl
 from django.core.management import call_command
 
-from harness.installation import environment_with, shell_of
+from harness.installation import environment_with
+from harness.shell import shell_of
 
 ROWS = 2000
 ROUNDS = 5

@@ -1,6 +1,5 @@
 """A throw-away Mien, run by the commands that a home would run."""
 
-import multiprocessing
 import os
 import random
 import socket
@@ -8,17 +7,16 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from concurrent.futures import Executor, ProcessPoolExecutor
+from concurrent.futures import Executor
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import IO, ParamSpec, TypeVar
 
-import django
-from django.conf import settings as django_settings
-
 import recognition
+from harness import release
+from harness.shell import shell_of
 from healthcare.operations.serve import listens
 
 P = ParamSpec("P")
@@ -29,6 +27,35 @@ PATIENCE_S = 180
 """Enough for a first start, which compiles the kernels, on a busy machine."""
 
 _spoken_for: list[ExitStack] = []
+
+
+def script(name: str) -> str:
+    return str(Path(sys.executable).with_name(name))
+
+
+@dataclass(frozen=True)
+class Version:
+    """One version of Mien. Run its commands in `root`, since Celery and gunicorn import from there first."""
+
+    root: Path
+    mien: Sequence[str]
+    agent: Sequence[str]
+
+    def environment(self, **settings: str) -> dict[str, str]:
+        environment = environment_with(**settings)
+        folders = [str(self.root), environment.get("PYTHONPATH")]
+        return environment | {"PYTHONPATH": os.pathsep.join(filter(None, folders))}
+
+    def shell(self, **settings: str) -> Executor:
+        return shell_of(self.environment(**settings), self.root)
+
+
+THIS_VERSION = Version(Path(__file__).parents[1], [script("mien")], [script("mien-agent")])
+
+
+def the_release() -> Version:
+    root = release.source()
+    return Version(root, [sys.executable, "manage.py"], [sys.executable, "-m", "devices"])
 
 
 @dataclass(frozen=True)
@@ -42,45 +69,47 @@ class Installation:
         """Run a function in a process that has this installation's settings, as `mien shell` would."""
         return self._shell.submit(function, *args, **kwargs).result()
 
-    def replay(self, token: str, paths: Sequence[Path], *options: str) -> dict[str, int]:
+    def replay(self, token: str, paths: Sequence[Path], *options: str, agent: Version = THIS_VERSION) -> dict[str, int]:
         """Send frames through a real agent. Returns how many reports it sent, by sight."""
         with TemporaryDirectory(dir=self.folder) as spool:
             arguments = [self.address, *map(str, paths), "--once", f"--spool={spool}", *options]
-            agent = subprocess.run(
-                [script("mien-agent"), "replay", *arguments],
-                env=os.environ | {"MIEN_AGENT_TOKEN": token},
+            ended = subprocess.run(
+                [*agent.agent, "replay", *arguments],
+                cwd=agent.root,
+                env=agent.environment(MIEN_AGENT_TOKEN=token),
                 capture_output=True,
                 text=True,
                 timeout=PATIENCE_S,
             )
-        if agent.returncode:
-            raise RuntimeError(agent.stderr)
-        return {sight: int(count) for sight, count in (line.split(": ") for line in agent.stdout.splitlines())}
+        if ended.returncode:
+            raise RuntimeError(ended.stderr)
+        return {sight: int(count) for sight, count in (line.split(": ") for line in ended.stdout.splitlines())}
 
 
 @contextmanager
-def installed(*options: str, **settings: str) -> Iterator[Installation]:
-    """`mien serve` on an empty data folder. `settings` are environment variables, such as DATABASE_URL."""
+def installed(*options: str, version: Version = THIS_VERSION, **settings: str) -> Iterator[Installation]:
+    """`mien serve` on an empty data folder, unless `settings` name one. They are environment variables."""
     with TemporaryDirectory(prefix="mien-") as folder:
-        environment, port = environment_with(MIEN_DATA_DIR=folder, **settings), free_port()
+        environment, port = version.environment(**{"MIEN_DATA_DIR": folder} | settings), free_port()
         with (
-            running([script("mien"), "serve", f"--port={port}", *options], environment, port) as server,
-            shell_of(environment) as shell,
+            running(
+                [*version.mien, "serve", f"--port={port}", *options], environment, port, cwd=version.root
+            ) as server,
+            shell_of(environment, version.root) as shell,
         ):
-            yield Installation(f"http://127.0.0.1:{port}", Path(folder), server.pid, shell)
-
-
-def shell_of(environment: Mapping[str, str]) -> Executor:
-    """A process with that installation's settings, in which to run functions."""
-    return ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), _enter, (environment,))
+            yield Installation(f"http://127.0.0.1:{port}", Path(environment["MIEN_DATA_DIR"]), server.pid, shell)
 
 
 @contextmanager
 def running(
-    command: Sequence[str], environment: Mapping[str, str], port: int, log: IO[bytes] | None = None
+    command: Sequence[str],
+    environment: Mapping[str, str],
+    port: int,
+    log: IO[bytes] | None = None,
+    cwd: Path | None = None,
 ) -> Iterator[subprocess.Popen[bytes]]:
     """A server, from when it listens on its port until the block ends."""
-    with subprocess.Popen(command, env=environment, stdout=subprocess.DEVNULL, stderr=log) as server:
+    with subprocess.Popen(command, cwd=cwd, env=environment, stdout=subprocess.DEVNULL, stderr=log) as server:
         try:
             eventually(lambda: listens(port) or server.poll() is not None, f"{command[0]} to listen")
             if server.returncode is not None:
@@ -94,10 +123,6 @@ def environment_with(**settings: str) -> dict[str, str]:
     """This environment, less whatever leads to a real installation."""
     real = ("MIEN_", "DATABASE_URL", "REDIS_URL")
     return {name: value for name, value in os.environ.items() if not name.startswith(real)} | settings
-
-
-def script(name: str) -> str:
-    return str(Path(sys.executable).with_name(name))
 
 
 def free_port() -> int:
@@ -119,11 +144,3 @@ def eventually(condition: Callable[[], object], what: str) -> None:
         if time.monotonic() > deadline:
             raise TimeoutError(f"Waited {PATIENCE_S} s for {what}.")
         time.sleep(0.25)
-
-
-def _enter(environment: Mapping[str, str]) -> None:
-    if django_settings.configured:
-        raise RuntimeError("The main module has set Django up, so this process would reach a real installation.")
-    os.environ.clear()
-    os.environ.update(environment, DJANGO_SETTINGS_MODULE="healthcare.site.settings")
-    django.setup()

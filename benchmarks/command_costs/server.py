@@ -11,7 +11,8 @@ from typing import Any
 from benchmarks.command_costs.stopwatch import Cost, cost_of
 from benchmarks.resident_import import write_residents
 from harness import servers
-from harness.installation import SAMPLES, environment_with, free_port, script, shell_of
+from harness.installation import SAMPLES, environment_with, free_port, script
+from harness.shell import shell_of
 from healthcare.operations.serve import listens
 
 RESIDENTS, CLIPS = 40, 6

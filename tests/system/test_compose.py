@@ -13,7 +13,8 @@ import pytest
 import redis
 
 from harness.database import queries, seed
-from harness.installation import PATIENCE_S, SAMPLES, environment_with, eventually, script, shell_of
+from harness.installation import PATIENCE_S, SAMPLES, environment_with, eventually, script
+from harness.shell import shell_of
 from tests.system import compose, inside
 from tests.system.seaweed import seaweed
 from tests.system.staff import signed_in

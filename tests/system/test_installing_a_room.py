@@ -11,8 +11,8 @@ from harness.installation import (
     free_port,
     running,
     script,
-    shell_of,
 )
+from harness.shell import shell_of
 
 
 def test_a_room_pairs_checks_its_placement_and_runs(tmp_path):

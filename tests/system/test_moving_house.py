@@ -7,7 +7,8 @@ from contextlib import ExitStack
 
 import pytest
 
-from harness.installation import PATIENCE_S, environment_with, script, shell_of
+from harness.installation import PATIENCE_S, environment_with, script
+from harness.shell import shell_of
 from healthcare.operations.certificates import of_our_own
 from healthcare.operations.serve import sole_use_of
 from healthcare.site import data_folder
