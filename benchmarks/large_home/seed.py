@@ -19,11 +19,11 @@ from healthcare.delivery.levels import Level
 from healthcare.delivery.models import Channel, Delivery, Target
 from healthcare.home.models import Unit
 from healthcare.home.services import add_place, add_room, add_unit, create_home
-from healthcare.residents.models import Stay
+from healthcare.residents.models import Resident, Stay
 from healthcare.residents.resting import store_resting_face
-from healthcare.residents.services import admit, record_consent
+from healthcare.residents.services import record_consent
 from healthcare.sensors.services import register_sensor
-from healthcare.workflows.services import discharge
+from healthcare.workflows.services import admit, discharge
 
 UNITS = ("Birch", "Cedar", "Maple", "Rowan")
 ALERTS_A_YEAR, OPEN_ALERTS = 52, 3
@@ -69,9 +69,11 @@ def _hire(number: int, unit: Unit) -> User:
 
 def _move_in(number: int, unit: Unit, since: datetime) -> Stay:
     place = add_place(add_room(unit, str(number + 1)), "chair")
-    resident = admit(_name(number), [place], since=since, conditions="" if number % 4 else "Parkinson's disease")
+    resident = Resident(name=_name(number), conditions="" if number % 4 else "Parkinson's disease")
+    administrator = User.objects.get(username=Role.ADMINISTRATOR)
+    admit(resident, [place], by=administrator, since=since)
     review_on = timezone.localdate() + timedelta(days=1 + number % 180)
-    record_consent(resident, by=User.objects.get(username=Role.ADMINISTRATOR), since=since, review_on=review_on)
+    record_consent(resident, by=administrator, since=since, review_on=review_on)
     store_resting_face(resident, b"No clip is read here.", taken_at=since)
     register_sensor(str(place), place, since=since)
     if number % 2:

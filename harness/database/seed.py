@@ -10,11 +10,13 @@ from healthcare.accounts.services import add_user
 from healthcare.home.models import Room, Unit
 from healthcare.home.services import add_place, add_room, add_unit, create_home
 from healthcare.operations.demo.rooms import resting_face
+from healthcare.residents.models import Resident
 from healthcare.residents.resting import store_resting_face
-from healthcare.residents.services import admit, record_consent
+from healthcare.residents.services import record_consent
 from healthcare.sensors import certificate
 from healthcare.sensors.models import Sensor
 from healthcare.sensors.services import offer_pairing, register_sensor
+from healthcare.workflows.services import admit
 
 PASSWORD = "throw-away home"
 
@@ -37,9 +39,9 @@ def move_in(name: str, *, consents: bool = True, face: str | None = None, days_a
     """A resident with a room and a sensor of their own. `face` names a person in the samples."""
     since = timezone.now() - timedelta(days=days_ago)
     place = add_place(add_room(Unit.objects.get(), str(Room.objects.count() + 1)), "chair")
-    resident = admit(name, [place], since=since)
+    resident, administrator = Resident(name=name), User.objects.get(username=Role.ADMINISTRATOR)
+    admit(resident, [place], by=administrator, since=since)
     if consents:
-        administrator = User.objects.get(username=Role.ADMINISTRATOR)
         record_consent(resident, by=administrator, since=since, review_on=since.date() + timedelta(days=90))
     if face:
         store_resting_face(resident, resting_face(face), taken_at=since)

@@ -10,12 +10,16 @@ from django.utils.translation import gettext as _
 
 from healthcare.accounts import rules, tokens
 from healthcare.accounts.models import Link, User
+from healthcare.audit import services as audit
+from healthcare.audit.models import Action
 
 
 @transaction.atomic
-def issue(user: User | None) -> str:
+def issue(user: User | None, *, by: User | None = None) -> str:
     """The token of a link that replaces any earlier one. Without a user, it makes the first administrator."""
     Link.objects.filter(user=user).delete()
+    if user:
+        audit.record(by, Action.ISSUED_LINK, detail=user.username)
     return _create(user, rules.INVITATION_LASTS)
 
 

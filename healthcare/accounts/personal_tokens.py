@@ -3,12 +3,15 @@
 from datetime import timedelta
 
 from django.core.exceptions import ValidationError
+from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from healthcare.accounts.models import PersonalToken, User
 from healthcare.accounts.tokens import hash_of, new_token
+from healthcare.audit import services as audit
+from healthcare.audit.models import Action
 
 MOST_FOR_ONE_PERSON = 20
 _USE_IS_NOTED_EVERY = timedelta(minutes=1)
@@ -18,6 +21,7 @@ def of(user: User) -> QuerySet[PersonalToken]:
     return user.personal_tokens.filter(expires_at__gt=timezone.now()).order_by("pk")
 
 
+@transaction.atomic
 def make(user: User, name: str, *, lasts: timedelta) -> tuple[PersonalToken, str]:
     """Also returns the secret, which nothing can recover later."""
     now = timezone.now()
@@ -25,7 +29,15 @@ def make(user: User, name: str, *, lasts: timedelta) -> tuple[PersonalToken, str
     if user.personal_tokens.count() >= MOST_FOR_ONE_PERSON:
         raise ValidationError(_("You have %(most)d tokens already. Revoke one first.") % {"most": MOST_FOR_ONE_PERSON})
     secret = new_token()
-    return user.personal_tokens.create(name=name, token_hash=hash_of(secret), expires_at=now + lasts), secret
+    token = user.personal_tokens.create(name=name, token_hash=hash_of(secret), expires_at=now + lasts)
+    audit.record(user, Action.MADE_TOKEN, detail=f"#{token.pk}")
+    return token, secret
+
+
+@transaction.atomic
+def revoke(token: PersonalToken) -> None:
+    audit.record(token.user, Action.REVOKED_TOKEN, detail=f"#{token.pk}")
+    token.delete()
 
 
 def use(secret: str) -> PersonalToken | None:

@@ -1,5 +1,6 @@
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.db.models.functions import Lower
+from django.utils.translation import gettext as _
 
 from healthcare.accounts.models import CARE_ROLES, Membership, Role, User
 from healthcare.home.compiled import compiled
@@ -44,3 +45,14 @@ def staff_managed_by(user: User) -> QuerySet[User]:
     within = Membership.objects.filter(unit__in=units_of(user, Role.ADMINISTRATOR))
     beyond = Membership.objects.exclude(pk__in=within)
     return staff.filter(pk__in=within.values("user")).exclude(pk__in=beyond.values("user"))
+
+
+def roles_in_words(user: User) -> list[str]:
+    return sorted(map(_in_words, user.memberships.all()))
+
+
+def _in_words(membership: Membership) -> str:
+    role = _("senior caregiver") if membership.senior else membership.get_role_display()
+    if membership.unit is None:
+        return _("%(role)s in every unit") % {"role": role}
+    return _("%(role)s in %(unit)s") % {"role": role, "unit": membership.unit}

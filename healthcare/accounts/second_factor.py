@@ -14,6 +14,8 @@ from django_otp.plugins.otp_totp.models import TOTPDevice
 
 from healthcare.accounts import tokens
 from healthcare.accounts.models import RecoveryCode, User
+from healthcare.audit import services as audit
+from healthcare.audit.models import Action
 
 RECOVERY_CODES = 10
 
@@ -45,25 +47,30 @@ def finish_setting_up(app: TOTPDevice, code: str) -> list[str]:
         app.confirmed = True
         app.save()
         RecoveryCode.objects.bulk_create(RecoveryCode(user=app.user, code_hash=tokens.hash_of(each)) for each in codes)
+        audit.record(app.user, Action.SET_SECOND_FACTOR)
     return ["-".join(re.findall("....", each)) for each in codes]
 
 
 def verify(app: TOTPDevice, code: str) -> bool:
     """Accept the app's code or a recovery code, each once only. True if it was a recovery code."""
     # At 80 bits a recovery code cannot be guessed, so it also works while wrong codes have the app throttled.
-    used, _rows = RecoveryCode.objects.filter(user=app.user, code_hash=tokens.hash_of(_bare(code))).delete()
-    if not used:
-        _check(app, code)
-    return bool(used)
+    with transaction.atomic():
+        used, _rows = RecoveryCode.objects.filter(user=app.user, code_hash=tokens.hash_of(_bare(code))).delete()
+        if used:
+            audit.record(app.user, Action.USED_RECOVERY_CODE)
+            return True
+    _check(app, code)
+    return False
 
 
 @transaction.atomic
-def revoke(user: User) -> None:
+def revoke(user: User, *, by: User | None = None) -> None:
     """For a lost phone. Its sign-ins end too, or whoever has it could set up an app of their own."""
     _remove(user)
     for session in Session.objects.filter(expire_date__gt=timezone.now()):
         if session.get_decoded().get(SESSION_KEY) == str(user.pk):
             session.delete()
+    audit.record(by, Action.REMOVED_SECOND_FACTOR, detail=user.username)
 
 
 def _remove(user: User) -> None:

@@ -8,7 +8,9 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from healthcare.accounts.models import Membership, Role, User
-from healthcare.accounts.queries import home_administrators
+from healthcare.accounts.queries import home_administrators, roles_in_words
+from healthcare.audit import services as audit
+from healthcare.audit.models import Action
 from healthcare.home.models import Unit
 from healthcare.home.services import lock_home
 
@@ -30,10 +32,11 @@ def add_user(username: str, *, name: str, password: str, role: Role, units: Iter
 
 
 @transaction.atomic
-def save_user(user: User, grants: Collection[Grant]) -> User:
+def save_user(user: User, grants: Collection[Grant], *, by: User | None = None) -> User:
     """Give a new or changed user exactly these roles. A new one has no password until they follow a link."""
     if not grants:
         raise ValidationError(_("Choose at least one role. To take all access away, deactivate the person."))
+    action = Action.CHANGED_STAFF if user.pk else Action.INVITED
     if not user.password:
         user.set_unusable_password()
     user.username = User.normalize_username(user.username)
@@ -44,6 +47,7 @@ def save_user(user: User, grants: Collection[Grant]) -> User:
         _keep_an_administrator_besides(user)
     user.memberships.all().delete()
     Membership.objects.bulk_create(Membership(user=user, **grant._asdict()) for grant in grants)
+    audit.record(by, action, detail=f"{user.username}: {', '.join(roles_in_words(user))}")
     return user
 
 
@@ -59,15 +63,18 @@ def set_password(user: User, password: str) -> None:
     user.save(update_fields=["password"])
     user.links.all().delete()
     user.personal_tokens.all().delete()
-    unlock(user)
-
-
-def unlock(user: User) -> None:
     forget_failures(username=user.username)
+    audit.record(user, Action.SET_PASSWORD)
 
 
 @transaction.atomic
-def deactivate(user: User) -> None:
+def unlock(user: User, *, by: User | None = None) -> None:
+    forget_failures(username=user.username)
+    audit.record(by, Action.UNLOCKED, detail=user.username)
+
+
+@transaction.atomic
+def deactivate(user: User, *, by: User | None = None) -> None:
     """The password goes too, so that an old sign-in does not come back to life if the person returns."""
     _keep_an_administrator_besides(user)
     user.is_active = False
@@ -75,11 +82,14 @@ def deactivate(user: User) -> None:
     user.save(update_fields=["is_active", "password"])
     user.links.all().delete()
     user.personal_tokens.all().delete()
+    audit.record(by, Action.DEACTIVATED, detail=user.username)
 
 
-def reactivate(user: User) -> None:
+@transaction.atomic
+def reactivate(user: User, *, by: User | None = None) -> None:
     user.is_active = True
     user.save(update_fields=["is_active"])
+    audit.record(by, Action.REACTIVATED, detail=user.username)
 
 
 def _keep_an_administrator_besides(user: User) -> None:

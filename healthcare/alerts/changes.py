@@ -12,6 +12,8 @@ from django.utils import timezone
 from healthcare.accounts.models import Role, User
 from healthcare.alerts.drift import Signal, signals
 from healthcare.alerts.models import Change
+from healthcare.audit import services as audit
+from healthcare.audit.models import Action
 from healthcare.home.queries import the_home
 from healthcare.residents.models import Stay
 from healthcare.residents.queries import resting_face_changes, stays_known_to
@@ -25,10 +27,14 @@ def changes_for(user: User) -> QuerySet[Change]:
     return changes.select_related("resident", "reviewed_by").order_by("noticed_on")
 
 
+@transaction.atomic
 def review(change: Change, *, by: User, note: str) -> bool:
     """False if another clinician was first."""
     unreviewed = Change.objects.filter(pk=change.pk, reviewed_at=None)
-    return bool(unreviewed.update(reviewed_at=timezone.now(), reviewed_by=by, note=note))
+    if not unreviewed.update(reviewed_at=timezone.now(), reviewed_by=by, note=note):
+        return False
+    audit.record(by, Action.CHANGED_CARE, change.resident_id)
+    return True
 
 
 def recount_everyone() -> None:

@@ -2,13 +2,21 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Collection
-from datetime import datetime, timedelta
+from datetime import date, datetime, timedelta
 
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from healthcare.accounts.models import User
 from healthcare.alerts.models import Episode, OwnSensitivity, Policy
 from healthcare.alerts.models.sensitivity import sensitivity_in_force
 from healthcare.alerts.replay import openings
 from healthcare.alerts.rules import RULES, Rule, Sensitivity
+from healthcare.audit import services as audit
+from healthcare.audit.models import Action
+from healthcare.home.queries import the_home
 from healthcare.residents.models import Resident
+from healthcare.timeline.rules import day_bounds
 
 PREVIEW_SPAN = timedelta(weeks=2)
 
@@ -17,8 +25,15 @@ def the_policy() -> Policy:
     return Policy.objects.first() or Policy()
 
 
-def set_policy(sensitivity: Sensitivity, *, trial_until: datetime | None) -> None:
-    Policy.objects.update_or_create(id=1, defaults={"sensitivity": sensitivity, "trial_until": trial_until})
+@transaction.atomic
+def set_policy(sensitivity: Sensitivity, *, trial_last_day: date | None, by: User) -> None:
+    trial_ends_at = day_bounds(trial_last_day, the_home().zone)[1] if trial_last_day else None
+    Policy.objects.update_or_create(id=1, defaults={"sensitivity": sensitivity, "trial_until": trial_ends_at})
+    audit.record(by, Action.CHANGED_SENSITIVITY, detail=f"{sensitivity.label}; {trial_in_words(trial_last_day)}")
+
+
+def trial_in_words(last_day: date | None) -> str:
+    return _("silent trial to %(day)s") % {"day": last_day} if last_day else _("no silent trial")
 
 
 def trial_until(now: datetime) -> datetime | None:
@@ -36,12 +51,14 @@ def own_sensitivity(resident_id: int) -> Sensitivity | None:
     return Sensitivity(own.sensitivity) if own else None
 
 
-def set_own_sensitivity(resident_id: int, sensitivity: Sensitivity | None) -> None:
+@transaction.atomic
+def set_own_sensitivity(resident_id: int, sensitivity: Sensitivity | None, *, by: User) -> None:
     """With None, the resident follows the home again."""
     if sensitivity:
         OwnSensitivity.objects.update_or_create(resident_id=resident_id, defaults={"sensitivity": sensitivity})
     else:
         OwnSensitivity.objects.filter(resident=resident_id).delete()
+    audit.record(by, Action.CHANGED_CARE, resident_id)
 
 
 def preview(resident_ids: Collection[int], now: datetime) -> Counter[str]:
@@ -53,6 +70,6 @@ def preview(resident_ids: Collection[int], now: datetime) -> Counter[str]:
     for sensitivity, resident_id, starts_at, slots in rows:
         due[sensitivity, resident_id].append((starts_at, slots))
     alerts: Counter[str] = Counter()
-    for (sensitivity, _), own in due.items():
+    for (sensitivity, _resident_id), own in due.items():
         alerts[sensitivity] += sum(opened_at >= since for opened_at in openings(own, RULES[Sensitivity(sensitivity)]))
     return alerts

@@ -12,6 +12,8 @@ from healthcare.accounts.models import User
 from healthcare.alerts import calls, duty
 from healthcare.alerts.escalation import ANSWER_HOLDS, LONGEST_SILENCE, WAITS, next_level, people_at
 from healthcare.alerts.models import Alert, Duty, Event, Outcome, Silence
+from healthcare.audit import services as audit
+from healthcare.audit.models import Action
 from healthcare.delivery import outbox
 from healthcare.delivery.levels import Level
 from healthcare.delivery.models import Delivery
@@ -80,26 +82,22 @@ def answer(alert: Alert, *, by: User) -> bool:
     _change(alert, answered_at=now, answered_by=by, call_at=alert.call_at and now + ANSWER_HOLDS)
     _heed(alert, now, Event.Kind.ANSWERED, by=by)
     calls.stand_down(alert, Delivery.Kind.ANSWERED)
+    audit.record(by, Action.CHANGED_CARE, alert.resident_id)
     return True
 
 
 @transaction.atomic
 def close(alert: Alert, outcome: Outcome, *, by: User, came_before: str = "", note: str = "", helped: str = "") -> bool:
     """False if someone else closed it first, whose outcome then stands."""
-    now = _take(alert)
-    if alert.closed_at:
-        return False
-    notes = {"came_before": came_before, "note": note, "helped": helped}
-    _change(alert, closed_at=now, closed_by=by, outcome=outcome, call_at=None, **notes)
-    _heed(alert, now, Event.Kind.CLOSED, by=by)
-    calls.stand_down(alert, Delivery.Kind.CLOSED)
-    return True
+    if was_open := _close(alert, outcome, by=by, came_before=came_before, note=note, helped=helped):
+        audit.record(by, Action.CHANGED_CARE, alert.resident_id)
+    return was_open
 
 
 @transaction.atomic
 def strike_out(alert: Alert, *, by: User) -> None:
     """It no longer counts. If it is open, it is closed in the name of whoever struck it out. What staff wrote stays."""
-    close(alert, Outcome.STRUCK_OUT, by=by)
+    _close(alert, Outcome.STRUCK_OUT, by=by)  # Not audited: an entry beside the striking out would betray the alert.
     if not alert.struck_out:
         _change(alert, struck_out=True)
         alert.events.create(at=timezone.now(), kind=Event.Kind.STRUCK_OUT, by=by)
@@ -117,6 +115,7 @@ def silence(resident_id: int, lasting: timedelta, *, by: User) -> Silence:
         _heed(alert, now, Event.Kind.SILENCED, by=by, until=now + lasting)
         _start_over(alert, now)
         calls.stand_down(alert, Delivery.Kind.HELD)
+    audit.record(by, Action.CHANGED_CARE, resident_id)
     return Silence.objects.create(resident_id=resident_id, by=by, starts_at=now, ends_at=now + lasting)
 
 
@@ -127,6 +126,8 @@ def end_silence(resident_id: int, *, by: User) -> bool:
     ended = Silence.objects.reaching_past(now).filter(resident=resident_id).update(ends_at=now)
     if ended and (alert := _open_alert_of(resident_id)):
         alert.events.create(at=now, kind=Event.Kind.SILENCE_ENDED, by=by)
+    if ended:
+        audit.record(by, Action.CHANGED_CARE, resident_id)
     return bool(ended)
 
 
@@ -150,6 +151,16 @@ def hold_for_absence(resident_id: int) -> None:
         _change(alert, level=Level.NOBODY, call_at=None)
         _heed(alert, timezone.now(), Event.Kind.HELD_FOR_ABSENCE)
         calls.stand_down(alert, Delivery.Kind.HELD)
+
+
+def _close(alert: Alert, outcome: Outcome, *, by: User, **notes: str) -> bool:
+    now = _take(alert)
+    if alert.closed_at:
+        return False
+    _change(alert, closed_at=now, closed_by=by, outcome=outcome, call_at=None, **notes)
+    _heed(alert, now, Event.Kind.CLOSED, by=by)
+    calls.stand_down(alert, Delivery.Kind.CLOSED)
+    return True
 
 
 def _call(alert: Alert, now: datetime) -> None:

@@ -71,7 +71,7 @@ def _answer(request: Request, table: Table) -> Response:
     selection = _selection(token, query)
     # Everyone asked about, with rows or without, or the log would tell administrators who has had alerts.
     detail = f"{table.name}, {query.first} / {query.last}, #{token.pk}"
-    audit.record_looks(token.user, Action.READ_BY_TOKEN, selection.resident_ids, detail=detail)
+    audit.record_views(token.user, Action.READ_BY_TOKEN, selection.resident_ids, detail=detail)
     page = paging.page_of(table, selection, after=query.cursor, size=query.limit)
     zone = selection.home.zone
     return Response(

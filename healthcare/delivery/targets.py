@@ -7,6 +7,9 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from healthcare.accounts.models import User
+from healthcare.audit import services as audit
+from healthcare.audit.models import Action
 from healthcare.delivery import channels, outbox
 from healthcare.delivery.models import Channel, Delivery, Target
 from healthcare.delivery.sending import TEST_LASTS
@@ -16,12 +19,13 @@ _CHOSEN = ["name", "user", "level", "unit", "faults"]
 
 
 @transaction.atomic
-def save(target: Target, *, address: str = "") -> Target:
+def save(target: Target, *, address: str = "", by: User | None = None) -> Target:
     """Without an address, the target keeps the one it has. A new address has to be proven again."""
     if not (target.user or target.level or target.faults):
         raise ValidationError(_("It would be sent nothing. Choose alerts, faults or both."))
     if target.pk is None and Target.objects.count() >= MOST_TARGETS:
         raise ValidationError(_("A home has at most %(most)d phones. Remove one first.") % {"most": MOST_TARGETS})
+    audit.record(by, Action.SET_TARGET, detail=f"{target.name} ({target.channel})")
     if target.pk and not address:
         target.save(update_fields=_CHOSEN)
         return target
@@ -38,10 +42,11 @@ def save(target: Target, *, address: str = "") -> Target:
 
 
 @transaction.atomic
-def remove(target: Target) -> None:
+def remove(target: Target, *, by: User | None = None) -> None:
     Target.objects.select_for_update().filter(pk=target.pk).first()  # In the order in which a sender locks.
     target.deliveries.waiting().update(due_at=None)
     target.delete()
+    audit.record(by, Action.REMOVED_TARGET, detail=target.name)
 
 
 @transaction.atomic
@@ -64,5 +69,7 @@ def tested_by(key: str) -> Target | None:
     return Target.objects.filter(deliveries__in=tests.filter(created_at__gt=timezone.now() - TEST_LASTS)).first()
 
 
-def answer_test(target: Target) -> None:
+@transaction.atomic
+def answer_test(target: Target, *, by: User | None = None) -> None:
     Target.objects.filter(pk=target.pk).update(answered_at=timezone.now())
+    audit.record(by, Action.ANSWERED_TEST, detail=target.name)

@@ -1,15 +1,24 @@
-from collections.abc import Iterable
+from collections.abc import Sequence
 from contextlib import suppress
 from itertools import islice
 from string import ascii_uppercase
 from zoneinfo import available_timezones
 
+from django.contrib.auth.base_user import AbstractBaseUser
 from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.db.models import Model, ProtectedError
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
+from healthcare.audit import services as audit
+from healthcare.audit.models import Action
 from healthcare.home.models import Home, Place, Room, Unit
+
+RETENTION_PERIODS = {
+    "detail_days": gettext_lazy("Days to keep detailed observations"),
+    "discharged_days": gettext_lazy("Days to keep a resident's record after discharge"),
+}
 
 
 def lock_home() -> None:
@@ -21,29 +30,48 @@ def create_home(name: str, time_zone: str, *, simulated: bool = False) -> Home:
     return save_home(Home(name=name, time_zone=time_zone, simulated=simulated))
 
 
-def save_home(home: Home) -> Home:
+@transaction.atomic
+def save_home(home: Home, *, by: AbstractBaseUser | None = None) -> Home:
     if home.time_zone not in available_timezones():
         message = _("“%(zone)s” is not a time zone. Use a name like Europe/Oslo.")
         raise ValidationError(message % {"zone": home.time_zone})
     _save(home)
+    audit.record(by, Action.CHANGED_HOME, detail=f"{home.name}, {home.time_zone}")
     return home
 
 
-def add_unit(name: str) -> Unit:
+@transaction.atomic
+def set_retention(
+    home: Home, *, detail_days: int | None, discharged_days: int | None, by: AbstractBaseUser | None = None
+) -> None:
+    """Without a period, those records are kept."""
+    home.detail_days, home.discharged_days, home.retention_chosen = detail_days, discharged_days, True
+    _save(home)
+    periods = (f"{label}: {getattr(home, name) or _('no limit')}" for name, label in RETENTION_PERIODS.items())
+    audit.record(by, Action.CHANGED_RETENTION, detail="; ".join(periods))
+
+
+@transaction.atomic
+def add_unit(name: str, *, by: AbstractBaseUser | None = None) -> Unit:
     unit = Unit(name=name)
     _save(unit)
+    _audit(by, f"+ {unit}")
     return unit
 
 
-def add_room(unit: Unit, name: str) -> Room:
+@transaction.atomic
+def add_room(unit: Unit, name: str, *, by: AbstractBaseUser | None = None) -> Room:
     room = Room(unit=unit, name=name)
     _save(room)
+    _audit(by, f"+ {_full_name(room)}")
     return room
 
 
-def add_place(room: Room, kind: str, name: str = "") -> Place:
+@transaction.atomic
+def add_place(room: Room, kind: str, name: str = "", *, by: AbstractBaseUser | None = None) -> Place:
     place = Place(room=room, kind=kind, name=name)
     _save(place)
+    _audit(by, f"+ {room.unit}: {place}")
     return place
 
 
@@ -58,34 +86,41 @@ def new_berth(room: Room, name: str) -> list[Place]:
 
 
 @transaction.atomic
-def add_rooms(unit: Unit, names: Iterable[str], *, berths: int) -> None:
+def add_rooms(unit: Unit, names: Sequence[str], *, berths: int, by: AbstractBaseUser | None = None) -> None:
     for name in names:
         if unit.rooms.filter(name__iexact=name).exists():
             raise ValidationError(_("%(unit)s already has a room %(name)s.") % {"unit": unit, "name": name})
-        room = add_room(unit, name)
+        room = Room(unit=unit, name=name)
+        _save(room)
         Place.objects.bulk_create(place for berth in berth_names(berths) for place in new_berth(room, berth))
+    _audit(by, f"+ {unit}: {', '.join(names)}")
 
 
 @transaction.atomic
-def add_berth(room: Room) -> list[Place]:
+def add_berth(room: Room, *, by: AbstractBaseUser | None = None) -> list[Place]:
     taken = {name or "A" for name in room.places.values_list("name", flat=True)}
     name = next((letter for letter in ascii_uppercase if letter not in taken), None)
     if name is None:
         raise ValidationError(_("A room has at most 26 beds."))
-    return Place.objects.bulk_create(new_berth(room, name))
+    berth = Place.objects.bulk_create(new_berth(room, name))
+    _audit(by, f"+ {room.unit}: {berth[0]}")
+    return berth
 
 
-def rename(part: Unit | Room, name: str) -> None:
+@transaction.atomic
+def rename(part: Unit | Room, name: str, *, by: AbstractBaseUser | None = None) -> None:
+    _audit(by, f"{_full_name(part)} → {name}")
     part.name = name
     _save(part)
 
 
-def remove(part: Unit | Room) -> None:
+def remove(part: Unit | Room, *, by: AbstractBaseUser | None = None) -> None:
     """For mistakes: whatever has a history stays."""
     with suppress(ProtectedError), transaction.atomic():
         if isinstance(part, Room):
             part.places.all().delete()
         part.delete()
+        _audit(by, f"- {_full_name(part)}")
         return
     if isinstance(part, Unit):
         raise ValidationError(_("Remove its rooms first."))
@@ -95,3 +130,11 @@ def remove(part: Unit | Room) -> None:
 def _save(row: Model) -> None:
     row.full_clean()
     row.save()
+
+
+def _full_name(part: Unit | Room) -> str:
+    return f"{part.unit}: {part.name}" if isinstance(part, Room) else part.name
+
+
+def _audit(by: AbstractBaseUser | None, change: str) -> None:
+    audit.record(by, Action.CHANGED_BUILDING, detail=change)

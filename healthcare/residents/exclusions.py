@@ -7,23 +7,29 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from healthcare.accounts.models import User
+from healthcare.audit import services as audit
+from healthcare.audit.models import Action
 from healthcare.residents.models import Exclusion, QuietHours, Resident
 from healthcare.residents.rules import PAUSE_LASTS, Refusal, Weekly
 from healthcare.residents.services import lock
 
 
 @transaction.atomic
-def pause(resident: Resident) -> None:
+def pause(resident: Resident, *, by: User) -> None:
     """It ends by itself. Pausing again starts the time afresh."""
     lock(resident.pk)
     now = timezone.now()
     until = now + PAUSE_LASTS
     if not Exclusion.objects.at(now).filter(resident=resident, why=Refusal.PAUSED).update(ends_at=until):
         Exclusion.objects.create(resident=resident, why=Refusal.PAUSED, starts_at=now, ends_at=until)
+    audit.record(by, Action.PAUSED, resident.pk)
 
 
-def resume(resident: Resident) -> bool:
-    return _end(resident, Refusal.PAUSED)
+@transaction.atomic
+def resume(resident: Resident, *, by: User) -> None:
+    if end_now(resident, Refusal.PAUSED):
+        audit.record(by, Action.RESUMED, resident.pk)
 
 
 @transaction.atomic
@@ -42,9 +48,11 @@ def begin_absence(resident: Resident, *, since: datetime, expected_back_at: date
     absence.save()
 
 
-def end_absence(resident: Resident) -> bool:
-    """Only a person ends it: whoever is in the chair at the expected time may be someone else."""
-    return _end(resident, Refusal.AWAY)
+@transaction.atomic
+def mark_back(resident: Resident, *, by: User) -> None:
+    """Only a person ends an absence: whoever is in the chair at the expected time may be someone else."""
+    if end_now(resident, Refusal.AWAY):
+        audit.record(by, Action.MARKED_BACK, resident.pk)
 
 
 def mark_not_the_resident(resident: Resident, start: datetime, end: datetime) -> None:
@@ -52,7 +60,7 @@ def mark_not_the_resident(resident: Resident, start: datetime, end: datetime) ->
 
 
 @transaction.atomic
-def add_quiet_hours(resident: Resident, weekly: Weekly) -> None:
+def add_quiet_hours(resident: Resident, weekly: Weekly, *, by: User) -> None:
     lock(resident.pk)
     QuietHours.objects.get_or_create(
         resident=resident,
@@ -62,12 +70,16 @@ def add_quiet_hours(resident: Resident, weekly: Weekly) -> None:
         ends_at=None,
         defaults={"starts_at": timezone.now()},
     )
+    audit.record(by, Action.CHANGED_QUIET_HOURS, resident.pk)
 
 
-def end_quiet_hours(hours: QuietHours) -> None:
+@transaction.atomic
+def end_quiet_hours(hours: QuietHours, *, by: User) -> None:
     QuietHours.objects.current().filter(pk=hours.pk).update(ends_at=timezone.now())
+    audit.record(by, Action.CHANGED_QUIET_HOURS, hours.resident_id)
 
 
-def _end(resident: Resident, why: Refusal) -> bool:
+def end_now(resident: Resident, why: Refusal) -> bool:
+    """A step of a change that its caller audits. False if there was nothing to end."""
     now = timezone.now()
     return bool(Exclusion.objects.at(now).filter(resident=resident, why=why).update(ends_at=now))

@@ -10,6 +10,8 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from healthcare.accounts.models import User
+from healthcare.audit import services as audit
+from healthcare.audit.models import Action
 from healthcare.home.compiled import compiled
 from healthcare.residents import consent
 from healthcare.residents.models import Calibration, Resident, RestingFace
@@ -38,6 +40,7 @@ def begin_calibration(resident: Resident, *, by: User) -> Calibration:
         state=Calibration.State.GATHERING,
         defaults={"asked_by": by, "starts_at": starts_at, "deadline": starts_at + CALIBRATION_LASTS},
     )
+    audit.record(by, Action.CHANGED_CARE, resident.pk)
     return calibration
 
 
@@ -68,9 +71,10 @@ def resting_face_of(resident_id: int) -> bytes | None:
     return next((bytes(face.data) for face in _resting_faces(resident_id)), None)
 
 
-def cancel_calibration(resident: Resident) -> None:
-    for calibration in resident.calibrations.filter(state=Calibration.State.GATHERING):
-        _end(calibration, Calibration.State.CANCELLED)
+@transaction.atomic
+def cancel_calibration(resident: Resident, *, by: User) -> None:
+    _cancel(resident)
+    audit.record(by, Action.CHANGED_CARE, resident.pk)
 
 
 def state_at(calibration: Calibration, now: datetime) -> Calibration.State:
@@ -88,7 +92,7 @@ def fail_overdue_calibrations() -> None:
 
 @transaction.atomic
 def erase_resting_face(resident: Resident) -> None:
-    cancel_calibration(resident)
+    _cancel(resident)
     RestingFace.objects.filter(resident=resident).delete()
 
 
@@ -97,6 +101,11 @@ def erase_if_taken_between(resident: Resident, start: datetime, end: datetime) -
     for calibration in resident.calibrations.filter(state=Calibration.State.GATHERING, starts_at__lt=end):
         _end(calibration, Calibration.State.CANCELLED)
     RestingFace.objects.filter(resident=resident, taken_at__gte=start, taken_at__lt=end + CALIBRATION_LASTS).delete()
+
+
+def _cancel(resident: Resident) -> None:
+    for calibration in resident.calibrations.filter(state=Calibration.State.GATHERING):
+        _end(calibration, Calibration.State.CANCELLED)
 
 
 @transaction.atomic

@@ -1,4 +1,8 @@
-"""Residents, stays and consents. A backdated change affects other apps, so pages call `workflows`."""
+"""Residents, stays and consents.
+
+Beginning or ending a stay, and ending a consent, reach into other apps. They are steps of `healthcare.workflows`, which
+audits them. Call those workflows, and not the steps.
+"""
 
 from collections.abc import Sequence
 from datetime import date, datetime
@@ -10,6 +14,8 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from healthcare.accounts.models import User
+from healthcare.audit import services as audit
+from healthcare.audit.models import Action
 from healthcare.home.compiled import compiled
 from healthcare.home.dated import in_words, since_or_now
 from healthcare.home.models import Place
@@ -28,17 +34,15 @@ def _locked(resident_id: int) -> QuerySet[Resident, int]:
 
 
 @transaction.atomic
-def admit(name: str, places: Sequence[Place], *, since: datetime | None = None, conditions: str = "") -> Resident:
-    """Create a resident and their stay. Nothing is observed until a consent is recorded."""
-    resident = save_resident(Resident(name=name, conditions=conditions))
-    begin_stay(resident, places, since_or_now(since))
-    return resident
-
-
-def save_resident(resident: Resident) -> Resident:
+def change_details(resident: Resident, *, by: User, **details: object) -> None:
+    """The audit log says which details changed, and never their values."""
+    changed = {name for name, value in details.items() if getattr(resident, name) != value}
+    for name in changed:
+        setattr(resident, name, details[name])
     resident.full_clean()
     resident.save()
-    return resident
+    names = (str(field.verbose_name) for field in Resident._meta.fields if field.name in changed)
+    audit.record(by, Action.CHANGED_DETAILS, resident.pk, detail=", ".join(names))
 
 
 @transaction.atomic
@@ -122,11 +126,14 @@ def record_consent(
     if Consent.objects.reaching_past(consent.starts_at).filter(resident=resident).exists():
         raise ValidationError(_("A new consent cannot start before the last one was withdrawn."))
     consent.save()
+    audit.record(by, Action.RECORDED_CONSENT, resident.pk)
     return consent
 
 
-def review_consent(consent: Consent, *, next_review_on: date) -> None:
+@transaction.atomic
+def review_consent(consent: Consent, *, by: User, next_review_on: date) -> None:
     Consent.objects.filter(pk=consent.pk).update(reviewed_at=timezone.now(), review_on=next_review_on)
+    audit.record(by, Action.REVIEWED_CONSENT, consent.resident_id)
 
 
 def hold_consents() -> int:
@@ -134,8 +141,10 @@ def hold_consents() -> int:
     return Consent.objects.current().update(held=True)
 
 
-def release_consents(consents: Sequence[Consent]) -> None:
+@transaction.atomic
+def release_consents(consents: Sequence[Consent], *, by: User) -> None:
     Consent.objects.filter(pk__in=[consent.pk for consent in consents]).update(held=False)
+    audit.record_each(by, Action.RELEASED_CONSENT, [consent.resident_id for consent in consents])
 
 
 def end_consent(resident: Resident, since: datetime) -> None:

@@ -10,6 +10,8 @@ from django.utils import timezone
 from healthcare.accounts import tokens
 from healthcare.accounts.models import Role, User
 from healthcare.accounts.queries import units_of
+from healthcare.audit import services as audit
+from healthcare.audit.models import Action
 from healthcare.home.models import Unit
 from healthcare.sensors.models import SILENT_AFTER, Screen
 
@@ -25,12 +27,20 @@ def screen_with_token(token: str) -> Screen | None:
 
 
 @transaction.atomic
-def save_screen(screen: Screen, units: Collection[Unit]) -> Screen:
+def save_screen(screen: Screen, units: Collection[Unit], *, by: User | None = None) -> Screen:
     """Of a screen that exists only the name is written, so that a pairing in the meantime stands."""
     screen.full_clean()
+    if screen.pk:  # A new one shows nothing until it is given a pairing code, which is audited.
+        audit.record(by, Action.CHANGED_SCREEN, detail=screen.name)
     screen.save(update_fields=["name"] if screen.pk else None)
     screen.units.set(units)
     return screen
+
+
+@transaction.atomic
+def remove_screen(screen: Screen, *, by: User | None = None) -> None:
+    screen.delete()
+    audit.record(by, Action.REMOVED_SCREEN, detail=screen.name)
 
 
 def note_contact(screen: Screen) -> None:

@@ -11,6 +11,9 @@ from django.utils.translation import gettext as _
 
 from devices import wire
 from healthcare.accounts import tokens
+from healthcare.accounts.models import User
+from healthcare.audit import services as audit
+from healthcare.audit.models import Action
 from healthcare.home.dated import since_or_now
 from healthcare.home.models import Place
 from healthcare.sensors.models import CHECK_LASTS, CODE_LASTS, Device, Placement, Screen, Sensor
@@ -19,20 +22,22 @@ Paired = TypeVar("Paired", bound=Device)
 
 
 @transaction.atomic
-def add_sensor(name: str, place: Place, *, since: datetime | None = None) -> Sensor:
+def add_sensor(name: str, place: Place, *, by: User | None = None, since: datetime | None = None) -> tuple[Sensor, str]:
+    """Also returns the secret of its first pairing code."""
     sensor = Sensor(name=name)
     sensor.full_clean()
     sensor.save()
     Placement.objects.create(sensor=sensor, place=place, starts_at=since_or_now(since))
-    return sensor
+    audit.record(by, Action.REGISTERED_SENSOR, detail=sensor.name)
+    return sensor, _new_code(sensor)
 
 
-def offer_pairing(device: Sensor | Screen) -> str:
+@transaction.atomic
+def offer_pairing(device: Sensor | Screen, *, by: User | None = None) -> str:
     """The secret of a new pairing code. The device's token and any earlier code stop working at once."""
-    secret = base64.b32encode(secrets.token_bytes(wire.SECRET_LETTERS)).decode()[: wire.SECRET_LETTERS]
-    code = {"code_hash": tokens.hash_of(secret), "code_expires_at": timezone.now() + CODE_LASTS}
-    type(device).objects.filter(pk=device.pk).update(token_hash="", last_contact_at=None, **code)
-    return secret
+    action = Action.UNPAIRED_SENSOR if isinstance(device, Sensor) else Action.OFFERED_SCREEN_CODE
+    audit.record(by, action, detail=device.name)
+    return _new_code(device)
 
 
 def pair_device(among: QuerySet[Paired], secret: str) -> tuple[Paired, str] | None:
@@ -51,34 +56,41 @@ def pair(secret: str) -> tuple[Sensor, str] | None:
 @transaction.atomic
 def register_sensor(name: str, place: Place, *, since: datetime | None = None) -> tuple[Sensor, str]:
     """Add and pair in one step, for the demo and for scripts."""
-    paired = pair(offer_pairing(add_sensor(name, place, since=since)))
+    _sensor, secret = add_sensor(name, place, since=since)
+    paired = pair(secret)
     assert paired
     return paired
 
 
 @transaction.atomic
-def move_sensor(sensor: Sensor, place: Place) -> None:
+def move_sensor(sensor: Sensor, place: Place, *, by: User | None = None) -> None:
     """What it captured before now stays with the old place, however late that arrives."""
     now = timezone.now()
     if not Placement.objects.current().filter(sensor=sensor).exclude(place=place).update(ends_at=now):
         raise ValidationError(_("The sensor is there already."))
     Placement.objects.create(sensor=sensor, place=place, starts_at=now)
+    audit.record(by, Action.MOVED_SENSOR, detail=sensor.name)
 
 
 @transaction.atomic
-def retire_sensor(sensor: Sensor) -> None:
+def retire_sensor(sensor: Sensor, *, by: User | None = None) -> None:
     """Its token stops working at once. What it saw stays on the timeline."""
     now = timezone.now()
     Sensor.objects.filter(pk=sensor.pk, retired_at=None).update(retired_at=now)
     Placement.objects.current().filter(sensor=sensor).update(ends_at=now)
+    audit.record(by, Action.RETIRED_SENSOR, detail=sensor.name)
 
 
-def limit_zone(placement: Placement, zone: wire.Zone) -> None:
+@transaction.atomic
+def limit_zone(placement: Placement, zone: wire.Zone, *, by: User | None = None) -> None:
     Placement.objects.filter(pk=placement.pk).update(**zone.model_dump())
+    audit.record(by, Action.LIMITED_SENSOR, detail=placement.sensor.name)
 
 
-def begin_check(placement: Placement) -> None:
+@transaction.atomic
+def begin_check(placement: Placement, *, by: User | None = None) -> None:
     Placement.objects.filter(pk=placement.pk).update(check_until=timezone.now() + CHECK_LASTS)
+    audit.record(by, Action.CHECKED_SENSOR, detail=placement.sensor.name)
 
 
 def end_check(placement: Placement) -> None:
@@ -92,3 +104,10 @@ def note_contact(sensor: Sensor, report: wire.Report) -> None:
     if report.check:
         placement = Placement.objects.current().filter(sensor=sensor)
         placement.update(last_check=report.check.model_dump(mode="json"), checked_at=now)
+
+
+def _new_code(device: Sensor | Screen) -> str:
+    secret = base64.b32encode(secrets.token_bytes(wire.SECRET_LETTERS)).decode()[: wire.SECRET_LETTERS]
+    code = {"code_hash": tokens.hash_of(secret), "code_expires_at": timezone.now() + CODE_LASTS}
+    type(device).objects.filter(pk=device.pk).update(token_hash="", last_contact_at=None, **code)
+    return secret

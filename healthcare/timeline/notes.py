@@ -10,6 +10,8 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from healthcare.accounts.models import User
+from healthcare.audit import services as audit
+from healthcare.audit.models import Action
 from healthcare.home.dated import since_or_now
 from healthcare.residents.models import Stay
 from healthcare.residents.services import lock
@@ -36,13 +38,22 @@ def add_note(resident_id: int, kind: NoteKind, *, by: User, at: datetime | None 
     alike = Note.objects.filter(resident=resident_id, kind=kind, text=text, by=by)
     if twin := alike.filter(at__range=(at - ONE_TAP_LASTS, at)).first():
         return twin
+    audit.record(by, Action.CHANGED_CARE, resident_id)
     return _save(Note(resident_id=resident_id, kind=kind, text=text, by=by, at=at))
 
 
-def correct_note(note: Note, kind: NoteKind, *, at: datetime | None, text: str) -> Note:
+@transaction.atomic
+def correct_note(note: Note, kind: NoteKind, *, by: User, at: datetime | None, text: str) -> Note:
     """Without `at`, it keeps its time."""
     note.kind, note.text, note.at = kind, text, since_or_now(at or note.at)
+    audit.record(by, Action.CORRECTED_NOTE, note.resident_id)
     return _save(note)
+
+
+@transaction.atomic
+def remove_note(note: Note, *, by: User) -> None:
+    note.delete()
+    audit.record(by, Action.REMOVED_NOTE, note.resident_id)
 
 
 def _save(note: Note) -> Note:

@@ -1,5 +1,6 @@
 from django.db import transaction
 
+from healthcare.accounts.models import User
 from healthcare.home.models import Home
 from healthcare.home.queries import the_home
 from healthcare.home.services import save_home
@@ -9,10 +10,10 @@ from healthcare.timeline import summaries
 
 
 @transaction.atomic
-def change_home(home: Home) -> None:
+def change_home(home: Home, *, by: User) -> None:
     """Daily summaries are of local days, so another time zone has them all counted again."""
     old_zone = the_home().time_zone
-    save_home(home)
+    save_home(home, by=by)
     if home.time_zone != old_zone:
         for resident_id in Resident.objects.values_list("pk", flat=True):
             lock(resident_id)

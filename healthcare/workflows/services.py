@@ -20,7 +20,8 @@ from healthcare.ingest.services import discard_clips_of
 from healthcare.residents import exclusions
 from healthcare.residents.models import Consent, Resident, Stay
 from healthcare.residents.resting import erase_resting_face
-from healthcare.residents.services import begin_stay, current_stay, end_consent, end_stay, lock, save_resident
+from healthcare.residents.rules import Refusal
+from healthcare.residents.services import begin_stay, current_stay, end_consent, end_stay, lock
 from healthcare.workflows.striking import Struck, strike_out, strike_out_room_mates
 
 
@@ -28,7 +29,9 @@ from healthcare.workflows.striking import Struck, strike_out, strike_out_room_ma
 def admit(resident: Resident, places: Sequence[Place], *, by: User, since: datetime | None = None) -> list[Struck]:
     """A new resident, not yet saved, or one who returns. Nothing is observed until a consent is recorded."""
     since, now = _late_by(since)
-    stay = begin_stay(save_resident(resident), places, since)
+    resident.full_clean()
+    resident.save()
+    stay = begin_stay(resident, places, since)
     audit.record(by, Action.ADMITTED, resident.pk, detail=in_numbers(since, now))
     return _arrive(stay, now, by=by)
 
@@ -81,7 +84,7 @@ def discharge(resident: Resident, *, by: User, since: datetime | None = None) ->
     since, now = _late_by(since)
     end_stay(resident, since)
     _stop_observing(resident, since)
-    exclusions.end_absence(resident)
+    exclusions.end_now(resident, Refusal.AWAY)
     alerts.hold_for_absence(resident.pk)
     audit.record(by, Action.DISCHARGED, resident.pk, detail=in_numbers(since, now))
     return strike_out(resident, since, now, by=by)

@@ -29,8 +29,9 @@ from healthcare.alerts import episodes
 from healthcare.alerts.models import Alert
 from healthcare.home import services as home
 from healthcare.ingest import tasks
+from healthcare.residents.models import Resident
 from healthcare.residents.resting import store_resting_face
-from healthcare.residents.services import admit, record_consent
+from healthcare.residents.services import begin_stay, record_consent
 from healthcare.sensors.services import register_sensor
 from healthcare.timeline.services import record
 from recognition.camera import Intrinsics
@@ -236,7 +237,8 @@ class Ward:
         number = str(next(self._numbers))
         room = room or home.add_room(self.unit, number)
         chair, bed = (home.add_place(room, kind, number) for kind in ("chair", "bed"))
-        resident = admit(name, [chair, bed], since=since)
+        resident = Resident.objects.create(name=name)
+        begin_stay(resident, [chair, bed], since)  # A backdated admission would strike out a room-mate's week.
         if consent:
             self.record_consent(resident, since=since)
         if resting_face:

@@ -14,19 +14,20 @@ from healthcare.alerts import changes, episodes
 from healthcare.alerts.models import Episode, Outcome
 from healthcare.alerts.rules import RULE, RULES
 from healthcare.home.models import Unit
-from healthcare.home.services import add_place, add_room, add_unit, create_home, save_home
+from healthcare.home.services import add_place, add_room, add_unit, create_home, set_retention
 from healthcare.operations.demo import cast, history, rooms, shift
 from healthcare.operations.demo.past_alerts import file_closed_alert
 from healthcare.residents.models import Resident
 from healthcare.residents.resting import store_resting_face
 from healthcare.residents.rules import Refusal
-from healthcare.residents.services import admit, record_consent
+from healthcare.residents.services import record_consent
 from healthcare.sensors.models import Sensor
 from healthcare.sensors.services import register_sensor
 from healthcare.timeline.models import Note
 from healthcare.timeline.rules import QUARTER_HOUR, SLOT, floor, quarter_hours_between
 from healthcare.timeline.services import record
 from healthcare.timeline.summaries import add_quarter_hours
+from healthcare.workflows.services import admit
 
 IN_DETAIL = timedelta(hours=2)
 """Before that there are only summaries, which keeps the start to seconds."""
@@ -37,8 +38,7 @@ SILENT_FOR = timedelta(minutes=40)
 def build_home() -> dict[cast.Character, str]:
     """Returns each room's token. It fails, and changes nothing, in a database that has a home already."""
     home = create_home(cast.HOME, _time_zone(), simulated=True)
-    home.detail_days = 90
-    save_home(home)
+    set_retention(home, detail_days=90, discharged_days=None)
     units = {name: add_unit(name) for name in sorted({character.unit for character in cast.RESIDENTS})}
     staff = {
         role: add_user(role, name=name, password=cast.PASSWORD, role=Role(role)) for role, name in cast.STAFF.items()
@@ -58,7 +58,8 @@ def build_home() -> dict[cast.Character, str]:
 
 def _move_in(character: cast.Character, unit: Unit, by: User, since: datetime) -> tuple[Resident, Sensor, str]:
     place = add_place(add_room(unit, character.room), character.place)
-    resident = admit(character.name, [place], since=since, conditions=character.conditions)
+    resident = Resident(name=character.name, conditions=character.conditions)
+    admit(resident, [place], by=by, since=since)
     review_on = timezone.localdate() + timedelta(days=character.review_in_days)
     name, authority = character.proxy
     record_consent(resident, by=by, since=since, review_on=review_on, proxy_name=name, proxy_authority=authority)

@@ -6,6 +6,7 @@ from django import forms
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext_lazy as _
 
+from healthcare.home.services import RETENTION_PERIODS
 from healthcare.web.fields import LongSelect
 
 MOST_ROOMS_AT_ONCE = 200
@@ -29,14 +30,14 @@ class HomeForm(forms.Form):
 class RetentionForm(forms.Form):
     # A week outlasts any clip that arrives late, so that a repeat is never counted twice.
     detail_days = forms.IntegerField(
-        label=_("Days to keep detailed observations"),
+        label=RETENTION_PERIODS["detail_days"],
         help_text=_("One for every 10 seconds. We suggest 90 days. Charts use summaries, which are kept."),
         min_value=7,
         max_value=_CENTURY_DAYS,
         required=False,
     )
     discharged_days = forms.IntegerField(
-        label=_("Days to keep a resident's record after discharge"),
+        label=RETENTION_PERIODS["discharged_days"],
         help_text=_("Then all of it is erased. Follow your rules for care records: a year is 365 days."),
         min_value=1,
         max_value=_CENTURY_DAYS,

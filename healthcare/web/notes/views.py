@@ -1,7 +1,6 @@
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied
 from django.core.paginator import Paginator
-from django.db import transaction
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.template.loader import render_to_string
@@ -27,7 +26,6 @@ def add(request: StaffRequest, resident_id: int) -> HttpResponse:
     if form.is_valid():
         with saving(form):
             note = notes.add_note(resident_id, by=request.user, **form.cleaned_data)
-            audit.record(request.user, Action.CHANGED_CARE, resident_id)
             context = {"note": note, "room": stay.room, "next": request.GET.get("next")}
             messages.success(request, render_to_string("notes/saved.html", context))
             return onward(request, "resident", resident_id)
@@ -46,16 +44,13 @@ def one(request: StaffRequest, resident_id: int, note_id: int) -> HttpResponse:
     if "remove" in request.POST:
         if not may_remove:
             raise PermissionDenied
-        with transaction.atomic():
-            note.delete()
-            audit.record(request.user, Action.REMOVED_NOTE, resident_id)
+        notes.remove_note(note, by=request.user)
         messages.success(request, _("The note is removed."))
         return onward(request, "resident", resident_id)
     form = CorrectionForm(posted(request) if is_own else None, note)
     if form.is_valid():
         with saving(form):
-            notes.correct_note(note, **form.cleaned_data)
-            audit.record(request.user, Action.CORRECTED_NOTE, resident_id)
+            notes.correct_note(note, by=request.user, **form.cleaned_data)
             messages.success(request, _("The note is corrected."))
             return onward(request, "resident", resident_id)
     audit.record_view(request.user, Action.VIEWED_CARE, resident_id)

@@ -1,7 +1,6 @@
 """Where alerts are sent. The screens call a target a phone, which most are."""
 
 from django.contrib import messages
-from django.db import transaction
 from django.db.models.functions import Lower
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -11,8 +10,6 @@ from django.views.decorators.http import require_POST
 
 from healthcare.accounts.models import Role
 from healthcare.accounts.queries import runs_the_home
-from healthcare.audit import services as audit
-from healthcare.audit.models import Action
 from healthcare.delivery import targets
 from healthcare.delivery.models import Target
 from healthcare.web.access import StaffRequest, page
@@ -65,9 +62,7 @@ def remove(request: StaffRequest, target_id: int) -> HttpResponse:
     target = get_object_or_404(Target, pk=target_id)
     if request.method != "POST":
         return render(request, "phones/remove.html", {"target": target})
-    with transaction.atomic():
-        targets.remove(target)
-        audit.record(request.user, Action.REMOVED_TARGET, detail=target.name)
+    targets.remove(target, by=request.user)
     return redirect("targets")
 
 
@@ -76,9 +71,7 @@ def answer_test(request: StaffRequest, key: str) -> HttpResponse:
     """It takes a sign-in and a tap, as an alert does. Looking proves nothing: mail scanners look too."""
     target = targets.tested_by(key)
     if target and request.method == "POST":
-        with transaction.atomic():
-            targets.answer_test(target)
-            audit.record(request.user, Action.ANSWERED_TEST, detail=target.name)
+        targets.answer_test(target, by=request.user)
         messages.success(request, _("The test is answered. Mien can reach %(name)s.") % {"name": target.name})
         return redirect("start")
     return render(request, "phones/test_alert.html", {"target": target}, status=200 if target else 410)
@@ -88,8 +81,7 @@ def _edit(request: StaffRequest, target: Target) -> HttpResponse:
     form, is_new = TargetForm(posted(request), target), target.pk is None
     if form.is_valid():
         with saving(form):
-            targets.save(form.filled_in(), address=form.cleaned_data["address"])
-            audit.record(request.user, Action.SET_TARGET, detail=f"{target.name} ({target.channel})")
+            targets.save(form.filled_in(), address=form.cleaned_data["address"], by=request.user)
             if is_new and target.signing_key:
                 return render(request, "phones/signing_key.html", {"target": target})
             return redirect("target", target.pk)

@@ -1,6 +1,5 @@
 from django.contrib import messages
 from django.core.paginator import Paginator
-from django.db import transaction
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
@@ -8,8 +7,6 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from healthcare.accounts.models import Role
-from healthcare.audit import services as audit
-from healthcare.audit.models import Action
 from healthcare.sensors import certificate, services
 from healthcare.sensors.models import CODE_LASTS, Placement
 from healthcare.sensors.queries import placements_managed_by, places_managed_by
@@ -34,9 +31,8 @@ def register(request: StaffRequest) -> HttpResponse:
     if not form.is_valid():
         context = {"form": form, "has_places": places_managed_by(request.user).exists()}
         return render(request, "sensors/register.html", context)
-    with transaction.atomic():
-        sensor = services.add_sensor(form.cleaned_data["name"], form.cleaned_data["place"])
-        return _offer_pairing(request, _placement(request, sensor.pk), Action.REGISTERED_SENSOR)
+    sensor, secret = services.add_sensor(form.cleaned_data["name"], form.cleaned_data["place"], by=request.user)
+    return _show_code(request, _placement(request, sensor.pk), secret)
 
 
 @page(Role.ADMINISTRATOR)
@@ -45,9 +41,7 @@ def one(request: StaffRequest, sensor_id: int) -> HttpResponse:
     form = ZoneForm(posted(request), placement.zone)
     if not form.is_valid():
         return render(request, "sensors/sensor.html", {"form": form, **_now(placement)})
-    with transaction.atomic():
-        services.limit_zone(placement, form.zone)
-        audit.record(request.user, Action.LIMITED_SENSOR, detail=placement.sensor.name)
+    services.limit_zone(placement, form.zone, by=request.user)
     messages.success(request, _("The zone is saved. A connected room has it within 10 seconds."))
     return redirect("sensor", sensor_id)
 
@@ -61,12 +55,10 @@ def live(request: StaffRequest, sensor_id: int) -> HttpResponse:
 @require_POST
 def check(request: StaffRequest, sensor_id: int) -> HttpResponse:
     placement = _placement(request, sensor_id)
-    with transaction.atomic():
-        if "stop" in request.POST:
-            services.end_check(placement)
-        else:
-            services.begin_check(placement)
-            audit.record(request.user, Action.CHECKED_SENSOR, detail=placement.sensor.name)
+    if "stop" in request.POST:
+        services.end_check(placement)
+    else:
+        services.begin_check(placement, by=request.user)
     return redirect("sensor", sensor_id)
 
 
@@ -76,8 +68,7 @@ def move(request: StaffRequest, sensor_id: int) -> HttpResponse:
     form = PlaceForm(posted(request), user=request.user)
     if form.is_valid():
         with saving(form):
-            services.move_sensor(placement.sensor, form.cleaned_data["place"])
-            audit.record(request.user, Action.MOVED_SENSOR, detail=placement.sensor.name)
+            services.move_sensor(placement.sensor, form.cleaned_data["place"], by=request.user)
             messages.success(request, _("The sensor is moved. Check its placement there."))
             return redirect("sensor", sensor_id)
     return render(request, "sensors/move.html", {"form": form, "placement": placement})
@@ -88,8 +79,7 @@ def pair_again(request: StaffRequest, sensor_id: int) -> HttpResponse:
     placement = _placement(request, sensor_id)
     if request.method != "POST":
         return render(request, "sensors/pair_again.html", {"placement": placement})
-    with transaction.atomic():
-        return _offer_pairing(request, placement, Action.UNPAIRED_SENSOR)
+    return _show_code(request, placement, services.offer_pairing(placement.sensor, by=request.user))
 
 
 @page(Role.ADMINISTRATOR)
@@ -97,9 +87,7 @@ def retire(request: StaffRequest, sensor_id: int) -> HttpResponse:
     placement = _placement(request, sensor_id)
     if request.method != "POST":
         return render(request, "sensors/retire.html", {"placement": placement})
-    with transaction.atomic():
-        services.retire_sensor(placement.sensor)
-        audit.record(request.user, Action.RETIRED_SENSOR, detail=placement.sensor.name)
+    services.retire_sensor(placement.sensor, by=request.user)
     messages.success(request, _("The sensor is retired, and its token no longer works."))
     return redirect("sensors")
 
@@ -113,10 +101,9 @@ def _now(placement: Placement) -> dict[str, object]:
     return {"placement": placement, "row": status_of(placement, now), "panel": placement_check_of(placement, now)}
 
 
-def _offer_pairing(request: StaffRequest, placement: Placement, action: Action) -> HttpResponse:
+def _show_code(request: StaffRequest, placement: Placement, secret: str) -> HttpResponse:
     """No redirect: it would have to leave the code in the session."""
-    code = certificate.pairing_code(services.offer_pairing(placement.sensor))
-    audit.record(request.user, action, detail=placement.sensor.name)
+    code = certificate.pairing_code(secret)
     server, expires_at = request.build_absolute_uri("/").rstrip("/"), timezone.now() + CODE_LASTS
     context = {"placement": placement, "code": code, "server": server, "expires_at": expires_at}
     return render(request, "sensors/code.html", context)

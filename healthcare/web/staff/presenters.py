@@ -4,7 +4,8 @@ from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from healthcare.accounts import lockout, second_factor
-from healthcare.accounts.models import Membership, User
+from healthcare.accounts.models import User
+from healthcare.accounts.queries import roles_in_words
 from healthcare.web.badge import Badge
 
 
@@ -33,14 +34,3 @@ def colleagues(staff: QuerySet[User]) -> list[Colleague]:
     locked, with_app = lockout.locked_usernames(), second_factor.users_with_an_app()
     users = staff.prefetch_related("memberships__unit")
     return [Colleague(user, user.username in locked, user.pk in with_app) for user in users]
-
-
-def roles_in_words(user: User) -> list[str]:
-    return sorted(map(_in_words, user.memberships.all()))
-
-
-def _in_words(membership: Membership) -> str:
-    role = _("senior caregiver") if membership.senior else membership.get_role_display()
-    if membership.unit is None:
-        return _("%(role)s in every unit") % {"role": role}
-    return _("%(role)s in %(unit)s") % {"role": role, "unit": membership.unit}

@@ -8,13 +8,11 @@ from django.views.decorators.http import require_POST
 from healthcare.accounts import links, mail, second_factor, services
 from healthcare.accounts.models import Role, User
 from healthcare.accounts.queries import staff_managed_by
-from healthcare.audit import services as audit
-from healthcare.audit.models import Action
 from healthcare.web.access import StaffRequest, page
 from healthcare.web.account.views.sign_in import url_of
 from healthcare.web.qr import qr_code
 from healthcare.web.staff.forms import StaffForm
-from healthcare.web.staff.presenters import colleagues, roles_in_words
+from healthcare.web.staff.presenters import colleagues
 from healthcare.web.submitting import posted, saving, trying
 
 
@@ -28,9 +26,9 @@ def invite(request: StaffRequest) -> HttpResponse:
     form = StaffForm(posted(request), person=User(), administrator=request.user)
     if form.is_valid():
         with saving(form):
-            _save(request, form, Action.INVITED)
+            services.save_user(form.person(), form.grants(), by=request.user)
         if not form.errors:
-            return _hand_over_link(request, form.person(), links.issue(form.person()))
+            return _hand_over_link(request, form.person(), links.issue(form.person(), by=request.user))
     return render(request, "staff/invite.html", {"form": form})
 
 
@@ -39,7 +37,7 @@ def person(request: StaffRequest, user_id: int) -> HttpResponse:
     form = StaffForm(posted(request), person=_find(request, user_id), administrator=request.user)
     if form.is_valid():
         with saving(form):
-            _save(request, form, Action.CHANGED_STAFF)
+            services.save_user(form.person(), form.grants(), by=request.user)
             messages.success(request, _("Saved. It holds at once."))
             return redirect("start" if user_id == request.user.pk else "staff")
     [colleague] = colleagues(User.objects.filter(pk=user_id))
@@ -53,10 +51,8 @@ def new_link(request: StaffRequest, user_id: int) -> HttpResponse:
     user = _find(request, user_id)
     with transaction.atomic():
         if not user.is_active:
-            services.reactivate(user)
-            audit.record(request.user, Action.REACTIVATED, detail=user.username)
-        token = links.issue(user)
-        audit.record(request.user, Action.ISSUED_LINK, detail=user.username)
+            services.reactivate(user, by=request.user)
+        token = links.issue(user, by=request.user)
     return _hand_over_link(request, user, token)
 
 
@@ -65,8 +61,7 @@ def new_link(request: StaffRequest, user_id: int) -> HttpResponse:
 def unlock(request: StaffRequest, user_id: int) -> HttpResponse:
     user = _find(request, user_id)
     with trying(request):
-        services.unlock(user)
-        audit.record(request.user, Action.UNLOCKED, detail=user.username)
+        services.unlock(user, by=request.user)
         messages.success(request, _("They can sign in again."))
     return redirect("person", user_id)
 
@@ -76,8 +71,7 @@ def unlock(request: StaffRequest, user_id: int) -> HttpResponse:
 def remove_app(request: StaffRequest, user_id: int) -> HttpResponse:
     user = _find(request, user_id)
     with trying(request):
-        second_factor.revoke(user)
-        audit.record(request.user, Action.REMOVED_SECOND_FACTOR, detail=user.username)
+        second_factor.revoke(user, by=request.user)
         messages.success(request, _("They are signed out. Their app and recovery codes no longer work."))
     return redirect("person", user_id)
 
@@ -87,19 +81,13 @@ def remove_app(request: StaffRequest, user_id: int) -> HttpResponse:
 def deactivate(request: StaffRequest, user_id: int) -> HttpResponse:
     user = _find(request, user_id)
     with trying(request):
-        services.deactivate(user)
-        audit.record(request.user, Action.DEACTIVATED, detail=user.username)
+        services.deactivate(user, by=request.user)
         messages.success(request, _("They are signed out everywhere, and cannot sign in."))
     return redirect("person", user_id)
 
 
 def _find(request: StaffRequest, user_id: int) -> User:
     return get_object_or_404(staff_managed_by(request.user), pk=user_id)
-
-
-def _save(request: StaffRequest, form: StaffForm, action: Action) -> None:
-    user = services.save_user(form.person(), form.grants())
-    audit.record(request.user, action, detail=f"{user.username}: {', '.join(roles_in_words(user))}")
 
 
 def _hand_over_link(request: StaffRequest, user: User, token: str) -> HttpResponse:

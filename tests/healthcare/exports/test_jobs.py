@@ -60,7 +60,11 @@ def test_an_export_waits_shows_its_progress_is_downloaded_and_goes_after_a_day(w
     job = Job.objects.get()
     assert len(desk.downloads(job)) == job.size
     assert "Ada" not in desk.staff.get("export-download", job.pk)["Content-Disposition"]
-    assert list(Entry.objects.filter(resident_id=ada.pk).order_by("pk").values_list("action", flat=True))[:2] == [
+    assert list(
+        Entry.objects.filter(resident_id=ada.pk, user=ward.clinician.user)
+        .order_by("pk")
+        .values_list("action", flat=True)
+    )[:2] == [
         Action.EXPORTED,
         Action.DOWNLOADED_EXPORT,
     ]

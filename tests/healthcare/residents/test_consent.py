@@ -7,9 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from devices.wire import Sight
+from healthcare.residents.models import Resident
 from healthcare.residents.rules import Occupant, refusal
-from healthcare.residents.services import admit
-from healthcare.workflows.services import discharge, withdraw_consent
+from healthcare.workflows.services import admit, discharge, withdraw_consent
 
 moments = st.integers(0, 5).map(lambda hour: datetime(2027, 1, 1, hour, tzinfo=UTC))
 
@@ -84,7 +84,7 @@ def test_a_room_mates_withdrawal_keeps_a_queued_clip_from_being_read(ward, ada):
 def test_a_late_clip_never_goes_to_the_next_resident_of_that_chair(ward, ada):
     discharge(ada.resident, by=ward.administrator.user)
     ward.wait(minutes=5)
-    bo = admit("Bo", [ada.chair])
+    admit(bo := Resident(name="Bo"), [ada.chair], by=ward.administrator.user)
     ward.record_consent(bo, since=timezone.now() - timedelta(days=1))
     ada.agent.sends("sad", minutes=6)
     ada.agent.sends("happy")

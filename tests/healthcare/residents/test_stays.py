@@ -7,13 +7,12 @@ from django.utils import timezone
 
 from healthcare.home.services import add_place, add_room, create_home
 from healthcare.residents.models import Occupancy, Resident
-from healthcare.residents.services import admit
-from healthcare.workflows.services import discharge
+from healthcare.workflows.services import admit, discharge
 
 
 def test_a_place_has_one_resident_at_a_time(ward, ada):
     with pytest.raises(ValidationError, match="belongs to another resident"):
-        admit("Bo", [ada.chair])
+        admit(Resident(name="Bo"), [ada.chair], by=ward.administrator.user)
     with pytest.raises(IntegrityError):
         Occupancy.objects.create(stay=ward.admit("Bo").resident.stays.get(), place=ada.chair, starts_at=timezone.now())
 
@@ -21,15 +20,15 @@ def test_a_place_has_one_resident_at_a_time(ward, ada):
 def test_a_stay_cannot_be_backdated_into_the_one_before(ward, ada):
     discharge(ada.resident, by=ward.administrator.user)
     with pytest.raises(ValidationError, match="belongs to another resident"):
-        admit("Bo", [ada.chair], since=timezone.now() - timedelta(minutes=1))
+        admit(Resident(name="Bo"), [ada.chair], by=ward.administrator.user, since=timezone.now() - timedelta(minutes=1))
 
 
 def test_a_stay_is_in_one_room_and_has_begun(ward):
     beds = [add_place(add_room(ward.unit, name), "bed") for name in "AB"]
     with pytest.raises(ValidationError, match="all in one room"):
-        admit("Bo", beds)
+        admit(Resident(name="Bo"), beds, by=ward.administrator.user)
     with pytest.raises(ValidationError, match="in the future"):
-        admit("Bo", beds[:1], since=timezone.now() + timedelta(days=1))
+        admit(Resident(name="Bo"), beds[:1], by=ward.administrator.user, since=timezone.now() + timedelta(days=1))
 
 
 def test_there_is_one_home_in_a_real_time_zone(ward):

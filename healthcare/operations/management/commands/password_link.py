@@ -21,19 +21,14 @@ class Command(MienCommand):
 
         from healthcare.accounts import links, second_factor
         from healthcare.accounts.models import User
-        from healthcare.audit import services as audit
-        from healthcare.audit.models import Action
 
         user = User.objects.filter(username=User.normalize_username(username or ""), is_active=True).first()
-        if user:
-            audit.record(None, Action.ISSUED_LINK, detail=user.username)
-            if lost_phone:
-                second_factor.revoke(user)
-                audit.record(None, Action.REMOVED_SECOND_FACTOR, detail=user.username)
-        elif username:
+        if username and not user:
             raise CommandError(f"There is no active user named {username}.")
-        elif User.objects.exists():
+        if not user and User.objects.exists():
             raise CommandError("This home already has an administrator. Give the user name of whoever needs a link.")
+        if user and lost_phone:
+            second_factor.revoke(user)
         url = (address or serve.current_address()).rstrip("/") + reverse("welcome", args=[links.issue(user)])
         purpose = f"Set the password of {user.username}" if user else "Make the first administrator"
         return f"{purpose} at this link, which works once:\n\n  {url}\n"

@@ -7,11 +7,9 @@ from django.views.decorators.debug import sensitive_post_parameters
 
 from healthcare.accounts import personal_tokens, second_factor, services
 from healthcare.accounts.models import Role
-from healthcare.audit import services as audit
-from healthcare.audit.models import Action
+from healthcare.accounts.queries import roles_in_words
 from healthcare.web.access import StaffRequest, page
 from healthcare.web.account.forms import ChangePasswordForm
-from healthcare.web.staff.presenters import roles_in_words
 from healthcare.web.submitting import onward, posted, saving
 
 
@@ -23,7 +21,6 @@ def account(request: StaffRequest) -> HttpResponse:
     if form.is_valid():
         with saving(form):
             services.set_password(user, form.cleaned_data["password"])
-            audit.record(user, Action.SET_PASSWORD)
             update_session_auth_hash(request, user)
             messages.success(request, _("Your password is changed, and you are signed out everywhere else."))
             return redirect("account")

@@ -1,7 +1,6 @@
 from datetime import timedelta
 
 from django.contrib import messages
-from django.db import transaction
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
@@ -10,8 +9,6 @@ from django.views.decorators.http import require_POST
 
 from healthcare.accounts import personal_tokens
 from healthcare.accounts.models import Role
-from healthcare.audit import services as audit
-from healthcare.audit.models import Action
 from healthcare.web.access import StaffRequest, page
 from healthcare.web.account.forms import PersonalTokenForm
 from healthcare.web.submitting import posted, saving
@@ -25,7 +22,6 @@ def make(request: StaffRequest) -> HttpResponse:
         with saving(form):
             lasts = timedelta(days=form.cleaned_data["days"])
             token, secret = personal_tokens.make(request.user, form.cleaned_data["name"], lasts=lasts)
-            audit.record(request.user, Action.MADE_TOKEN, detail=f"#{token.pk}")
             return render(request, "account/token.html", {"token": token, "secret": secret})
     return render(request, "account/new_token.html", {"form": form})
 
@@ -33,8 +29,6 @@ def make(request: StaffRequest) -> HttpResponse:
 @require_POST
 @page(*Role)
 def revoke(request: StaffRequest, token_id: int) -> HttpResponse:
-    with transaction.atomic():
-        get_object_or_404(request.user.personal_tokens, pk=token_id).delete()
-        audit.record(request.user, Action.REVOKED_TOKEN, detail=f"#{token_id}")
+    personal_tokens.revoke(get_object_or_404(request.user.personal_tokens, pk=token_id))
     messages.success(request, _("The token is revoked. Any program that uses it can read no more."))
     return redirect("account")

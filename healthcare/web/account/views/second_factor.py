@@ -32,11 +32,9 @@ def code(request: StaffRequest) -> HttpResponse:
             audit.record(request.user, Action.FAILED_SIGN_IN)
         else:
             _complete_sign_in(request, app)
-            audit.record(request.user, Action.SIGNED_IN)
-            duty.begin(request.user)
+            duty.sign_in(request.user)
             if not was_recovery_code:
                 return onward(request, "start")
-            audit.record(request.user, Action.USED_RECOVERY_CODE)
             messages.warning(request, _("That recovery code is now used up. If your phone is lost, set up a new one."))
             return redirect("account")
     return render(request, "account/code.html", {"form": form})
@@ -59,7 +57,6 @@ def set_up(request: StaffRequest) -> HttpResponse:
             form.add_error("code", error)
         else:
             _complete_sign_in(request, app)
-            audit.record(request.user, Action.SET_SECOND_FACTOR)
             return render(request, "account/recovery_codes.html", {"codes": codes})
     qr = qr_code(app.config_url, _("QR code for your authenticator app"))
     return render(request, "account/app.html", {"form": form, "qr": qr, "key": b32encode(app.bin_key).decode()})

@@ -38,11 +38,9 @@ def sign_in(request: HttpRequest) -> HttpResponse:
 def sign_out(request: HttpRequest) -> HttpResponse:
     user = request.user
     auth.logout(request)
-    if isinstance(user, User):
-        audit.record(user, Action.SIGNED_OUT)
-        if until := duty.sign_out(user):
-            still = _("Your own phone is still called until %(time)s. To stop that, sign in and press “End my duty”.")
-            messages.warning(request, still % {"time": f"{until.astimezone(the_home().zone):%H:%M}"})
+    if isinstance(user, User) and (until := duty.sign_out(user)):
+        still = _("Your own phone is still called until %(time)s. To stop that, sign in and press “End my duty”.")
+        messages.warning(request, still % {"time": f"{until.astimezone(the_home().zone):%H:%M}"})
     return redirect("sign-in")
 
 
@@ -77,7 +75,6 @@ def welcome(request: HttpRequest, token: str) -> HttpResponse:
             else:
                 details = {"name": data["name"], "password": data["password"]}
                 user = services.add_user(data["username"], role=Role.ADMINISTRATOR, **details)
-            audit.record(user, Action.SET_PASSWORD)
             _begin_session(request, user)
             return redirect("start")
     return render(request, "account/welcome.html", {"form": form, "person": link.user})
@@ -91,5 +88,4 @@ def _begin_session(request: HttpRequest, user: User) -> None:
     request.session.flush()  # Nothing carries over on a shared phone: not a second factor, nor when a shift began.
     auth.login(request, user, "django.contrib.auth.backends.ModelBackend")
     if not second_factor.app_of(user):  # Otherwise they are not in until they have given a code.
-        audit.record(user, Action.SIGNED_IN)
-        duty.begin(user)
+        duty.sign_in(user)

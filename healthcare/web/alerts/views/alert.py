@@ -1,5 +1,4 @@
 from django.contrib import messages
-from django.db import transaction
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
@@ -28,7 +27,6 @@ def detail(request: StaffRequest, alert_id: int) -> HttpResponse:
     if form.is_valid():
         with saving(form):
             if services.close(alert, by=request.user, **form.cleaned_data):
-                audit.record(request.user, Action.CHANGED_CARE, alert.resident_id)
                 messages.success(request, _("The alert for %(room)s is closed.") % {"room": alert.room})
                 return redirect("ward")
         messages.warning(request, _("This alert was already closed, so your answer was not saved."))
@@ -40,10 +38,8 @@ def detail(request: StaffRequest, alert_id: int) -> HttpResponse:
 @page(*CARE_ROLES)
 def going(request: StaffRequest, alert_id: int) -> HttpResponse:
     alert = get_object_or_404(answerable_by(request.user), pk=alert_id)
-    with transaction.atomic():
-        if services.answer(alert, by=request.user):
-            audit.record(request.user, Action.CHANGED_CARE, alert.resident_id)
-        elif alert.closed_at:
+    if not services.answer(alert, by=request.user):
+        if alert.closed_at:
             messages.warning(request, _("The alert for %(room)s is already closed.") % {"room": alert.room})
         elif alert.answered_by != request.user:
             messages.warning(request, _("Someone else is already going to %(room)s.") % {"room": alert.room})
@@ -56,7 +52,6 @@ def silence(request: StaffRequest, resident_id: int) -> HttpResponse:
     if form.is_valid():
         with saving(form):
             services.silence(resident_id, form.cleaned_data["lasting"], by=request.user)
-            audit.record(request.user, Action.CHANGED_CARE, resident_id)
             return redirect("ward")
     under_way = silences_at([resident_id], timezone.now()).get(resident_id)
     return render(request, "alerts/silence.html", {"form": form, "stay": stay, "silence": under_way})
@@ -66,7 +61,5 @@ def silence(request: StaffRequest, resident_id: int) -> HttpResponse:
 @page(*CARE_ROLES)
 def end_silence(request: StaffRequest, resident_id: int) -> HttpResponse:
     latest_stay(request, resident_id, *CARE_ROLES)
-    with transaction.atomic():
-        if services.end_silence(resident_id, by=request.user):
-            audit.record(request.user, Action.CHANGED_CARE, resident_id)
+    services.end_silence(resident_id, by=request.user)
     return onward(request, "ward")

@@ -13,7 +13,6 @@ from healthcare.alerts.rules import Sensitivity
 from healthcare.audit import services as audit
 from healthcare.audit.models import Action
 from healthcare.residents.models import Stay
-from healthcare.timeline.rules import day_bounds
 from healthcare.web.access import StaffRequest, page
 from healthcare.web.alerts.forms.sensitivity import PolicyForm, SensitivityForm
 from healthcare.web.alerts.presenters.sensitivity import sensitivity_of
@@ -33,9 +32,8 @@ def of_the_home(request: StaffRequest) -> HttpResponse:
     if form.is_valid():
         with saving(form):
             chosen, last_day = Sensitivity(form.cleaned_data["sensitivity"]), form.cleaned_data["trial_last_day"]
-            sensitivity.set_policy(chosen, trial_until=last_day and day_bounds(last_day, request.home.zone)[1])
-            trial = _("silent trial to %(day)s") % {"day": last_day} if last_day else _("no silent trial")
-            audit.record(request.user, Action.CHANGED_SENSITIVITY, detail=f"{chosen.label}; {trial}")
+            sensitivity.set_policy(chosen, trial_last_day=last_day, by=request.user)
+            trial = sensitivity.trial_in_words(last_day)
             messages.success(request, _("Saved: %(chosen)s, %(trial)s.") % {"chosen": chosen.label, "trial": trial})
             return redirect("home-sensitivity")
     context = {"form": form, "following": len(residents - apart), "apart": len(apart)}
@@ -53,8 +51,9 @@ def of_a_resident(request: StaffRequest, resident_id: int) -> HttpResponse:
     if form.is_valid():
         with saving(form):
             chosen = form.cleaned_data["sensitivity"]
-            sensitivity.set_own_sensitivity(resident_id, None if chosen == "home" else Sensitivity(chosen))
-            audit.record(request.user, Action.CHANGED_CARE, resident_id)
+            sensitivity.set_own_sensitivity(
+                resident_id, None if chosen == "home" else Sensitivity(chosen), by=request.user
+            )
             messages.success(request, _("The sensitivity is saved."))
             return redirect("resident", resident_id)
     return render(request, "alerts/resident_sensitivity.html", {"form": form, "stay": stay, "sensitivity": current})

@@ -20,7 +20,6 @@ def review(request: StaffRequest, change_id: int) -> HttpResponse:
     if form.is_valid():
         with saving(form):
             if changes.review(change, by=request.user, note=form.cleaned_data["note"]):
-                audit.record(request.user, Action.CHANGED_CARE, change.resident_id)
                 messages.success(request, _("The change is marked as reviewed."))
                 return redirect("resident", change.resident_id)
         change.refresh_from_db()

@@ -5,8 +5,6 @@ from django.views.decorators.http import require_POST
 
 from healthcare.accounts.models import Role
 from healthcare.accounts.queries import runs_the_home, units_of
-from healthcare.audit import services as audit
-from healthcare.audit.models import Action
 from healthcare.home import services
 from healthcare.home.models import Room, Unit
 from healthcare.home.queries import corridor_order
@@ -27,8 +25,7 @@ def add_unit(request: StaffRequest) -> HttpResponse:
     form = UnitForm(posted(request))
     if form.is_valid():
         with saving(form):
-            unit = services.add_unit(form.cleaned_data["name"])
-            _audit(request, f"+ {unit}")
+            unit = services.add_unit(form.cleaned_data["name"], by=request.user)
             return redirect("rooms-add", unit.pk)
     return render(request, "home/unit.html", {"form": form})
 
@@ -39,8 +36,7 @@ def unit(request: StaffRequest, unit_id: int) -> HttpResponse:
     form = UnitForm(posted(request), initial={"name": unit.name})
     if form.is_valid():
         with saving(form):
-            _audit(request, f"{unit} → {form.cleaned_data['name']}")
-            services.rename(unit, form.cleaned_data["name"])
+            services.rename(unit, form.cleaned_data["name"], by=request.user)
             return redirect("building")
     return render(request, "home/unit.html", {"form": form, "unit": unit})
 
@@ -50,8 +46,7 @@ def unit(request: StaffRequest, unit_id: int) -> HttpResponse:
 def remove_unit(request: StaffRequest, unit_id: int) -> HttpResponse:
     unit = get_object_or_404(_units(request), pk=unit_id)
     with trying(request):
-        _audit(request, f"- {unit}")
-        services.remove(unit)
+        services.remove(unit, by=request.user)
     return redirect("building")
 
 
@@ -61,8 +56,7 @@ def add_rooms(request: StaffRequest, unit_id: int) -> HttpResponse:
     form = RoomsForm(posted(request))
     if form.is_valid():
         with saving(form):
-            services.add_rooms(unit, **form.cleaned_data)
-            _audit(request, f"+ {unit}: {', '.join(form.cleaned_data['names'])}")
+            services.add_rooms(unit, by=request.user, **form.cleaned_data)
             return redirect("building")
     return render(request, "home/rooms.html", {"form": form, "unit": unit})
 
@@ -73,8 +67,7 @@ def room(request: StaffRequest, room_id: int) -> HttpResponse:
     form = RoomForm(posted(request), initial={"name": room.name})
     if form.is_valid():
         with saving(form):
-            _audit(request, f"{room.unit}: {room.name} → {form.cleaned_data['name']}")
-            services.rename(room, form.cleaned_data["name"])
+            services.rename(room, form.cleaned_data["name"], by=request.user)
             return redirect("building")
     return render(request, "home/room.html", {"form": form, "room": _room(request, room_id)})
 
@@ -84,8 +77,7 @@ def room(request: StaffRequest, room_id: int) -> HttpResponse:
 def add_berth(request: StaffRequest, room_id: int) -> HttpResponse:
     room = _room(request, room_id)
     with trying(request):
-        bed, _chair = services.add_berth(room)
-        _audit(request, f"+ {room.unit}: {bed}")
+        services.add_berth(room, by=request.user)
     return redirect("room", room_id)
 
 
@@ -94,8 +86,7 @@ def add_berth(request: StaffRequest, room_id: int) -> HttpResponse:
 def remove_room(request: StaffRequest, room_id: int) -> HttpResponse:
     room = _room(request, room_id)
     with trying(request):
-        _audit(request, f"- {room.unit}: {room.name}")
-        services.remove(room)
+        services.remove(room, by=request.user)
     return redirect("building")
 
 
@@ -105,7 +96,3 @@ def _units(request: StaffRequest) -> QuerySet[Unit]:
 
 def _room(request: StaffRequest, room_id: int) -> Room:
     return get_object_or_404(Room, unit__in=_units(request), pk=room_id)
-
-
-def _audit(request: StaffRequest, change: str) -> None:
-    audit.record(request.user, Action.CHANGED_BUILDING, detail=change)

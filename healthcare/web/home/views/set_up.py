@@ -8,9 +8,7 @@ from django.utils.translation import ngettext
 
 from healthcare.accounts.models import Role
 from healthcare.accounts.queries import runs_the_home
-from healthcare.audit import services as audit
-from healthcare.audit.models import Action
-from healthcare.home.services import save_home
+from healthcare.home.services import set_retention
 from healthcare.web.access import StaffRequest, page
 from healthcare.web.home.forms import HomeForm, RetentionForm
 from healthcare.web.home.presenters import checklist, next_step
@@ -36,8 +34,7 @@ def details(request: StaffRequest) -> HttpResponse:
     if form.is_valid():
         with saving(form):
             home.name, home.time_zone = form.cleaned_data["name"], form.cleaned_data["time_zone"]
-            change_home(home)
-            audit.record(request.user, Action.CHANGED_HOME, detail=f"{home.name}, {home.time_zone}")
+            change_home(home, by=request.user)
             return redirect("set-up")
     return render(request, "home/details.html", {"form": form})
 
@@ -52,12 +49,8 @@ def retention(request: StaffRequest) -> HttpResponse:
     form = RetentionForm(posted(request), initial=vars(home) if is_chosen else {"detail_days": SUGGESTED_DETAIL_DAYS})
     if form.is_valid():
         with saving(form):
-            home.detail_days, home.discharged_days = (form.cleaned_data[name] for name in form.fields)
-            home.retention_chosen = True
+            set_retention(home, by=request.user, **form.cleaned_data)
             ask_first(form, _losses(*would_delete(home)))
-            save_home(home)
-            periods = (f"{field.label}: {form.cleaned_data[field.name] or _('no limit')}" for field in form)
-            audit.record(request.user, Action.CHANGED_RETENTION, detail="; ".join(periods))
             return redirect("set-up")
     return render(request, "home/retention.html", {"form": form})
 

@@ -44,14 +44,8 @@ class DetailsForm(forms.Form):
         required=False,
     )
 
-    def changes_in_words(self) -> str:
-        """Which details, never their values."""
-        return ", ".join(str(field.verbose_name) for field in Resident._meta.fields if field.name in self.changed_data)
-
-    def fill(self, resident: Resident) -> Resident:
-        for name in DetailsForm.base_fields:
-            setattr(resident, name, self.cleaned_data[name])
-        return resident
+    def details(self) -> dict[str, Any]:
+        return {name: self.cleaned_data[name] for name in DetailsForm.base_fields}
 
 
 class StayForm(forms.Form):

@@ -23,7 +23,7 @@ OBSTACLES = {
 
 @dataclass(frozen=True)
 class Progress:
-    sitting: Calibration
+    calibration: Calibration
     state: str
     samples: int = 0
     obstacle: str = ""
@@ -31,14 +31,14 @@ class Progress:
 
 
 def progress_of(resident: Resident, now: datetime) -> Progress | None:
-    """The latest sitting, if it was during this shift."""
-    sitting = latest_calibrations([resident.pk], now - NEWS_FOR).get(resident.pk)
-    if sitting is None:
+    """The latest calibration, if it was during this shift."""
+    calibration = latest_calibrations([resident.pk], now - NEWS_FOR).get(resident.pk)
+    if calibration is None:
         return None
-    state = resting.state_at(sitting, now)
+    state = resting.state_at(calibration, now)
     if state == Calibration.State.FAILED:
-        seen = statuses(resident.pk, sitting.starts_at, sitting.deadline)
+        seen = statuses(resident.pk, calibration.starts_at, calibration.deadline)
         commonest = max(OBSTACLES, key=lambda status: seen[status])
         obstacle = OBSTACLES[commonest] if seen[commonest] else NOTHING_ARRIVED
-        return Progress(sitting, state, obstacle=str(obstacle))
-    return Progress(sitting, state, samples=sitting.samples.count())
+        return Progress(calibration, state, obstacle=str(obstacle))
+    return Progress(calibration, state, samples=calibration.samples.count())

@@ -4,8 +4,6 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 
 from healthcare.accounts.models import Role
-from healthcare.audit import services as audit
-from healthcare.audit.models import Action
 from healthcare.residents import services
 from healthcare.residents.models import Consent
 from healthcare.web.access import StaffRequest, page
@@ -23,7 +21,6 @@ def record(request: StaffRequest, resident_id: int) -> HttpResponse:
     if form.is_valid():
         with saving(form):
             services.record_consent(stay.resident, by=request.user, **form.details())
-            audit.record(request.user, Action.RECORDED_CONSENT, resident_id)
             messages.success(request, _("The consent is recorded."))
             return redirect("stay-and-consent", resident_id)
     return render(request, "residents/record_consent.html", {"form": form, "stay": stay})
@@ -36,8 +33,7 @@ def review(request: StaffRequest, resident_id: int) -> HttpResponse:
     form = ReviewForm(posted(request))
     if form.is_valid():
         with saving(form):
-            services.review_consent(consent, next_review_on=form.cleaned_data["review_on"])
-            audit.record(request.user, Action.REVIEWED_CONSENT, resident_id)
+            services.review_consent(consent, by=request.user, next_review_on=form.cleaned_data["review_on"])
             return redirect("stay-and-consent", resident_id)
     return render(request, "residents/review_consent.html", {"form": form, "stay": stay, "consent": consent})
 

@@ -7,14 +7,12 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from healthcare.accounts.models import Role
-from healthcare.audit import services as audit
-from healthcare.audit.models import Action
 from healthcare.residents import exclusions
 from healthcare.web.access import StaffRequest, page
 from healthcare.web.lookups import CONSENT_ROLES, current_stay, latest_stay
 from healthcare.web.residents.forms.consent import QuietHoursForm
 from healthcare.web.residents.forms.resident import StrikeOutForm
-from healthcare.web.submitting import ask_before_striking, onward, posted, saving, trying
+from healthcare.web.submitting import ask_before_striking, onward, posted, saving
 from healthcare.workflows.striking import not_the_resident
 
 
@@ -22,9 +20,7 @@ from healthcare.workflows.striking import not_the_resident
 @page(*Role)
 def pause(request: StaffRequest, resident_id: int) -> HttpResponse:
     stay = current_stay(request, resident_id, *Role)
-    with trying(request):
-        exclusions.pause(stay.resident)
-        audit.record(request.user, Action.PAUSED, resident_id)
+    exclusions.pause(stay.resident, by=request.user)
     return onward(request, "stay-and-consent", resident_id)
 
 
@@ -32,9 +28,7 @@ def pause(request: StaffRequest, resident_id: int) -> HttpResponse:
 @page(*Role)
 def resume(request: StaffRequest, resident_id: int) -> HttpResponse:
     stay = current_stay(request, resident_id, *Role)
-    with trying(request):
-        if exclusions.resume(stay.resident):
-            audit.record(request.user, Action.RESUMED, resident_id)
+    exclusions.resume(stay.resident, by=request.user)
     return onward(request, "stay-and-consent", resident_id)
 
 
@@ -44,8 +38,7 @@ def add_quiet_hours(request: StaffRequest, resident_id: int) -> HttpResponse:
     form = QuietHoursForm(posted(request))
     if form.is_valid():
         with saving(form):
-            exclusions.add_quiet_hours(stay.resident, form.weekly())
-            audit.record(request.user, Action.CHANGED_QUIET_HOURS, resident_id)
+            exclusions.add_quiet_hours(stay.resident, form.weekly(), by=request.user)
             return redirect("stay-and-consent", resident_id)
     return render(request, "residents/add_quiet_hours.html", {"form": form, "stay": stay})
 
@@ -54,9 +47,7 @@ def add_quiet_hours(request: StaffRequest, resident_id: int) -> HttpResponse:
 @page(*CONSENT_ROLES)
 def remove_quiet_hours(request: StaffRequest, resident_id: int, hours_id: int) -> HttpResponse:
     stay = current_stay(request, resident_id, *CONSENT_ROLES)
-    with trying(request):
-        exclusions.end_quiet_hours(get_object_or_404(stay.resident.quiet_hours, pk=hours_id))
-        audit.record(request.user, Action.CHANGED_QUIET_HOURS, resident_id)
+    exclusions.end_quiet_hours(get_object_or_404(stay.resident.quiet_hours, pk=hours_id), by=request.user)
     return redirect("stay-and-consent", resident_id)
 
 

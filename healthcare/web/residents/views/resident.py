@@ -12,7 +12,7 @@ from healthcare.audit import services as audit
 from healthcare.audit.models import Action
 from healthcare.residents.models import Stay
 from healthcare.residents.queries import stays_known_to
-from healthcare.residents.services import save_resident
+from healthcare.residents.services import change_details
 from healthcare.web.access import StaffRequest, page
 from healthcare.web.lookups import CONSENT_ROLES, latest_stay
 from healthcare.web.residents.forms.resident import DetailsForm, EraseForm
@@ -63,8 +63,7 @@ def details(request: StaffRequest, resident_id: int) -> HttpResponse:
     form = DetailsForm(posted(request), initial=dict(vars(stay.resident)))
     if form.is_valid():
         with saving(form):
-            save_resident(form.fill(stay.resident))
-            audit.record(request.user, Action.CHANGED_DETAILS, resident_id, detail=form.changes_in_words())
+            change_details(stay.resident, by=request.user, **form.details())
             return redirect("stay-and-consent", resident_id)
     return render(request, "residents/details.html", {"form": form, "stay": stay})
 

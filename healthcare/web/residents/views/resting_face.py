@@ -32,7 +32,6 @@ def begin(request: StaffRequest, resident_id: int) -> HttpResponse:
     stay = current_stay(request, resident_id, *CARE_ROLES)
     with trying(request):
         resting.begin_calibration(stay.resident, by=request.user)
-        audit.record(request.user, Action.CHANGED_CARE, resident_id)
     return redirect("resting-face", resident_id)
 
 
@@ -41,6 +40,5 @@ def begin(request: StaffRequest, resident_id: int) -> HttpResponse:
 def cancel(request: StaffRequest, resident_id: int) -> HttpResponse:
     stay = current_stay(request, resident_id, *CARE_ROLES)
     with trying(request):
-        resting.cancel_calibration(stay.resident)
-        audit.record(request.user, Action.CHANGED_CARE, resident_id)
+        resting.cancel_calibration(stay.resident, by=request.user)
     return redirect("resting-face", resident_id)

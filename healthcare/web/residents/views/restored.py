@@ -3,7 +3,6 @@
 from datetime import datetime
 
 from django.contrib import messages
-from django.db import transaction
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
@@ -39,12 +38,10 @@ def _time_of_the_backup() -> datetime | None:
     return datetime.fromisoformat(restore.detail) if restore else None
 
 
-@transaction.atomic
 def _release(request: StaffRequest, consents: list[Consent]) -> None:
     if not consents:
         messages.warning(request, _("Nothing was ticked, so nothing has changed."))
         return
-    release_consents(consents)
-    audit.record_each(request.user, Action.RELEASED_CONSENT, [consent.resident_id for consent in consents])
+    release_consents(consents, by=request.user)
     said = ngettext("%(count)d consent is confirmed.", "%(count)d consents are confirmed.", len(consents))
     messages.success(request, said % {"count": len(consents)})

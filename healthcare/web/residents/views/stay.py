@@ -7,15 +7,13 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from healthcare.accounts.models import Role
-from healthcare.audit import services as audit
-from healthcare.audit.models import Action
 from healthcare.residents import exclusions
 from healthcare.residents.models import Resident
 from healthcare.residents.queries import stays_known_to
 from healthcare.web.access import StaffRequest, page
 from healthcare.web.lookups import current_stay
 from healthcare.web.residents.forms.resident import AdmitForm, AwayForm, MoveForm, SinceForm, StayForm
-from healthcare.web.submitting import ask_before_striking, onward, posted, saving, trying
+from healthcare.web.submitting import ask_before_striking, onward, posted, saving
 from healthcare.workflows import services as workflows
 
 
@@ -24,7 +22,7 @@ def admit(request: StaffRequest) -> HttpResponse:
     form = AdmitForm(posted(request), user=request.user)
     if form.is_valid():
         with saving(form):
-            return _admit(request, form, form.fill(Resident()))
+            return _admit(request, form, Resident(**form.details()))
     return render(request, "residents/admit.html", {"form": form})
 
 
@@ -68,9 +66,7 @@ def away(request: StaffRequest, resident_id: int) -> HttpResponse:
 @page(*Role)
 def back(request: StaffRequest, resident_id: int) -> HttpResponse:
     stay = current_stay(request, resident_id, *Role)
-    with trying(request):
-        if exclusions.end_absence(stay.resident):
-            audit.record(request.user, Action.MARKED_BACK, resident_id)
+    exclusions.mark_back(stay.resident, by=request.user)
     return onward(request, "stay-and-consent", resident_id)
 
 

@@ -20,8 +20,8 @@ SOME_SIGNS = Badge(_("Some signs of distress"), "wave", "warning")
 SETTLED = Badge(_("No lasting distress"), "check", "good")
 JUST_SEEN = Badge(_("Just came into view"), "eye", "unseen")
 PROVISIONAL = Badge(_("Needs a resting face"), "face", "ask")
-SITTING = Badge(_("Taking the resting face"), "face", "ask")
-SITTING_FAILED = Badge(_("Resting face: try again"), "face", "warning")
+CALIBRATING = Badge(_("Taking the resting face"), "face", "ask")
+CALIBRATION_FAILED = Badge(_("Resting face: try again"), "face", "warning")
 
 NO_SENSOR = Badge(_("No sensor"), "off", "off")
 NO_READING = Badge(_("No recent reading"), "off", "off")
@@ -41,7 +41,7 @@ class Facts:
     """The most telling observation of `RIGHT_NOW`."""
     window: Window
     has_resting_face: bool
-    sitting: Calibration.State | None
+    calibration: Calibration.State | None
     """How this shift's latest try at the resting face stands."""
 
 
@@ -54,10 +54,10 @@ def state_of(facts: Facts) -> Badge:
         return DISTRESSED if in_view else OUT_OF_SIGHT
     if not in_view and (trouble := _trouble(facts)):
         return trouble
-    if facts.sitting == Calibration.State.GATHERING:
-        return SITTING
+    if facts.calibration == Calibration.State.GATHERING:
+        return CALIBRATING
     if not facts.has_resting_face:
-        return SITTING_FAILED if facts.sitting == Calibration.State.FAILED else PROVISIONAL
+        return CALIBRATION_FAILED if facts.calibration == Calibration.State.FAILED else PROVISIONAL
     if not in_view:
         return UNREAD[str(facts.status)]
     return {"unseen": JUST_SEEN, "warning": SOME_SIGNS, "good": SETTLED}[tone]

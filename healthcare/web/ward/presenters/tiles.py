@@ -58,7 +58,7 @@ def tiles_for(stays: Sequence[Stay], now: datetime) -> list[Tile]:
     recent = windows(ids, now)
     episodes = dict(_episodes_since(ids, now - RULE.looks_back))
     resting_faces = resting_face_dates(ids)
-    sittings = latest_calibrations(ids, now - NEWS_FOR)
+    calibrations = latest_calibrations(ids, now - NEWS_FOR)
     starts = [floor(now, QUARTER_HOUR) - ago * QUARTER_HOUR for ago in reversed(range(STRIP_QUARTER_HOURS))]
     quarters = quarter_counts(ids, starts[0])
     last_seen = last_read({each: max(seen) for each, seen in quarters.items() if statuses.get(each) != Status.READ})
@@ -71,7 +71,7 @@ def tiles_for(stays: Sequence[Stay], now: datetime) -> list[Tile]:
             status=statuses.get(resident_id),
             window=recent[resident_id],
             has_resting_face=resident_id in resting_faces,
-            sitting=state_at(sittings[resident_id], now) if resident_id in sittings else None,
+            calibration=state_at(calibrations[resident_id], now) if resident_id in calibrations else None,
         )
         past = RecentHistory(
             quarter_hours=list(map(quarters[resident_id].get, starts)),
