@@ -12,7 +12,7 @@ function draw(element) {
   for (const trace of data) {
     if (trace.type === "heatmap") {
       trace.customdata = trace.z.map((_, hour) => frame.labels.map((day) => `${day}, ${String(hour).padStart(2, "0")}:00`));
-      trace.colorscale = [0, 0.25, 0.6, 1].map((stop, index) => [stop, colour(`heat-${index}`)]);
+      trace.colorscale = frame.heatStops.map((stop, index) => [stop, colour(`heat-${index}`)]);
       continue;
     }
     const color = colour(`series-${trace.meta}`);

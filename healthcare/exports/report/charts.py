@@ -1,40 +1,29 @@
 """A report's charts. They share one axis of days, which long ranges group into weeks or longer."""
 
 import math
-from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
-from itertools import pairwise
 from typing import Any
 
 from django.utils.dateformat import format as format_date
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
+from healthcare.exports.report.colours import colour, heat
 from healthcare.exports.report.drawing import INK, Drawing, key
-from healthcare.timeline import time_of_day, words
+from healthcare.timeline import series, time_of_day, words
 from healthcare.timeline.comparison import Comparison
 from healthcare.timeline.ranges import Period, Range
-from healthcare.timeline.rules import ENOUGH_OF_A_DAY, ENOUGH_OF_AN_HOUR, HOURS
+from healthcare.timeline.rules import HOURS
 from healthcare.timeline.trends import Trend
 
 Chart = dict[str, Any]
 
 MOST_COLUMNS = 126
 
-_EXPRESSIONS = {
-    "sad": "#c4402f",
-    "anger": "#7a1f3d",
-    "disgust": "#e58a2e",
-    "surprise": "#9b86cf",
-    "neutral": "#a9cdc6",
-    "happy": "#2f8f75",
-}
-_DISTRESS, _THIN, _OTHER, _USUAL, _READ, _UNREAD = "#c4402f", "#ecc0b9", "#8a7a55", "#dbe6f7", "#4b6668", "#eeefeb"
-_USUAL_EDGE, _NOTE, _METHOD = "#5f82c2", "#2a5299", "#845000"
-_HEAT_STEPS = (0.05, 0.1, 0.2, 0.4)
-_HEAT = ("#cfe3df", "#f6d9b0", "#eda46f", "#c4402f", "#6b1428")
+_THIN, _USUAL, _USUAL_EDGE, _UNREAD = "#ecc0b9", "#dbe6f7", "#5f82c2", "#eeefeb"
+"""For what the screens draw hollow, see-through or hatched."""
 
 
 @dataclass(frozen=True)
@@ -48,14 +37,17 @@ class Axis:
         self.days, count = days, len(days.periods)
         self.step = 1 if count <= MOST_COLUMNS else 7 * math.ceil(count / 7 / MOST_COLUMNS)
         self._groups = [days.periods[at : at + self.step] for at in range(0, count, self.step)]
-        self._totals = [Period.joining(group) for group in self._groups]
+        self.totals = [Period.joining(group) for group in self._groups]
 
     def at(self, day: date, within: float = 0.5) -> float:
-        return ((day - self.days.periods[0].date).days + within) / len(self.days.periods)
+        return self.at_index((day - self.days.periods[0].date).days, within)
+
+    def at_index(self, day: int, within: float = 0.5) -> float:
+        return (day + within) / len(self.days.periods)
 
     def columns(self, gap: float = 0.1) -> Iterator[tuple[float, float, Period, Sequence[Period]]]:
         """Each one's left, right, total and days."""
-        for total, group in zip(self._totals, self._groups, strict=True):
+        for total, group in zip(self.totals, self._groups, strict=True):
             inset = gap * len(group)
             yield self.at(group[0].date, inset), self.at(group[-1].date, 1 - inset), total, group
 
@@ -64,105 +56,102 @@ class Axis:
         coverage, every = Drawing(7), math.ceil(len(self._groups) / 8)
         coverage.box(_UNREAD, 0, 1, 0, 1)
         for left, right, total, _days in self.columns():
-            coverage.box(_READ, left, right, 0, total.coverage)
+            coverage.box(colour("series-read"), left, right, 0, total.coverage)
         pattern = "j M" if self.step == 1 else "j M Y"
         grouped = ngettext("A column is %(days)d day.", "A column is %(days)d days.", self.step) % {"days": self.step}
         return {
             "drawing": drawing.as_data(),
             "ticks": list(ticks),
             "coverage": coverage.as_data(),
-            "dates": [(self.at(each.date), format_date(each.date, pattern)) for each in self._totals[::every]],
+            "dates": [(self.at(each.date), format_date(each.date, pattern)) for each in self.totals[::every]],
             "legend": legend,
             "remark": grouped if self.step > 1 else "",
         }
 
 
 def distress(axis: Axis, trend: Trend, marks: Marks) -> Chart:
-    columns = list(axis.columns())
-    well_read = [total.tally.negative_share for *_edges, total, _days in columns if _is_well_read(total)]
-    drawing, (top, ticks) = Drawing(42), _scale([*well_read, *(usual.band.high for usual in trend.usual)], room=0.84)
-    for usual in trend.usual:
-        left, right = axis.at(usual.days[0].date, 0), axis.at(usual.days[-1].date, 1)
-        drawing.box(_USUAL, left, right, usual.band.low / top, usual.band.high / top)
+    columns, shares, spans = list(axis.columns()), series.distress_shares(axis.totals), series.usual_spans(trend)
+    bands = [(axis.at_index(first, 0), axis.at_index(last, 1), band) for first, last, band in spans]
+    heights = [*(share.negative for share in shares.values()), *(span.band.high for span in spans)]
+    drawing, (top, ticks), distressed = Drawing(42), _scale(heights, room=0.84), colour("series-sad")
+    for left, right, band in bands:
+        drawing.box(_USUAL, left, right, band.low / top, band.high / top)
     drawing.rules(height for height, _label in ticks)
-    for left, right, total, _days in columns:
-        if total.negative_share is not None:  # A day without distress still shows, unlike a day that was not read.
-            height = min(max(total.negative_share / top, 0.01), ticks[-1][0])
-            drawing.box(_DISTRESS if _is_well_read(total) else _THIN, left, right, 0, height)
-    for usual in trend.usual:  # Over the bars, which hide the band.
-        left, right = axis.at(usual.days[0].date, 0), axis.at(usual.days[-1].date, 1)
-        drawing.level(_USUAL_EDGE, left, right, usual.band.high / top, thick_mm=0.3)
-    legend = [key(_DISTRESS, _("Looked distressed"))]
-    is_thin = any(total.tally.readable and not _is_well_read(total) for *_edges, total, _days in columns)
-    legend += [key(_THIN, _("Under an hour read"))] if is_thin else []
-    legend += [key(_USUAL, _("Their usual range"))] if trend.usual else []
-    for colour, shape, height, days, label in (
-        (INK, "triangle", 0.96, marks.alerts, _("Alert")),
-        (_NOTE, "diamond", 0.89, marks.medication, _("Medication change")),
+    for index, share in shares.items():
+        left, right, _total, _days = columns[index]
+        height = max(share.negative / top, 0.01)  # A day without distress still shows, unlike one that was not read.
+        drawing.box(distressed if share.is_well_read else _THIN, left, right, 0, height)
+    for left, right, band in bands:  # Over the bars, which hide the band.
+        drawing.level(_USUAL_EDGE, left, right, band.high / top, thick_mm=0.3)
+    legend = [key(distressed, _("Looked distressed"))]
+    legend += [] if all(share.is_well_read for share in shares.values()) else [key(_THIN, _("Under an hour read"))]
+    legend += [key(_USUAL, _("Their usual range"))] if bands else []
+    for fill, shape, height, days, label in (
+        (colour("series-alert"), "triangle", 0.96, marks.alerts, _("Alert")),
+        (colour("series-medication"), "diamond", 0.89, marks.medication, _("Medication change")),
     ):
         for day in sorted(set(days)):
-            drawing.mark(colour, shape, axis.at(day), height)
-        legend += [key(colour, label, shape)] if days else []
+            drawing.mark(fill, shape, axis.at(day), height)
+        legend += [key(fill, label, shape)] if days else []
     return axis.chart(drawing, ticks, legend + _changes_of_method(axis, drawing))
 
 
 def mix(axis: Axis) -> Chart:
-    drawing, ticks = Drawing(28), [(share, words.percent(share)) for share in (0, 0.5, 1)]
-    for left, right, total, _days in axis.columns():
-        below = 0.0
-        for expression in dict.fromkeys([*_EXPRESSIONS, *total.tally.expressions]):
-            share = total.tally.expressions[expression] / (total.tally.readable or 1)
-            drawing.box(_EXPRESSIONS.get(expression, _OTHER), left, right, below, below + share)
-            below += share
-    legend = [key(colour, words.EXPRESSION_WORDS[expression]) for expression, colour in _EXPRESSIONS.items()]
-    legend += [key(_OTHER, _("Other"))] if axis.days.total.tally.expressions.keys() - _EXPRESSIONS else []
+    drawing, (_top, ticks) = Drawing(28), _scale([1], room=1)
+    columns, stacked, legend = list(axis.columns()), [0.0] * len(axis.totals), []
+    for expression in series.expressions_in(axis.days.total.tally):
+        fill = colour(f"series-{expression.colour}")
+        for index, share in series.expression_shares(axis.totals, expression.name).items():
+            left, right, _total, _days = columns[index]
+            drawing.box(fill, left, right, stacked[index], stacked[index] + share)
+            stacked[index] += share
+        legend.append(key(fill, expression.word))
     return axis.chart(drawing, ticks, legend + _changes_of_method(axis, drawing))
 
 
 def hours(axis: Axis) -> Chart:
-    drawing = Drawing(48)
-    drawing.rules(hour / len(HOURS) for hour in range(0, 25, 6))
+    drawing, ticks = Drawing(48), [(1 - hour / len(HOURS), label) for hour, label in series.HOUR_TICKS.items()]
+    drawing.rules(height for height, _label in ticks)
     for left, right, _total, days in axis.columns(gap=0.04):
-        counts = time_of_day.by_hour(days)
-        for hour, readable, negative in zip(HOURS, counts.readable, counts.negative, strict=True):
-            if readable >= ENOUGH_OF_AN_HOUR:
-                colour, top = _HEAT[bisect_right(_HEAT_STEPS, negative / readable)], 1 - hour / len(HOURS)
-                drawing.box(colour, left, right, top - 0.93 / len(HOURS), top)
-    labels = [f"{100 * low:.0f}\N{EN DASH}{high:.0%}" for low, high in pairwise((0, *_HEAT_STEPS, 1))]
-    ticks = [(1 - hour / len(HOURS), f"{hour:02}:00") for hour in range(0, 25, 6)]
-    legend = [*map(key, _HEAT, labels), key("none", _("Share that looked distressed. Blank: too little was read."))]
+        for hour, percent in enumerate(series.hourly_percents(time_of_day.by_hour(days))):
+            if percent is not None:
+                top = 1 - hour / len(HOURS)
+                drawing.box(heat(percent), left, right, top - 0.93 / len(HOURS), top)
+    *cooler, hottest = series.HEAT_STOPS
+    legend = [
+        *(key(heat(100 * share), words.percent(share)) for share in cooler),
+        key(heat(100 * hottest), _("%(share)s or more") % {"share": words.percent(hottest)}),
+        key("none", _("Share that looked distressed. Blank: too little was read.")),
+    ]
     return axis.chart(drawing, ticks, legend + _changes_of_method(axis, drawing))
 
 
 def before_and_after(days: Range, result: Comparison) -> Chart:
-    axis, sides = Axis(days), (result.before, result.after)
-    drawing, (top, ticks) = Drawing(34), _scale([share for side in sides for share in side.days.values()], room=0.95)
+    axis, drawing, sides = Axis(days), Drawing(34), series.compared_sides(days, result)
+    top, ticks = _scale([share for side in sides for share in side.shares_by_day.values()], room=0.95)
+    distressed, pivot = colour("series-sad"), colour("series-medication")
     drawing.rules(height for height, _label in ticks)
-    drawing.upright(_NOTE, axis.at(result.pivot))
-    for side in sides:
-        drawing.level(INK, axis.at(min(side.days), 0), axis.at(max(side.days), 1), side.share / top, thick_mm=0.5)
-        for day, share in side.days.items():
-            drawing.mark(_DISTRESS, "dot", axis.at(day), share / top)
+    drawing.upright(pivot, axis.at(result.pivot))
+    for shares, whole in sides:
+        drawing.level(INK, axis.at_index(min(shares), 0), axis.at_index(max(shares), 1), whole / top, thick_mm=0.5)
+        for day, share in shares.items():
+            drawing.mark(distressed, "dot", axis.at_index(day), share / top)
     legend = [
-        key(_DISTRESS, _("One day, over matching hours"), "dot"),
+        key(distressed, _("One day, over matching hours"), "dot"),
         key(INK, _("Each side as a whole"), "level"),
-        key(_NOTE, _("The day itself, left out"), "line"),
+        key(pivot, _("The day itself, left out"), "line"),
     ]
     return axis.chart(drawing, ticks, legend)
 
 
-def _is_well_read(period: Period) -> bool:
-    return period.tally.readable >= ENOUGH_OF_A_DAY
-
-
 def _scale(shares: Sequence[float], *, room: float) -> tuple[float, list[tuple[float, str]]]:
     """The share at the drawing's top edge, and the ticks. The highest tick is at `room` of its height."""
-    highest = next(each for each in (0.2, 0.4, 0.6, 0.8, 1.0) if max(shares, default=0) <= each)
-    return highest / room, [(room * quarter / 4, words.percent(highest * quarter / 4)) for quarter in range(5)]
+    percents = series.percent_ticks(shares)
+    return percents[-1] / 100 / room, [(room * each / percents[-1], words.percent(each / 100)) for each in percents]
 
 
 def _changes_of_method(axis: Axis, drawing: Drawing) -> list[Any]:
-    days, moments = axis.days, axis.days.changes_of_method
+    days, moments, fill = axis.days, axis.days.changes_of_method, colour("series-method")
     for moment in moments:
-        drawing.upright(_METHOD, axis.at(moment.astimezone(days.zone).date(), 0.02))
-    return [key(_METHOD, _("New resting face or model"), "line")] if moments else []
+        drawing.upright(fill, axis.at(moment.astimezone(days.zone).date(), 0.02))
+    return [key(fill, _("New resting face or model"), "line")] if moments else []

@@ -8,12 +8,15 @@ import pypdfium2
 import pytest
 import typst
 
-from healthcare.exports.report import fonts
+from healthcare.exports.report import charts, fonts
+from healthcare.exports.report.colours import colour, heat
 from healthcare.home.services import add_room
 from healthcare.residents.models import Stay
 from healthcare.timeline.notes import add_note
 from healthcare.timeline.rules import QUARTER_HOUR, Tally
 from healthcare.timeline.summaries import add_quarter_hours
+from healthcare.timeline.trends import trend
+from healthcare.timeline.words import EXPRESSION_WORDS
 from tests import needs
 from tests.healthcare.story import text_of
 from tests.healthcare.timeline.days import has_lived
@@ -121,3 +124,23 @@ def test_it_warns_as_the_screen_does_when_a_calmer_resident_is_seen_much_less(wa
     has_lived(ada, range(1, 14), 0.1, hours=range(9, 14))
     assert "They may be sleeping more" in ward.clinician.sees("before-and-after", ada.pk, on="2026-12-29")
     assert "They may be sleeping more" in words_of(desk.report(ada, **WEEKS, compare_at="2026-12-29"))
+
+
+def test_a_report_and_the_screen_draw_a_month_on_one_scale_with_the_same_expressions(ward, ada, eased):
+    page = ward.clinician.get("resident", ada.pk, view="month")
+    screen = {chart.id: chart for chart in page.context["charts"]}
+    days = page.context["history"].range
+    month = trend(ada.pk, days.periods[0].date, days.periods[-1].date)
+    printed = charts.distress(charts.Axis(days), month, charts.Marks([], []))
+    ticks = ["0%", "10%", "20%", "30%", "40%"]
+    assert [label for _, label in printed["ticks"]] == [f"{y}%" for y in screen["share"].y_axis["tickvals"]] == ticks
+    printed = charts.mix(charts.Axis(days))
+    assert [key["label"] for key in printed["legend"]] == list(screen["mix"].legend) == ["Sad", "Neutral"]
+
+
+def test_every_expression_has_a_colour_of_its_own_in_print():
+    assert len({colour(f"series-{name}") for name in [*EXPRESSION_WORDS, "other"]}) == len(EXPRESSION_WORDS) + 1
+
+
+def test_the_printed_heat_map_runs_through_the_screens_colours():
+    assert [heat(percent) for percent in (0, 30, 50, 100)] == [colour(f"heat-{index}") for index in (0, 2, 3, 3)]

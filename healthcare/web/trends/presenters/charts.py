@@ -1,25 +1,23 @@
 """A clinician's charts. Each is drawn inside a `Frame`, says in a sentence what it shows, and has a table."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from datetime import timedelta
 from typing import Any
 
 from django.utils.translation import gettext as _
 
-from healthcare.timeline import words
+from healthcare.timeline import series, words
 from healthcare.timeline.comparison import Comparison, Declined
-from healthcare.timeline.rules import ENOUGH_OF_A_DAY, ENOUGH_OF_AN_HOUR, HOURS, SLOT, Hours
+from healthcare.timeline.rules import ENOUGH_OF_AN_HOUR, SLOT, Hours
 from healthcare.timeline.trends import Trend
 from healthcare.timeline.usual import Band
 from healthcare.web.trends.presenters import tables
-from healthcare.web.trends.presenters.frame import Trace, legend_of, series, upright
+from healthcare.web.trends.presenters.frame import Trace, legend_of, trace_of, upright
 from healthcare.web.trends.presenters.history import MANY_PERIODS, History, PeriodGroup
 
 SLOTS_IN_A_MINUTE = timedelta(minutes=1) / SLOT
-HOTTEST_PERCENT = 50
-"""The same for every resident, so that a colour always means the same."""
-
+HOTTEST_PERCENT = round(100 * series.HEAT_STOPS[-1])
 Stretch = tuple[float, float, Band]
 
 
@@ -51,35 +49,29 @@ def charts_of(history: History, trend: Trend) -> list[Chart]:
 def mix(history: History) -> Chart:
     """Minutes in each quarter-hour, or shares of each day's time read. A day that was hardly seen is pale."""
     tallies = [period.tally for period in history.range.periods]
-    wholes = [SLOTS_IN_A_MINUTE if history.is_one_day else tally.readable / 100 for tally in tallies]
-    thin = {index for index, tally in enumerate(tallies) if tally.readable < ENOUGH_OF_A_DAY and not history.is_one_day}
+    shares = series.distress_shares(history.range.periods)
+    thin = set() if history.is_one_day else {index for index, share in shares.items() if not share.is_well_read}
     unit = _(" min") if history.is_one_day else "%"
     traces = []
-    for key, word in tables.expressions_in(history).items():
+    for name, word, colour in series.expressions_in(history.range.total.tally):
         values = {
-            index: tally.expressions[key] / wholes[index]
-            for index, tally in enumerate(tallies)
-            if key in tally.expressions
+            index: share * (tallies[index].readable / SLOTS_IN_A_MINUTE if history.is_one_day else 100)
+            for index, share in series.expression_shares(history.range.periods, name).items()
         }
-        style = (
-            {"marker": {"opacity": [0.4 if index in thin else 1 for index in values]}} if thin & values.keys() else {}
-        )
-        traces.append(series(word, key if key in words.EXPRESSION_WORDS else "other", values, unit, **style))
+        opacity = [0.4 if index in thin else 1 for index in values]
+        style = {"marker": {"opacity": opacity}} if thin & values.keys() else {}
+        traces.append(trace_of(word, colour, values, unit, **style))
     minutes = {index: tally.provisional / SLOTS_IN_A_MINUTE for index, tally in enumerate(tallies) if tally.provisional}
     if history.is_one_day and minutes:
-        traces.append(series(_("Provisional"), "provisional", minutes, unit))
-    ticks = [0, 5, 10, 15] if history.is_one_day else [0, 25, 50, 75, 100]
+        traces.append(trace_of(_("Provisional"), "provisional", minutes, unit))
+    ticks = [0, 5, 10, 15] if history.is_one_day else list(series.percent_ticks([1]))
     y_axis = {"range": [0, ticks[-1]], "tickvals": ticks, "ticksuffix": unit}
     sentence = words.what_was_read(history.range.total)
     return Chart("mix", _("Mix of expressions"), sentence, traces, y_axis, tables.mix(history))
 
 
 def days_against_the_usual(history: History, trend: Trend) -> Chart:
-    first = history.range.periods[0].date
-    stretches = [
-        ((each.days[0].date - first).days - 0.5, (each.days[-1].date - first).days + 0.5, each.band)
-        for each in trend.usual
-    ]
+    stretches = [(first - 0.5, last + 0.5, band) for first, last, band in series.usual_spans(trend)]
     table = tables.against_the_usual(history, lambda row: _band_of(trend, row))
     return _against_the_usual(words.against_the_usual(trend), [*_band(stretches), *_daily_shares(history)], table)
 
@@ -89,16 +81,9 @@ def hours_against_the_usual(history: History, trend: Trend) -> Chart:
     stretches = [
         (row.indexes[0] - 0.5, row.indexes[-1] + 0.5, bands[row.start.hour]) for row in hours if row.start.hour in bands
     ]
-    shares = {row: 100 * row.period.tally.negative_share for row in hours if row.period.tally.readable}
-    firm, thin = (
-        {
-            (row.indexes[0] + row.indexes[-1]) / 2: share
-            for row, share in shares.items()
-            if (row.period.tally.readable >= ENOUGH_OF_AN_HOUR) is enough
-        }
-        for enough in (True, False)
-    )
-    traces = [*_band(stretches), *_dots(firm, thin, _("From under 5 minutes"), step=4, size=8)]
+    shares = series.distress_shares((row.period for row in hours), enough=ENOUGH_OF_AN_HOUR)
+    in_the_middle = {(hours[at].indexes[0] + hours[at].indexes[-1]) / 2: share for at, share in shares.items()}
+    traces = [*_band(stretches), *_dots(in_the_middle, _("From under 5 minutes"), step=4, size=8)]
     for trace in traces:  # An hour is labelled by its first quarter, and drawn in its middle.
         trace["customdata"] = [history.labels[max(0, int(x - 1.5))] if x is not None else None for x in trace["x"]]
     table = tables.against_the_usual(history, lambda row: bands.get(row.start.hour))
@@ -106,20 +91,13 @@ def hours_against_the_usual(history: History, trend: Trend) -> Chart:
 
 
 def heat_map(history: History) -> Chart:
-    """An hour that was hardly seen is left blank, and the coolest colour is far from blank."""
-    days = [period.hours or Hours() for period in history.range.periods]
-    percents = [
-        [
-            round(100 * day.negative[hour] / day.readable[hour]) if day.readable[hour] >= ENOUGH_OF_AN_HOUR else None
-            for day in days
-        ]
-        for hour in HOURS
-    ]
+    """The coolest colour is far from blank."""
+    days = [series.hourly_percents(period.hours or Hours()) for period in history.range.periods]
     trace = {
         "type": "heatmap",
         "name": _("Looked distressed: none to %(hottest)d%% or more of the time read") % {"hottest": HOTTEST_PERCENT},
         "meta": "heat",
-        "z": percents,
+        "z": [list(hour) for hour in zip(*days, strict=True)],
         "y0": 0.5,
         "dy": 1,
         "zmin": 0,
@@ -130,13 +108,12 @@ def heat_map(history: History) -> Chart:
         "hoverongaps": False,
         "hovertemplate": f"%{{customdata}}<br>{_('Looked distressed')}: %{{z}}%<extra></extra>",
     }
-    ticks = [0, 6, 12, 18, 24]
     y_axis = {
         "range": [24, 0],
         "showgrid": False,
         "zeroline": False,
-        "tickvals": ticks,
-        "ticktext": [f"{hour:02}:00" for hour in ticks],
+        "tickvals": list(series.HOUR_TICKS),
+        "ticktext": list(series.HOUR_TICKS.values()),
     }
     return Chart(
         "hours", _("Time of day"), words.time_of_the_day(history.range), [trace], y_axis, tables.by_hour(history)
@@ -149,24 +126,22 @@ def before_and_after(history: History, result: Comparison | Declined) -> Chart:
     if isinstance(result, Declined):
         traces, table = _daily_shares(history), tables.against_the_usual(history, None)
     else:
-        sides: list[dict[float, float]] = [
-            {(day - first).days: 100 * share for day, share in side.days.items()}
-            for side in (result.before, result.after)
-        ]
+        sides = series.compared_sides(history.range, result)
         levels = [
-            series(
+            trace_of(
                 _("Average"),
                 "level",
-                dict.fromkeys([min(days) - 0.4, max(days) + 0.4], 100 * side.share),
+                dict.fromkeys([min(days) - 0.4, max(days) + 0.4], 100 * share),
                 "%",
                 type="scatter",
                 mode="lines",
                 hoverinfo="skip",
                 hovertemplate="",
             )
-            for days, side in zip(sides, (result.before, result.after), strict=True)
+            for days, share in sides
         ]
-        traces = [*levels, *_dots(sides[0] | sides[1], {}, "", step=1, size=8)]
+        shares = {day: series.Share(share, True) for side in sides for day, share in side.shares_by_day.items()}
+        traces = [*levels, *_dots(shares, "", step=1, size=8)]
         table = tables.before_and_after(history, result)
     pivot = upright((result.pivot - first).days)
     pivot["line"]["dash"] = "solid"
@@ -190,21 +165,19 @@ def _band_of(trend: Trend, row: PeriodGroup) -> Band | None:
 
 
 def _daily_shares(history: History) -> list[Trace]:
-    firm: dict[float, float] = {}
-    thin: dict[float, float] = {}
-    for index, day in enumerate(history.range.periods):
-        if readable := day.tally.readable:
-            (firm if readable >= ENOUGH_OF_A_DAY else thin)[index] = 100 * day.tally.negative_share
-    return _dots(firm, thin, _("From under an hour"), step=1, size=8 if len(history.labels) <= MANY_PERIODS else 3)
+    size = 8 if len(history.labels) <= MANY_PERIODS else 3
+    return _dots(series.distress_shares(history.range.periods), _("From under an hour"), step=1, size=size)
 
 
-def _dots(firm: dict[float, float], thin: dict[float, float], thin_name: str, *, step: int, size: int) -> list[Trace]:
-    """Neighbours are joined by a line, which breaks at every gap."""
+def _dots(shares: Mapping[Any, series.Share], thin_name: str, *, step: int, size: int) -> list[Trace]:
+    """Well-read neighbours are joined by a line, which breaks at every gap."""
+    firm = {x: 100 * share.negative for x, share in shares.items() if share.is_well_read}
+    thin = {x: 100 * share.negative for x, share in shares.items() if not share.is_well_read}
     breaks = {x + step / 2: None for x in firm if x + step not in firm}
     joined: dict[float, float | None] = dict(sorted({**firm, **breaks}.items()))
     style = {"type": "scatter", "cliponaxis": False}
     traces = [
-        series(
+        trace_of(
             _("Looked distressed, of the time read"),
             "sad",
             joined,
@@ -214,7 +187,7 @@ def _dots(firm: dict[float, float], thin: dict[float, float], thin_name: str, *,
             line={"width": size / 5},
             **style,
         ),
-        series(
+        trace_of(
             thin_name,
             "thin",
             thin,
@@ -239,6 +212,5 @@ def _band(stretches: Iterable[Stretch]) -> list[Trace]:
 
 
 def _percent_axis(traces: Iterable[Trace]) -> dict[str, Any]:
-    """From zero, and never so close that a point or two looks like a cliff."""
-    highest = max((y for trace in traces for y in trace["y"] if y is not None), default=0)
-    return {"range": [0, min(100, max(20, 1.1 * highest))], "ticksuffix": "%", "nticks": 6}
+    ticks = series.percent_ticks(y / 100 for trace in traces for y in trace["y"] if y is not None)
+    return {"range": [0, ticks[-1]], "ticksuffix": "%", "tickvals": list(ticks)}

@@ -12,6 +12,7 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
+from healthcare.timeline.series import HEAT_STOPS
 from healthcare.web.trends.presenters.coverage import CAUSES
 from healthcare.web.trends.presenters.history import MANY_PERIODS, History
 from healthcare.web.trends.presenters.marks import KINDS, Mark
@@ -34,7 +35,13 @@ class Frame:
 
     @property
     def figure(self) -> dict[str, Any]:
-        return {"data": self.marks + self.coverage, "layout": self.layout, "labels": self.labels}
+        heat_stops = [share / HEAT_STOPS[-1] for share in HEAT_STOPS]
+        return {
+            "data": self.marks + self.coverage,
+            "layout": self.layout,
+            "labels": self.labels,
+            "heatStops": heat_stops,
+        }
 
     @property
     def marks_legend(self) -> dict[str, str]:
@@ -89,7 +96,7 @@ def upright(x: float) -> dict[str, Any]:
     return {"type": "line", "x0": x, "x1": x, "yref": "paper", "y0": 0, "y1": 1, "line": {"dash": "dot", "width": 1.5}}
 
 
-def series(name: object, colour: str, values: Mapping[Any, float | None], unit: str, **style: Any) -> Trace:
+def trace_of(name: object, colour: str, values: Mapping[Any, float | None], unit: str, **style: Any) -> Trace:
     """Bars, unless `style` says otherwise. `values` are by period."""
     return {
         "type": "bar",
@@ -109,7 +116,7 @@ def _coverage(history: History) -> list[Trace]:
         for cause, count in slots.items():
             if count:
                 percents[cause][index] = 100 * count / whole
-    return [series(CAUSES[cause], cause, values, "%", yaxis="y2") for cause, values in percents.items() if values]
+    return [trace_of(CAUSES[cause], cause, values, "%", yaxis="y2") for cause, values in percents.items() if values]
 
 
 def _marks(history: History) -> list[Trace]:
@@ -131,7 +138,7 @@ def _marks(history: History) -> list[Trace]:
             "hovertemplate": "%{customdata}<br>%{text}<extra></extra>",
         }
         if marked:
-            traces.append(series(name, kind, dict.fromkeys(marked, lane), "", **style))
+            traces.append(trace_of(name, kind, dict.fromkeys(marked, lane), "", **style))
     return traces
 
 

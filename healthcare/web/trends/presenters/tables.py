@@ -8,9 +8,10 @@ from django.utils.translation import gettext as _
 
 from healthcare.timeline.comparison import Comparison
 from healthcare.timeline.rules import HOURS, SLOT
+from healthcare.timeline.series import expressions_in
 from healthcare.timeline.time_of_day import by_hour as total_by_hour
 from healthcare.timeline.usual import Band
-from healthcare.timeline.words import EXPRESSION_WORDS, clock_hours, duration, percent
+from healthcare.timeline.words import clock_hours, duration, percent
 from healthcare.web.trends.presenters.coverage import CAUSES
 from healthcare.web.trends.presenters.history import History, PeriodGroup
 
@@ -24,15 +25,8 @@ class Table:
     """Each has a label, the query that the label links to, and cells."""
 
 
-def expressions_in(history: History) -> dict[str, str]:
-    """Their words, by name. One that a model adds has no word but its name."""
-    seen = history.range.total.tally.expressions
-    known = {key: str(word) for key, word in EXPRESSION_WORDS.items() if key in seen}
-    return known | {key: key for key in sorted(seen.keys() - known.keys())}
-
-
 def mix(history: History) -> Table:
-    expressions = expressions_in(history)
+    expressions = {each.name: each.word for each in expressions_in(history.range.total.tally)}
 
     def cells(row: PeriodGroup) -> list[object]:
         tally = row.period.tally

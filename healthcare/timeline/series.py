@@ -1,0 +1,92 @@
+"""What a chart plots, and on what scale. The screens and the printed report both draw from here."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from healthcare.timeline.comparison import Comparison
+from healthcare.timeline.ranges import Period, Range
+from healthcare.timeline.rules import ENOUGH_OF_A_DAY, ENOUGH_OF_AN_HOUR, Hours, Tally
+from healthcare.timeline.trends import Trend
+from healthcare.timeline.usual import Band
+from healthcare.timeline.words import EXPRESSION_WORDS
+
+HOUR_TICKS = {hour: f"{hour:02}:00" for hour in range(0, 25, 6)}
+HEAT_STOPS = (0, 0.125, 0.3, 0.5)
+"""The shares that get the heat map's four colours. They are the same for everyone, so a colour has one meaning."""
+
+
+class Share(NamedTuple):
+    negative: float
+    is_well_read: bool
+
+
+class UsualSpan(NamedTuple):
+    """Days are counted from the first of the range, here and in `ComparedSide`."""
+
+    first_day: int
+    last_day: int
+    band: Band
+
+
+class ComparedSide(NamedTuple):
+    shares_by_day: dict[int, float]
+    share: float
+
+
+class Expression(NamedTuple):
+    name: str
+    word: str
+    colour: str
+    """The name of a `--series-` variable in the style sheet."""
+
+
+def distress_shares(periods: Iterable[Period], *, enough: int = ENOUGH_OF_A_DAY) -> dict[int, Share]:
+    """By position. A period in which nothing was read has none, so that it is drawn as a gap."""
+    return {
+        index: Share(period.tally.negative_share, readable >= enough)
+        for index, period in enumerate(periods)
+        if (readable := period.tally.readable)
+    }
+
+
+def usual_spans(trend: Trend) -> list[UsualSpan]:
+    first = trend.days.periods[0].date
+    return [
+        UsualSpan((usual.days[0].date - first).days, (usual.days[-1].date - first).days, usual.band)
+        for usual in trend.usual
+    ]
+
+
+def compared_sides(days: Range, result: Comparison) -> list[ComparedSide]:
+    first = days.periods[0].date
+    return [
+        ComparedSide({(day - first).days: share for day, share in side.days.items()}, side.share)
+        for side in (result.before, result.after)
+    ]
+
+
+def expressions_in(tally: Tally) -> list[Expression]:
+    """Those that were seen, in the order in which they are stacked. One that a model adds goes by its own name."""
+    known = [Expression(name, str(word), name) for name, word in EXPRESSION_WORDS.items() if name in tally.expressions]
+    return known + [Expression(name, name, "other") for name in sorted(tally.expressions.keys() - EXPRESSION_WORDS)]
+
+
+def expression_shares(periods: Sequence[Period], name: str) -> dict[int, float]:
+    """Of the time read, by position."""
+    tallies = enumerate(period.tally for period in periods)
+    return {index: slots / tally.readable for index, tally in tallies if (slots := tally.expressions.get(name))}
+
+
+def hourly_percents(hours: Hours) -> list[int | None]:
+    """A column of the heat map. An hour that was hardly seen is left blank."""
+    return [
+        round(100 * negative / readable) if readable >= ENOUGH_OF_AN_HOUR else None
+        for readable, negative in zip(hours.readable, hours.negative, strict=True)
+    ]
+
+
+def percent_ticks(shares: Iterable[float]) -> range:
+    """Five, from zero to above all of these. The last is at least 20, so that a small step never looks like a cliff."""
+    highest = 100 * max(shares, default=0)
+    top = next((each for each in (20, 40, 60, 80) if highest <= each), 100)
+    return range(0, top + 1, top // 4)
