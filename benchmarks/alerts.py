@@ -14,8 +14,8 @@ import numpy as np
 from benchmarks.elders import pool
 from benchmarks.elders.days import A_MINUTE, Life, live
 from benchmarks.elders.months import slow_change_figures
-from healthcare.alerts.replay import openings, spells
-from healthcare.alerts.rules import RULE, RULES, Rule
+from healthcare.alerts.replay import find_episodes, openings
+from healthcare.alerts.rules import RULE, RULES, Readings, Rule
 from healthcare.timeline.rules import SLOT
 
 WEEKS = 8
@@ -66,8 +66,8 @@ def replay(life: Life, rule: Rule) -> Result:
     def is_true(opened_at: datetime) -> bool:
         return any(each.start <= (opened_at - START) // SLOT < each.end for each in life.episodes)
 
-    looks = zip((START + slot * SLOT for slot in life.read.tolist()), life.negative, strict=True)
-    due = ((spell.starts_at, spell.sustained_slots) for spell in spells(looks, rule))
+    readings = Readings(zip((START + slot * SLOT for slot in life.read.tolist()), life.negative, strict=True))
+    due = ((each.starts_at, each.sustained_slots) for each in find_episodes(readings, rule))
     opened = list(openings(due, rule, found_distress=is_true))
     slots = [(moment - START) // SLOT for moment in opened]
 

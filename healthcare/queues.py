@@ -8,16 +8,16 @@ from kombu.exceptions import OperationalError
 
 logger = logging.getLogger(__name__)
 
-CLIPS, UPKEEP, DELIVERIES, EXPORTS = "clips", "upkeep", "deliveries", "exports"
+NAMES = CLIPS, UPKEEP, DELIVERIES, EXPORTS = "clips", "upkeep", "deliveries", "exports"
 BROKER_RESTS_S = 5
 
 
-def wake(task: Any, *ids: int, queue: str, **options: Any) -> None:
+def wake(task: Any, *arguments: float, queue: str, **options: Any) -> None:
     """Never fails. If the broker is down, the work stays in the database, and a scheduled task wakes a worker later."""
     if cache.get("broker-is-down"):  # One that hangs would hold every request until it timed out.
         return
     try:
-        task.apply_async(ids, queue=queue, **options)
+        task.apply_async(arguments, queue=queue, **options)
     except (OperationalError, OSError) as error:
         logger.warning("Could not wake a worker for %s: %s", queue, error)
         cache.set("broker-is-down", True, BROKER_RESTS_S)

@@ -3,7 +3,6 @@ from django.db.models.functions import Lower
 from django.utils.translation import gettext as _
 
 from healthcare.accounts.models import CARE_ROLES, Membership, Role, User
-from healthcare.home.compiled import compiled
 from healthcare.home.models import Unit
 
 
@@ -13,10 +12,9 @@ def units_of(user: User | int, *roles: Role) -> QuerySet[Unit]:
     return Unit.objects.filter(Exists(Membership.objects.filter(here, user=user, role__in=roles)))
 
 
-@compiled
-def unit_ids_of(carer_id: int) -> QuerySet[Unit, int]:
+def unit_ids_of(carer_id: int) -> list[int]:
     """Where they care for residents, in order."""
-    return units_of(carer_id, *CARE_ROLES).order_by("pk").values_list("pk", flat=True)
+    return list(units_of(carer_id, *CARE_ROLES).order_by("pk").values_list("pk", flat=True))
 
 
 def roles_of(user: User) -> set[str]:

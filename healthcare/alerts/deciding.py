@@ -3,42 +3,42 @@
 from collections import defaultdict
 from collections.abc import Collection
 from datetime import datetime, timedelta
-from typing import Any
+from itertools import groupby
+from typing import cast
 
 from django.db import transaction
-from django.db.models import Count, Min, Q, QuerySet, Sum
+from django.db.models import Count, Min, Q, Sum
 from django.utils import timezone
 
 from healthcare.accounts.models import User
 from healthcare.alerts import episodes, services
 from healthcare.alerts.models import Alert, Episode, Outcome
-from healthcare.alerts.quality import doubts
-from healthcare.alerts.replay import onset
-from healthcare.alerts.rules import RULE, Rule, Window, is_sustained, patience, quiet_until
+from healthcare.alerts.quality import false_alarms
+from healthcare.alerts.rules import RULE, PastAlerts, Window, is_sustained, should_alert
 from healthcare.alerts.sensitivity import rule_for, trial_until
-from healthcare.home.compiled import compiled
 from healthcare.home.queries import the_home
 from healthcare.residents.services import lock
 from healthcare.timeline.models import Day, Observation
 from healthcare.timeline.rules import SLOT, floor
-from recognition.reading import NEGATIVE, Reading, Status
+from recognition.reading import NEGATIVE, Status
 
 USUAL_OVER = timedelta(weeks=4)
 USUAL_NEEDS = timedelta(hours=8)
 
 
-def observed(resident_id: int, captured_at: datetime, reading: Reading) -> None:
-    """After a reading is stored, under the resident's lock. Most readings cost one query or none."""
-    slot = floor(captured_at, SLOT)
-    if reading.status == Status.SEVERAL_PEOPLE:  # It may have replaced a reading.
-        episodes.recount(resident_id, slot, slot)
-    if reading.status != Status.READ or not reading.calibrated:
-        return
-    if reading.expression in NEGATIVE:
-        if episodes.recount(resident_id, slot, slot):
-            open_if_due(resident_id)
-    elif episodes.overlapping(resident_id, slot, slot + RULE.looks_back):  # A calm one that is late can undo them.
-        episodes.recount(resident_id, slot, slot)
+def observed(observations: Collection[Observation]) -> None:
+    """After they are stored, under their residents' locks. Calm ones cost one query in all."""
+    counted = [each for each in observations if each.status == Status.READ and each.calibrated]
+    negative = [each for each in counted if each.expression in NEGATIVE]
+    company = [each for each in observations if each.status == Status.SEVERAL_PEOPLE]  # It may replace a reading.
+    changed = {(each.resident_id, each.slot) for each in (*negative, *company, *_within_episodes(counted))}
+    near_an_episode = set()
+    for (resident_id, _), together in groupby(sorted(changed), lambda each: (each[0], floor(each[1], episodes.REACH))):
+        slots = [slot for _, slot in together]
+        if episodes.recount(resident_id, slots[0], slots[-1]):
+            near_an_episode.add(resident_id)
+    for resident_id in sorted(near_an_episode.intersection(each.resident_id for each in negative)):
+        open_if_due(resident_id)
 
 
 @transaction.atomic
@@ -46,14 +46,14 @@ def open_if_due(resident_id: int) -> Alert | None:
     """The rule looks back from now, so a backlog from hours ago calls nobody."""
     lock(resident_id)
     now, rule = timezone.now(), rule_for(resident_id)
-    looks = episodes.looks(resident_id, now - rule.looks_back, now)
-    window = Window(len(looks), sum(is_negative for _, is_negative in looks))
-    if not is_sustained(window, rule) or _is_quiet(resident_id, rule, now):
+    readings = episodes.readings_of(resident_id, now - rule.looks_back, now)
+    window = readings.window(now, rule)
+    if not is_sustained(window, rule):
         return None
-    began = onset(looks, rule)
+    began = readings.onset(now - rule.looks_back, now, rule)
     episode = Episode.objects.filter(resident=resident_id, ends_at__gte=began).order_by("ends_at").last()
-    waited = (len(episode.sustained_slots) - 1) * SLOT if episode else timedelta()
-    if waited < patience(doubts([resident_id], now)[resident_id], rule):
+    sustained_for = (len(episode.sustained_slots) - 1) * SLOT if episode else timedelta()
+    if not should_alert(now, sustained_for, _past_alerts(resident_id, now), rule):
         return None
     return services.open_alert(
         resident_id,
@@ -70,33 +70,40 @@ def strike_out_unfounded(resident_id: int, start: datetime, end: datetime, *, by
     episodes.strike_out(resident_id, start, end)
     rule = rule_for(resident_id)
     for alert in Alert.objects.filter(resident=resident_id, opened_at__range=(start, end + rule.looks_back)):
-        left = windows([resident_id], alert.opened_at)[resident_id]
+        readings = episodes.readings_of(resident_id, alert.opened_at - rule.looks_back, alert.opened_at)
+        left = readings.window(alert.opened_at, rule)
         if left.negative < alert.negative and not is_sustained(left, rule):
             services.strike_out(alert, by=by)
 
 
 def windows(resident_ids: Collection[int], now: datetime) -> defaultdict[int, Window]:
-    """What was captured in the rule's last minutes, by resident id."""
-    counts = _counts(list(resident_ids), now - RULE.looks_back, now)
+    """For the ward's tiles, by resident id. It decides nothing, and the database adds up a whole ward faster."""
+    negative = Q(expression__in=NEGATIVE)
+    recent = episodes.readable(resident_ids, now - RULE.looks_back, now).values_list("resident")
+    counts = recent.annotate(read=Count("pk"), frowned=Count("pk", filter=negative), first=Min("slot", filter=negative))
     return defaultdict(Window, {resident_id: Window(*window) for resident_id, *window in counts})
 
 
-@compiled
-def _counts(resident_ids: list[int], start: datetime, end: datetime) -> QuerySet[Observation, Any]:
-    negative = Q(expression__in=NEGATIVE)
-    return (
-        Observation.objects.filter(resident__in=resident_ids, slot__gt=start, slot__lte=end)
-        .filter(status=Status.READ, calibrated=True)
-        .values_list("resident")
-        .annotate(readable=Count("pk"), negative=Count("pk", filter=negative), first=Min("slot", filter=negative))
-    )
+def _within_episodes(observations: Collection[Observation]) -> list[Observation]:
+    """A calm observation that comes late can shorten an episode, or undo it."""
+    if not observations:
+        return []
+    slots = [each.slot for each in observations]
+    near = episodes.overlapping({each.resident_id for each in observations}, min(slots), max(slots) + RULE.looks_back)
+    spans = list(near.values_list("resident", "starts_at", "ends_at"))
+    return [
+        each
+        for each in observations
+        if any(whose == each.resident_id and start - RULE.looks_back <= each.slot <= end for whose, start, end in spans)
+    ]
 
 
-def _is_quiet(resident_id: int, rule: Rule, now: datetime) -> bool:
+def _past_alerts(resident_id: int, now: datetime) -> PastAlerts:
     last = Alert.objects.filter(resident=resident_id, struck_out=False).order_by("opened_at").last()
-    if last is None or last.closed_at is None:
-        return False
-    return now < quiet_until(last.closed_at, rule, distress_seen=last.outcome != Outcome.NO_DISTRESS)
+    if last is None:
+        return PastAlerts()
+    false_alarms_at = list(false_alarms([resident_id], now).values_list("closed_at", flat=True))
+    return PastAlerts(last.closed_at, last.outcome != Outcome.NO_DISTRESS, cast("list[datetime]", false_alarms_at))
 
 
 def _usual_share(resident_id: int, now: datetime) -> float | None:

@@ -7,9 +7,8 @@ from datetime import datetime
 from django.db.models import QuerySet
 
 from healthcare.alerts.models import Episode
-from healthcare.alerts.replay import Look, Spell, spells
-from healthcare.alerts.rules import RULE, RULES
-from healthcare.home.compiled import compiled
+from healthcare.alerts.replay import FoundEpisode, find_episodes
+from healthcare.alerts.rules import RULE, RULES, Readings
 from healthcare.timeline.models import Observation
 from healthcare.timeline.rules import SLOT
 from recognition.reading import NEGATIVE, Status
@@ -25,7 +24,7 @@ def recount(resident_id: int, first: datetime, last: datetime) -> bool:
     """
     start, end = first - REACH, last + REACH
     while True:
-        stored = sorted(overlapping(resident_id, start - RULE.looks_back, end), key=lambda each: each.ends_at)
+        stored = sorted(overlapping([resident_id], start - RULE.looks_back, end), key=lambda each: each.ends_at)
         found = list(_found(resident_id, start, end, stored))
         needed = max((each.ends_at + REACH for each in (*stored, *found)), default=end)
         if needed <= end:
@@ -40,40 +39,40 @@ def recount(resident_id: int, first: datetime, last: datetime) -> bool:
 
 def strike_out(resident_id: int, start: datetime, end: datetime) -> None:
     """After a span's observations are deleted. Where the detail around it is no longer kept, its neighbours stay."""
-    if looks(resident_id, start - REACH, end + REACH):
+    if readable([resident_id], start - REACH, end + REACH).exists():
         recount(resident_id, start, end)
     else:
         Episode.at_every_sensitivity.filter(resident=resident_id, ends_at__gte=start, starts_at__lt=end).delete()
 
 
-@compiled
-def overlapping(resident_id: int, start: datetime, end: datetime) -> QuerySet[Episode]:
-    return Episode.at_every_sensitivity.filter(resident=resident_id, ends_at__gte=start, starts_at__lte=end)
+def overlapping(resident_ids: Collection[int], start: datetime, end: datetime) -> QuerySet[Episode]:
+    return Episode.at_every_sensitivity.filter(resident__in=resident_ids, ends_at__gte=start, starts_at__lte=end)
 
 
-def looks(resident_id: int, start: datetime, end: datetime) -> list[Look]:
-    return [(slot, expression in NEGATIVE) for slot, expression in _expressions(resident_id, start, end)]
+def readable(resident_ids: Collection[int], after: datetime, until: datetime) -> QuerySet[Observation]:
+    """What the rule counts: faces that were read against a resting face."""
+    in_span = Observation.objects.filter(resident__in=resident_ids, slot__gt=after, slot__lte=until)
+    return in_span.filter(status=Status.READ, calibrated=True)
 
 
-@compiled
-def _expressions(resident_id: int, start: datetime, end: datetime) -> QuerySet[Observation, tuple[datetime, str]]:
-    read = Observation.objects.filter(resident=resident_id, status=Status.READ, calibrated=True)
-    return read.filter(slot__gt=start, slot__lte=end).order_by("slot").values_list("slot", "expression")
+def readings_of(resident_id: int, after: datetime, until: datetime) -> Readings:
+    read = readable([resident_id], after, until).order_by("slot").values_list("slot", "expression")
+    return Readings((slot, expression in NEGATIVE) for slot, expression in read)
 
 
 def _found(resident_id: int, start: datetime, end: datetime, stored: Collection[Episode]) -> Iterator[Episode]:
-    seen = looks(resident_id, start - RULE.looks_back, end)
+    readings = readings_of(resident_id, start - RULE.looks_back, end)
     for sensitivity, rule in RULES.items():
         own = [each for each in stored if each.sensitivity == sensitivity]
         settled = {each.starts_at: _due_before(each, start) for each in own}
-        begun = [Spell(each.starts_at, each.ends_at) for each in own if settled[each.starts_at]]
-        for spell in spells(seen, rule, since=start, begun=begun):
+        begun = [FoundEpisode(each.starts_at, each.ends_at) for each in own if settled[each.starts_at]]
+        for found in find_episodes(readings, rule, since=start, begun=begun):
             yield Episode(
                 resident_id=resident_id,
                 sensitivity=sensitivity,
-                starts_at=spell.starts_at,
-                ends_at=spell.ends_at,
-                sustained_slots=settled.get(spell.starts_at, []) + spell.sustained_slots,
+                starts_at=found.starts_at,
+                ends_at=found.ends_at,
+                sustained_slots=settled.get(found.starts_at, []) + found.sustained_slots,
             )
 
 

@@ -7,14 +7,14 @@ from datetime import date, datetime, timedelta, tzinfo
 from statistics import median
 from typing import Self
 
-from django.db.models import Count, F, Q
+from django.db.models import Count, F, Q, QuerySet
 
 from healthcare.alerts.models import Alert, Outcome
 from healthcare.alerts.rules import RULE
 from healthcare.timeline.models import Day
 from healthcare.timeline.rules import day_bounds
 
-RETAKE_AFTER_DOUBTS = 2
+RETAKE_AFTER_FALSE_ALARMS = 2
 VISIT_COUNTS_WITHIN = timedelta(minutes=30)
 """Someone who comes later may find calm because the distress is over, which casts no doubt on the alert."""
 
@@ -84,10 +84,14 @@ def quality_of(resident_ids: Collection[int], since: date, now: datetime, zone: 
     return qualities
 
 
-def doubts(resident_ids: Collection[int], now: datetime) -> Counter[int]:
-    """By resident id, how often staff lately saw no distress. A new resting face starts the count again."""
-    recent = Alert.objects.filter(resident__in=resident_ids, closed_at__gte=now - RULE.doubt_lasts, struck_out=False)
-    doubted = recent.filter(outcome=Outcome.NO_DISTRESS, opened_at__gte=F("resident__resting_face__taken_at"))
-    in_time = F("opened_at") + VISIT_COUNTS_WITHIN
-    doubted = doubted.filter(Q(answered_at__lte=in_time) | Q(closed_at__lte=in_time))
-    return Counter(doubted.values_list("resident", flat=True))
+def false_alarms(resident_ids: Collection[int], now: datetime) -> QuerySet[Alert]:
+    """Recent alerts at which staff came in time and saw no distress. A new resting face starts the count again."""
+    since, in_time = now - RULE.false_alarm_counts_for, F("opened_at") + VISIT_COUNTS_WITHIN
+    recent = Alert.objects.filter(resident__in=resident_ids, closed_at__gte=since, struck_out=False)
+    found_calm = recent.filter(outcome=Outcome.NO_DISTRESS, opened_at__gte=F("resident__resting_face__taken_at"))
+    return found_calm.filter(Q(answered_at__lte=in_time) | Q(closed_at__lte=in_time))
+
+
+def count_false_alarms(resident_ids: Collection[int], now: datetime) -> Counter[int]:
+    """By resident id."""
+    return Counter(false_alarms(resident_ids, now).values_list("resident", flat=True))

@@ -9,7 +9,6 @@ from healthcare.alerts.escalation import DUTY_LASTS
 from healthcare.alerts.models import Alert, Duty, Event, Silence
 from healthcare.delivery.levels import Level
 from healthcare.delivery.models import Delivery
-from healthcare.home.compiled import compiled
 from healthcare.residents.queries import stays_known_to
 
 
@@ -31,13 +30,9 @@ def _answerable_by(user: int, now: datetime, closed_after: datetime) -> QuerySet
 
 
 def open_alerts_for(user: User) -> list[Alert]:
-    return _open_alerts_for(user.pk, timezone.now())
-
-
-@compiled
-def _open_alerts_for(user: int, now: datetime) -> QuerySet[Alert]:
+    now = timezone.now()
     concerns_them = Q(is_theirs=True) | Q(level=Level.EVERY_UNIT) | Q(answered_by=user)
-    return _answerable_by(user, now, now).filter(concerns_them, closed_at=None)
+    return list(_answerable_by(user.pk, now, now).filter(concerns_them, closed_at=None))
 
 
 def open_alerts_in(unit_ids: Collection[int]) -> QuerySet[Alert]:

@@ -1,78 +1,59 @@
 """The rule, run over a stretch of history. It knows capture times alone, so the order of arrival cannot matter."""
 
 from bisect import bisect_left
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from datetime import UTC, datetime, timedelta
-from itertools import accumulate
+from datetime import datetime, timedelta
 
-from healthcare.alerts.rules import Rule, Window, is_sustained, patience, quiet_until
+from healthcare.alerts.rules import PastAlerts, Readings, Rule, is_sustained, should_alert
 from healthcare.timeline.rules import SLOT
-
-Look = tuple[datetime, bool]
-"""A slot in which the face was read, and whether it was negative."""
 
 USUAL_VISIT = timedelta(minutes=15)
 """How long a replay lets each alert stay open."""
 
 
 @dataclass
-class Spell:
-    """An episode, as the rule finds it."""
-
+class FoundEpisode:
     starts_at: datetime
     ends_at: datetime
     """Its last negative observation so far."""
     sustained_at: list[datetime] = field(default_factory=list)
-    """The negative observations at which an alert was due."""
+    """The negative observations at which the distress was sustained."""
 
     @property
     def sustained_slots(self) -> list[int]:
         return [(moment - self.starts_at) // SLOT for moment in self.sustained_at]
 
 
-def spells(
-    looks: Iterable[Look], rule: Rule, *, since: datetime | None = None, begun: Iterable[Spell] = ()
-) -> list[Spell]:
-    """`looks` are in order. Those before `since` only fill the first windows.
+def find_episodes(
+    readings: Readings, rule: Rule, *, since: datetime | None = None, begun: Iterable[FoundEpisode] = ()
+) -> list[FoundEpisode]:
+    """Readings before `since` only fill the first windows.
 
-    `begun` are the spells that were already due by then, in order. If the last reached `since`, it is carried on.
+    `begun` are the episodes that were already sustained by then, in order. If the last reached `since`, it goes on.
     """
-    found = list(begun)
-    going_on: Spell | None = None
+    found, slots = list(begun), readings.slots
+    going_on: FoundEpisode | None = None
     if since and found and found[-1].ends_at >= since:
         going_on, found[-1].ends_at = found[-1], since
-    recent: deque[Look] = deque()
-    negative = 0
-    for slot, is_negative in looks:
-        if going_on and recent and slot - recent[-1][0] > rule.ends_unseen_after:
+    for at, (slot, is_negative) in enumerate(zip(slots, readings.is_negative, strict=True)):
+        if going_on and at and slot - slots[at - 1] > rule.ends_unseen_after:
             going_on = None
-        recent.append((slot, is_negative))
-        negative += is_negative
-        while slot - recent[0][0] >= rule.looks_back:
-            negative -= recent.popleft()[1]
-
-        if since and slot < since:
+        if not (going_on or is_negative) or (since and slot < since):
             continue
-        if going_on and negative < rule.ends_below * len(recent):
+        window = readings.window(slot, rule)
+        if window.negative < rule.ends_below * window.readable:
             going_on = None
         if not is_negative:
             continue
-        if is_sustained(Window(len(recent), negative), rule):
+        if is_sustained(window, rule):
             if going_on is None:
-                unclaimed = [look for look in recent if not found or look[0] > found[-1].ends_at]
-                found.append(going_on := Spell(onset(unclaimed, rule), slot))
+                after = max([slot - rule.looks_back, *(last.ends_at for last in found[-1:])])
+                found.append(going_on := FoundEpisode(readings.onset(after, slot, rule), slot))
             going_on.sustained_at.append(slot)
         if going_on:
             going_on.ends_at = slot
     return found
-
-
-def onset(looks: list[Look], rule: Rule) -> datetime:
-    """Where the run of distress at the end of `looks` began. A stray frown some minutes before is not part of it."""
-    excess = accumulate(is_negative - rule.ends_below for _, is_negative in reversed(looks))
-    return max(zip(excess, (slot for slot, _ in reversed(looks)), strict=True))[1]
 
 
 def openings(
@@ -81,16 +62,21 @@ def openings(
     found_distress: Callable[[datetime], bool] = lambda _: True,
 ) -> Iterator[datetime]:
     """When alerts would open if each was closed after a usual visit, given episodes' starts and `sustained_slots`."""
-    quiet_ends = datetime.min.replace(tzinfo=UTC)
-    doubted_at: list[datetime] = []
+    past = PastAlerts()
     for starts_at, slots in episodes:
-        while (due := bisect_left(slots, (quiet_ends - starts_at) / SLOT)) < len(slots):
-            if doubted_at:
-                doubted_at = [at for at in doubted_at if starts_at + slots[due] * SLOT - at <= rule.doubt_lasts]
-                if (due := max(due, patience(len(doubted_at), rule) // SLOT)) >= len(slots):
-                    break
-            yield (opened_at := starts_at + slots[due] * SLOT)
-            closed_at, distress_seen = opened_at + USUAL_VISIT, found_distress(opened_at)
-            quiet_ends = quiet_until(closed_at, rule, distress_seen=distress_seen)
-            if not distress_seen:
-                doubted_at.append(closed_at)
+        while opened_at := _first_alert(starts_at, slots, past, rule):
+            yield opened_at
+            closed_at, was_true = opened_at + USUAL_VISIT, found_distress(opened_at)
+            false_alarms_at = past.false_alarms_at if was_true else [*past.false_alarms_at, closed_at]
+            past = PastAlerts(closed_at, was_true, false_alarms_at)
+
+
+def _first_alert(starts_at: datetime, slots: Sequence[int], past: PastAlerts, rule: Rule) -> datetime | None:
+    """Once an alert is due it stays due, so the first such moment can be found by halving."""
+
+    def is_due(waited: int) -> bool:
+        return should_alert(starts_at + slots[waited] * SLOT, waited * SLOT, past, rule)
+
+    if not slots or not is_due(len(slots) - 1):
+        return None
+    return starts_at + slots[0 if is_due(0) else bisect_left(range(len(slots)), True, key=is_due)] * SLOT

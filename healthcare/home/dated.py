@@ -45,6 +45,10 @@ class Dated(models.Model):
         return max(self.starts_at, start), min(self.ends_at or end, end)
 
 
+def holds_at(moment: datetime, starts_at: datetime, ends_at: datetime | None) -> bool:
+    return starts_at <= moment and (ends_at is None or moment < ends_at)
+
+
 def since_or_now(since: datetime | None) -> datetime:
     """A change may be recorded late but never early, so a span without an end is one that holds now."""
     now = timezone.now()

@@ -1,16 +1,14 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
-from django.db.models import QuerySet
 from django.db.models.functions import Length, Lower
 
-from healthcare.home.compiled import compiled
 from healthcare.home.models import Home, Place
 
 
 def the_home() -> Home:
     """Until one is created: a nameless home on UTC."""
-    return next(iter(_homes()), None) or Home()
+    return Home.objects.first() or Home()
 
 
 def corridor_order(path: str = "") -> list[Length | Lower]:
@@ -24,8 +22,3 @@ def berths(places: Iterable[Place]) -> list[list[Place]]:
     for place in places:
         grouped[place.room_id, place.name].append(place)
     return list(grouped.values())
-
-
-@compiled
-def _homes() -> QuerySet[Home]:
-    return Home.objects.all()

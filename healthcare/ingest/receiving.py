@@ -1,4 +1,4 @@
-"""What the web process does with a report, and what it answers."""
+"""What the web process does with a report."""
 
 import logging
 from collections.abc import Callable
@@ -12,13 +12,11 @@ from django.utils import timezone
 from devices import wire
 from healthcare.ingest import clip_store, rules, services
 from healthcare.ingest.models import Receipt, Upload
+from healthcare.ingest.permission import PlacedSensor
 from healthcare.ingest.queries import clips_waiting, need_of
 from healthcare.ingest.rules import Need
-from healthcare.ingest.tasks import wake_worker
-from healthcare.residents.consent import refusals_around
-from healthcare.residents.rules import NOT_AGREED, Refusal
-from healthcare.sensors.models import Sensor
-from healthcare.sensors.queries import may_check, placement_of, resident_seen_by
+from healthcare.ingest.tasks import wake_reader
+from healthcare.residents.rules import Refusal
 from healthcare.sensors.services import note_contact
 
 logger = logging.getLogger(__name__)
@@ -28,12 +26,12 @@ class BehindError(Exception):
     """Too many clips wait to be read."""
 
 
-def receive(sensor: Sensor, body: bytes) -> None:
+def receive(placed: PlacedSensor, body: bytes) -> None:
     """Make a report durable. Raises `wire.WireError`, `BehindError` or `clip_store.StoreError`.
 
     A repeat, and a moment that may not be observed, are dropped without an error: the agent should forget them too.
     """
-    now = timezone.now()
+    now, sensor = timezone.now(), placed.sensor
     report, packed = wire.split(body)
     note_contact(sensor, report)
     if report.sight is wire.Sight.NOT_WATCHING:
@@ -42,11 +40,10 @@ def receive(sensor: Sensor, body: bytes) -> None:
         logger.warning("Dropped a report of %s that was older than %s", sensor, rules.TOO_OLD_AFTER)
         return
     captured_at = report.captured_by(now)
-    resident_id = resident_seen_by(sensor.pk, captured_at)
+    resident_id = placed.resident_at(captured_at)
     if isinstance(resident_id, Refusal):
         return
-    waiting = clips_waiting()
-    need = _admitted(report, resident_id, waiting, now)
+    need = _admitted(report, resident_id, clips_waiting(), now)
     if report.layout:
         wire.decompress(report.layout, packed)  # All that can be wrong with the frames shows here.
 
@@ -54,29 +51,13 @@ def receive(sensor: Sensor, body: bytes) -> None:
         sensor=sensor, report_id=report.id, resident_id=resident_id, captured_at=captured_at, received_at=now
     )
     if report.layout is None:
-        _save_once(receipt, partial(services.observe, receipt, rules.GAPS[report.sight]))
+        _save_once(receipt, partial(services.observe_gap, receipt, rules.GAPS[report.sight]))
         return
     upload = Upload.of(receipt, clip_store.save(body), urgent=need is Need.DISTRESSED)
-    if not _save_once(receipt, upload.save):
+    if _save_once(receipt, upload.save):
+        wake_reader()
+    else:
         clip_store.delete(upload.clip_name)
-    elif rules.wakes_a_worker(waiting, upload.pk):
-        wake_worker()
-
-
-def permission_for(sensor: Sensor) -> wire.Permission:
-    now = timezone.now()
-    if not (placement := placement_of(sensor.pk, now)):
-        return wire.Permission(issued_at=now)
-    until = now + rules.PERMISSION_LASTS
-    refused = refusals_around(placement.place, now, now - rules.PAUSES_TOLD_FOR, until)
-    # Where the resident may be watched, the whole room has agreed. That spares the usual request a second look.
-    checkable = not any(span.start <= now < span.end for span in refused) or may_check(placement, now)
-    wanted = checkable and placement.is_being_checked(now)
-    permission = partial(wire.Permission, issued_at=now, zone=placement.zone, may_check=checkable, check_wanted=wanted)
-    if any(span.why in NOT_AGREED and span.end > now for span in refused):
-        return permission()
-    pauses = tuple(wire.Span(start=span.start, end=span.end) for span in refused if span.why not in NOT_AGREED)
-    return permission(until=until, pauses=pauses)
 
 
 def _admitted(report: wire.Report, resident_id: int, waiting: int, now: datetime) -> Need:

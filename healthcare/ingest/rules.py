@@ -25,8 +25,10 @@ LATE_AFTER = timedelta(minutes=1)
 OVERDUE_AFTER = timedelta(seconds=30)
 RETRY_AFTER = timedelta(seconds=30)
 
-CLIPS_A_TASK = 20
-WAKE_EVERY = CLIPS_A_TASK // 2
+CLIPS_A_BATCH = 40
+CLIPS_A_TASK = 3 * CLIPS_A_BATCH
+"""Then other tasks get their turn."""
+GATHER_S = 0.5
 
 GAPS = {
     Sight.NOBODY: Reading(status=Status.NO_FACE, model=""),
@@ -55,6 +57,7 @@ def need_of_a_clip(*, negative_lately: int, was_just_heard: bool) -> Need:
     return Need.USUAL if was_just_heard else Need.OVERDUE
 
 
-def wakes_a_worker(waiting: int, upload_id: int) -> bool:
-    """Behind a queue the workers are awake, and need only enough messages to keep them reading."""
-    return waiting < WAKE_EVERY or upload_id % WAKE_EVERY == 0
+def next_batch_at(now_s: float, last_batch_at_s: float) -> float:
+    """On a quiet server, at once. On a busy one, when the clock next ticks, so that clips gather into a batch."""
+    is_quiet = now_s - last_batch_at_s > GATHER_S
+    return now_s if is_quiet else (now_s // GATHER_S + 1) * GATHER_S

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import logging
+from collections.abc import Sequence
+from datetime import datetime
 from typing import TYPE_CHECKING
 
 from django.db import OperationalError
@@ -11,6 +13,7 @@ from devices.wire import WireError
 from healthcare.ingest import clip_store, rules, services
 from healthcare.ingest.models import Upload
 from healthcare.residents import resting
+from healthcare.residents.models import Calibration
 from healthcare.timeline.rules import SLOT, floor
 from recognition.reading import Reading
 
@@ -20,37 +23,51 @@ if TYPE_CHECKING:
 logger = logging.getLogger(__name__)
 
 
-def read_some(recogniser: Recogniser) -> None:
-    """Only a few, so that other tasks get their turn. One that fails, or kills this process, comes back a few times."""
-    for _ in range(rules.CLIPS_A_TASK):
-        if not (upload := services.claim_next()):
-            return
+def read_some(recogniser: Recogniser, received_by: datetime) -> None:
+    """A few batches at most. A clip that fails, or kills this process, comes back alone a few times."""
+    left = rules.CLIPS_A_TASK
+    while left > 0 and (batch := services.claim_batch(received_by)):
+        left -= len(batch)
         try:
-            _process(upload, recogniser)
-        except (clip_store.StoreError, OperationalError):
-            services.excuse(upload)
+            _read_batch(batch, recogniser)
+        except OperationalError:
+            services.excuse(batch)
+            raise
+
+
+def _read_batch(batch: Sequence[Upload], recogniser: Recogniser) -> None:
+    allowed = services.observable(batch)
+    services.discard([upload for upload in batch if upload not in allowed])
+    resident_ids = {upload.resident_id for upload in allowed}
+    faces, calibrations = resting.resting_faces_of(resident_ids), resting.calibrations_under_way(resident_ids)
+    readings: dict[Upload, Reading] = {}
+    for done, upload in enumerate(allowed):
+        try:
+            readings[upload] = _read(upload, recogniser, faces, calibrations.get(upload.resident_id))
+        except clip_store.StoreError:  # It may be this file alone, so the others do not wait with it.
+            services.excuse([upload])
+            services.give_back(allowed[done + 1 :])
+            services.finish(readings)
+            raise
+        except OperationalError:
             raise
         except Exception:
             logger.exception("Could not read %s", upload)
+    services.finish(readings)
 
 
-def _process(upload: Upload, recogniser: Recogniser) -> None:
-    if not services.may_observe(upload):
-        services.discard(upload)
-    elif upload.attempts > rules.MAX_ATTEMPTS:
+def _read(upload: Upload, recogniser: Recogniser, faces: dict[int, bytes], calibration: Calibration | None) -> Reading:
+    """If the clip completes a calibration, its resident's entry in `faces` is replaced."""
+    if upload.attempts > rules.MAX_ATTEMPTS:
         logger.error("Gave up on %s after %d attempts", upload, rules.MAX_ATTEMPTS)
-        services.finish(upload, rules.GAVE_UP)
-    else:
-        services.finish(upload, _read(upload, recogniser))
-
-
-def _read(upload: Upload, recogniser: Recogniser) -> Reading:
+        return rules.GAVE_UP
     try:
         clip = clip_store.load(upload.clip_name)
     except (FileNotFoundError, WireError) as error:
         logger.error("The clip of %s is lost or damaged: %s", upload, error)
         return rules.GAVE_UP
-    calibration = resting.calibration_at(upload.resident_id, upload.captured_at)
-    if calibration and (sample := recogniser.resting_sample(clip)):
+    is_wanted = calibration and calibration.starts_at <= upload.captured_at < calibration.deadline
+    if calibration and is_wanted and (sample := recogniser.resting_sample(clip)):
         resting.add_sample(calibration, floor(upload.captured_at, SLOT), sample, recogniser.merge)
-    return recogniser.read(clip, resting.resting_face_of(upload.resident_id))
+        faces |= resting.resting_faces_of([upload.resident_id])
+    return recogniser.read(clip, faces.get(upload.resident_id))

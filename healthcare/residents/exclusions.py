@@ -12,13 +12,13 @@ from healthcare.audit import services as audit
 from healthcare.audit.models import Action
 from healthcare.residents.models import Exclusion, QuietHours, Resident
 from healthcare.residents.rules import PAUSE_LASTS, Refusal, Weekly
-from healthcare.residents.services import lock
+from healthcare.residents.services import lock_to_change_consent
 
 
 @transaction.atomic
 def pause(resident: Resident, *, by: User) -> None:
     """It ends by itself. Pausing again starts the time afresh."""
-    lock(resident.pk)
+    lock_to_change_consent(resident.pk)
     now = timezone.now()
     until = now + PAUSE_LASTS
     if not Exclusion.objects.at(now).filter(resident=resident, why=Refusal.PAUSED).update(ends_at=until):
@@ -35,7 +35,7 @@ def resume(resident: Resident, *, by: User) -> None:
 @transaction.atomic
 def begin_absence(resident: Resident, *, since: datetime, expected_back_at: datetime) -> None:
     """For someone who is away already, this changes when they are expected."""
-    lock(resident.pk)
+    lock_to_change_consent(resident.pk)
     if expected_back_at <= timezone.now():
         raise ValidationError(_("The expected return must be in the future."))
     absence, _created = Exclusion.objects.get_or_create(
@@ -56,12 +56,13 @@ def mark_back(resident: Resident, *, by: User) -> None:
 
 
 def mark_not_the_resident(resident: Resident, start: datetime, end: datetime) -> None:
+    lock_to_change_consent(resident.pk)
     Exclusion.objects.create(resident=resident, why=Refusal.NOT_THE_RESIDENT, starts_at=start, ends_at=end)
 
 
 @transaction.atomic
 def add_quiet_hours(resident: Resident, weekly: Weekly, *, by: User) -> None:
-    lock(resident.pk)
+    lock_to_change_consent(resident.pk)
     QuietHours.objects.get_or_create(
         resident=resident,
         weekdays=sorted(weekly.weekdays),
@@ -75,11 +76,13 @@ def add_quiet_hours(resident: Resident, weekly: Weekly, *, by: User) -> None:
 
 @transaction.atomic
 def end_quiet_hours(hours: QuietHours, *, by: User) -> None:
+    lock_to_change_consent(hours.resident_id)
     QuietHours.objects.current().filter(pk=hours.pk).update(ends_at=timezone.now())
     audit.record(by, Action.CHANGED_QUIET_HOURS, hours.resident_id)
 
 
 def end_now(resident: Resident, why: Refusal) -> bool:
     """A step of a change that its caller audits. False if there was nothing to end."""
+    lock_to_change_consent(resident.pk)
     now = timezone.now()
     return bool(Exclusion.objects.at(now).filter(resident=resident, why=why).update(ends_at=now))

@@ -1,5 +1,7 @@
 """Rows name residents by id alone in `__str__`, which is what reaches logs and tracebacks."""
 
+from uuid import uuid4
+
 from django.db import models
 from django.db.models import Q
 from django.utils.translation import gettext_lazy as _
@@ -15,6 +17,9 @@ class Resident(models.Model):
     conditions = models.CharField(_("conditions that affect the face"), max_length=300, blank=True)
     born_on = models.DateField(_("date of birth"), null=True, blank=True)
     reference = models.CharField(_("reference"), max_length=50, blank=True, help_text="In the home's other records.")
+    consent_version = models.UUIDField(
+        default=uuid4, editable=False, help_text="New after each change to when they may be observed."
+    )
 
     class Meta:
         constraints = [

@@ -5,7 +5,6 @@ from django.db.models import Exists, OuterRef, QuerySet
 
 from healthcare.accounts.models import CARE_ROLES, Role, User
 from healthcare.accounts.queries import units_of
-from healthcare.home.compiled import compiled
 from healthcare.home.queries import corridor_order
 from healthcare.residents.models import Calibration, Consent, Exclusion, RestingFace, RestingFaceDate, Stay
 
@@ -27,7 +26,7 @@ def stays_cared_for_by(user: User | int) -> QuerySet[Stay]:
 
 
 def current_consents(resident_ids: Collection[int]) -> dict[int, Consent]:
-    return {each.resident_id: each for each in _current_consents(list(resident_ids))}
+    return {each.resident_id: each for each in Consent.objects.current().filter(resident__in=resident_ids)}
 
 
 def consents_held() -> QuerySet[Consent]:
@@ -42,16 +41,16 @@ def consents_held_for(user: User) -> QuerySet[Consent]:
 
 
 def ever_consented(resident_ids: Collection[int]) -> set[int]:
-    return set(_ever_consented(list(resident_ids)))
+    return set(Consent.objects.filter(resident__in=resident_ids).values_list("resident", flat=True))
 
 
 def exclusions_at(resident_ids: Collection[int], now: datetime) -> dict[tuple[int, str], Exclusion]:
     """By resident id and reason."""
-    return {(each.resident_id, each.why): each for each in _exclusions_at(list(resident_ids), now)}
+    return {(each.resident_id, each.why): each for each in Exclusion.objects.at(now).filter(resident__in=resident_ids)}
 
 
 def resting_face_dates(resident_ids: Collection[int]) -> dict[int, datetime]:
-    return dict(_resting_face_dates(list(resident_ids)))
+    return dict(RestingFace.objects.filter(resident__in=resident_ids).values_list("resident", "taken_at"))
 
 
 def resting_face_changes(resident_id: int) -> list[datetime]:
@@ -68,32 +67,5 @@ def resting_face_changes_of(resident_ids: Collection[int]) -> dict[int, list[dat
 
 
 def latest_calibrations(resident_ids: Collection[int], since: datetime) -> dict[int, Calibration]:
-    return {calibration.resident_id: calibration for calibration in _calibrations(list(resident_ids), since)}
-
-
-# Every ward screen asks these every few seconds.
-
-
-@compiled
-def _current_consents(resident_ids: list[int]) -> QuerySet[Consent]:
-    return Consent.objects.current().filter(resident__in=resident_ids)
-
-
-@compiled
-def _ever_consented(resident_ids: list[int]) -> QuerySet[Consent, int]:
-    return Consent.objects.filter(resident__in=resident_ids).values_list("resident", flat=True)
-
-
-@compiled
-def _exclusions_at(resident_ids: list[int], now: datetime) -> QuerySet[Exclusion]:
-    return Exclusion.objects.at(now).filter(resident__in=resident_ids)
-
-
-@compiled
-def _resting_face_dates(resident_ids: list[int]) -> QuerySet[RestingFace, tuple[int, datetime]]:
-    return RestingFace.objects.filter(resident__in=resident_ids).values_list("resident", "taken_at")
-
-
-@compiled
-def _calibrations(resident_ids: list[int], since: datetime) -> QuerySet[Calibration]:
-    return Calibration.objects.filter(resident__in=resident_ids, deadline__gt=since).order_by("pk")
+    calibrations = Calibration.objects.filter(resident__in=resident_ids, deadline__gt=since).order_by("pk")
+    return {calibration.resident_id: calibration for calibration in calibrations}

@@ -1,18 +1,16 @@
 """Taking, keeping and erasing the resting face. Faces are bytes here: only workers can make sense of them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from datetime import datetime, timedelta
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
-from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from healthcare.accounts.models import User
 from healthcare.audit import services as audit
 from healthcare.audit.models import Action
-from healthcare.home.compiled import compiled
 from healthcare.residents import consent
 from healthcare.residents.models import Calibration, Resident, RestingFace
 from healthcare.residents.services import lock
@@ -44,9 +42,10 @@ def begin_calibration(resident: Resident, *, by: User) -> Calibration:
     return calibration
 
 
-def calibration_at(resident_id: int, moment: datetime) -> Calibration | None:
-    """The calibration that wants a clip captured at this moment, if anyone asked for one."""
-    return next(iter(_calibrations_at(resident_id, moment)), None)
+def calibrations_under_way(resident_ids: Collection[int]) -> dict[int, Calibration]:
+    """By resident id."""
+    gathering = Calibration.objects.filter(resident__in=resident_ids, state=Calibration.State.GATHERING)
+    return {calibration.resident_id: calibration for calibration in gathering}
 
 
 @transaction.atomic
@@ -68,7 +67,12 @@ def store_resting_face(resident: Resident, data: bytes, *, taken_at: datetime) -
 
 
 def resting_face_of(resident_id: int) -> bytes | None:
-    return next((bytes(face.data) for face in _resting_faces(resident_id)), None)
+    return resting_faces_of([resident_id]).get(resident_id)
+
+
+def resting_faces_of(resident_ids: Collection[int]) -> dict[int, bytes]:
+    faces = RestingFace.objects.filter(resident__in=resident_ids).values_list("resident", "data")
+    return {resident_id: bytes(data) for resident_id, data in faces}
 
 
 @transaction.atomic
@@ -113,14 +117,3 @@ def _end(calibration: Calibration, state: Calibration.State) -> None:
     lock(calibration.resident_id)
     calibration.samples.all().delete()
     Calibration.objects.filter(pk=calibration.pk, state=Calibration.State.GATHERING).update(state=state)
-
-
-@compiled
-def _calibrations_at(resident_id: int, moment: datetime) -> QuerySet[Calibration]:
-    gathering = Calibration.objects.filter(resident=resident_id, state=Calibration.State.GATHERING)
-    return gathering.filter(starts_at__lte=moment, deadline__gt=moment)
-
-
-@compiled
-def _resting_faces(resident_id: int) -> QuerySet[RestingFace]:
-    return RestingFace.objects.filter(resident=resident_id)

@@ -4,19 +4,18 @@ Beginning or ending a stay, and ending a consent, reach into other apps. They ar
 audits them. Call those workflows, and not the steps.
 """
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from datetime import date, datetime
+from uuid import uuid4
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
-from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from healthcare.accounts.models import User
 from healthcare.audit import services as audit
 from healthcare.audit.models import Action
-from healthcare.home.compiled import compiled
 from healthcare.home.dated import in_words, since_or_now
 from healthcare.home.models import Place
 from healthcare.home.services import lock_home
@@ -25,12 +24,18 @@ from healthcare.residents.models import Consent, Occupancy, Resident, Stay
 
 def lock(resident_id: int) -> None:
     """Make other changes to this resident's consent, observations and alerts wait until the transaction ends."""
-    _locked(resident_id)
+    list(Resident.objects.select_for_update(no_key=True).filter(pk=resident_id).values_list("pk"))
 
 
-@compiled
-def _locked(resident_id: int) -> QuerySet[Resident, int]:
-    return Resident.objects.select_for_update(no_key=True).filter(pk=resident_id).values_list("pk", flat=True)
+def lock_to_change_consent(*resident_ids: int) -> None:
+    """`lock`, for each change to a consent, an exclusion or quiet hours. It has web processes load these again."""
+    Resident.objects.filter(pk__in=resident_ids).update(consent_version=uuid4())
+
+
+def lock_those_free(resident_ids: Collection[int]) -> set[int]:
+    """`lock` for many, giving those that it got. It waits for none, so it cannot deadlock with a move."""
+    free = Resident.objects.select_for_update(no_key=True, skip_locked=True).filter(pk__in=resident_ids)
+    return set(free.values_list("pk", flat=True))
 
 
 @transaction.atomic
@@ -40,7 +45,7 @@ def change_details(resident: Resident, *, by: User, **details: object) -> None:
     for name in changed:
         setattr(resident, name, details[name])
     resident.full_clean()
-    resident.save()
+    resident.save(update_fields=changed)
     names = (str(field.verbose_name) for field in Resident._meta.fields if field.name in changed)
     audit.record(by, Action.CHANGED_DETAILS, resident.pk, detail=", ".join(names))
 
@@ -111,7 +116,7 @@ def record_consent(
     for_room_mates_only: bool = False,
 ) -> Consent:
     """Without a proxy, the resident gave it themselves."""
-    lock(resident.pk)
+    lock_to_change_consent(resident.pk)
     current_stay(resident, covering=timezone.now())  # After a discharge it would lie in wait for their return.
     consent = Consent(
         resident=resident,
@@ -136,19 +141,24 @@ def review_consent(consent: Consent, *, by: User, next_review_on: date) -> None:
     audit.record(by, Action.REVIEWED_CONSENT, consent.resident_id)
 
 
+@transaction.atomic
 def hold_consents() -> int:
     """After a restore. Nothing is captured in a room until each consent in it is released."""
+    lock_to_change_consent(*Consent.objects.current().values_list("resident", flat=True))
     return Consent.objects.current().update(held=True)
 
 
 @transaction.atomic
 def release_consents(consents: Sequence[Consent], *, by: User) -> None:
+    resident_ids = [consent.resident_id for consent in consents]
+    lock_to_change_consent(*resident_ids)
     Consent.objects.filter(pk__in=[consent.pk for consent in consents]).update(held=False)
-    audit.record_each(by, Action.RELEASED_CONSENT, [consent.resident_id for consent in consents])
+    audit.record_each(by, Action.RELEASED_CONSENT, resident_ids)
 
 
 def end_consent(resident: Resident, since: datetime) -> None:
     """One that has ended already is put right, if it turns out to have ended sooner."""
+    lock_to_change_consent(resident.pk)
     for consent in Consent.objects.reaching_past(since).filter(resident=resident):
         consent.ends_at = max(since, consent.starts_at)
         consent.save(update_fields=["ends_at"])

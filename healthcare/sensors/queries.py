@@ -1,5 +1,5 @@
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from datetime import datetime
 
 from django.db.models import F, QuerySet
@@ -7,7 +7,7 @@ from django.db.models import F, QuerySet
 from healthcare.accounts import tokens
 from healthcare.accounts.models import Role, User
 from healthcare.accounts.queries import units_of
-from healthcare.home.compiled import compiled
+from healthcare.home.dated import holds_at
 from healthcare.home.models import Place
 from healthcare.home.queries import corridor_order
 from healthcare.residents import consent
@@ -17,38 +17,41 @@ from healthcare.sensors.models import Placement, Sensor
 
 
 def sensor_with_token(token: str) -> Sensor | None:
-    return next(iter(_sensors_with(tokens.hash_of(token))), None)
+    return Sensor.objects.filter(token_hash=tokens.hash_of(token), retired_at=None).first()
 
 
-def resident_seen_by(sensor_id: int, moment: datetime) -> int | Refusal:
-    """The id of the resident whose moment this is, if it may be observed. The upload and the worker ask here."""
-    placement = placement_of(sensor_id, moment)
-    return consent.observable_resident(placement.place, moment) if placement else Refusal.NO_RESIDENT
+def residents_seen(captures: Sequence[tuple[int, datetime]]) -> list[int | Refusal]:
+    """For each sensor id and capture time: the id of the resident whose moment that is, if it may be observed."""
+    if not captures:
+        return []
+    sensor_ids, moments = zip(*captures, strict=True)
+    first, last = min(moments), max(moments)
+    placements = Placement.objects.reaching_past(first).filter(sensor__in=sensor_ids, starts_at__lte=last)
+    rows = list(placements.values_list("sensor", "starts_at", "ends_at", "place", "place__room"))
+    rooms = consent.load_rooms({row[-1] for row in rows}, first, last)
 
+    def seen(sensor_id: int, moment: datetime) -> int | Refusal:
+        for placed_id, starts_at, ends_at, place_id, room_id in rows:
+            if placed_id == sensor_id and holds_at(moment, starts_at, ends_at):
+                return rooms[room_id].observable_resident(place_id, moment)
+        return Refusal.NO_RESIDENT
 
-def placement_of(sensor_id: int, moment: datetime) -> Placement | None:
-    return next(iter(_placements_of(sensor_id, moment)), None)
+    return [seen(*capture) for capture in captures]
 
 
 def may_check(placement: Placement, now: datetime) -> bool:
-    """A placement check reads nobody, but it does look. So whoever is in the room must be open to that."""
-    refusals = consent.refusals_in([placement.place.room_id], now).values()
-    return all(refusal in (None, Refusal.AWAY) for refusal in refusals)
+    room_id = placement.place.room_id
+    return consent.load_rooms([room_id], now, now)[room_id].is_open_to_a_check(now)
 
 
 def sensors_by_stay(stays: Iterable[Stay]) -> dict[int, list[Sensor]]:
     """The sensors that now look at the places of each of these stays, by stay id."""
-    sensors = defaultdict(list)
-    for sensor in _sensors_of([stay.pk for stay in stays]):
-        sensors[sensor.stay_id].append(sensor)  # type: ignore[attr-defined]  # It is annotated.
-    return sensors
-
-
-@compiled
-def _sensors_of(stay_ids: list[int]) -> QuerySet[Sensor]:
     now_at = {"placements__ends_at": None, "placements__place__occupancies__ends_at": None}
-    sensors = Sensor.objects.filter(placements__place__occupancies__stay__in=stay_ids, **now_at)
-    return sensors.annotate(stay_id=F("placements__place__occupancies__stay"))
+    found = Sensor.objects.filter(placements__place__occupancies__stay__in=[stay.pk for stay in stays], **now_at)
+    sensors: dict[int, list[Sensor]] = defaultdict(list)
+    for sensor in found.annotate(stay_id=F("placements__place__occupancies__stay")):
+        sensors[sensor.stay_id].append(sensor)
+    return sensors
 
 
 def contact_counts(now: datetime) -> tuple[int, int]:
@@ -66,13 +69,3 @@ def placements_managed_by(user: User) -> QuerySet[Placement]:
     placements = Placement.objects.current().filter(place__in=places_managed_by(user))
     in_corridor_order = placements.order_by(*corridor_order("place__room__"))
     return in_corridor_order.select_related("sensor", "place__room__unit")
-
-
-@compiled
-def _sensors_with(token_hash: str) -> QuerySet[Sensor]:
-    return Sensor.objects.filter(token_hash=token_hash, retired_at=None)
-
-
-@compiled
-def _placements_of(sensor_id: int, moment: datetime) -> QuerySet[Placement]:
-    return Placement.objects.at(moment).filter(sensor=sensor_id).select_related("place")

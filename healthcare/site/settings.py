@@ -7,6 +7,7 @@ from typing import Any
 
 from environ import Env
 
+from healthcare import queues
 from healthcare.site import data_folder
 from healthcare.site.environment import LOOPBACK, count, flag, store, text, url
 
@@ -148,8 +149,8 @@ REST_FRAMEWORK = {
 SPECTACULAR_SETTINGS = {"TITLE": "Mien", "VERSION": "1", "OAS_VERSION": "3.1.0", "POSTPROCESSING_HOOKS": []}
 REPORTS_PER_CYCLE = count("MIEN_REPORTS_PER_CYCLE", default=100)
 MOST_CLIPS_WAITING = count("MIEN_MOST_CLIPS_WAITING", default=500)  # A few seconds of reading.
-# It holds the rate limits' counts, one for each sensor.
-CACHES = {"default": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache", "OPTIONS": {"MAX_ENTRIES": 10_000}}}
+# It holds the rate limits' counts, one for each sensor, and each room's consent.
+CACHES = {"default": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache", "OPTIONS": {"MAX_ENTRIES": 20_000}}}
 
 LANGUAGE_CODE = "en-gb"
 TIME_ZONE = "UTC"  # Pages use the home's own zone, which is in the database.
@@ -174,7 +175,7 @@ else:
     # Left alone, psycopg waits two minutes to connect, and TCP a quarter of an hour for a server that has vanished.
     _patience = {"connect_timeout": 5, "tcp_user_timeout": 15_000, "keepalives_idle": 10, "keepalives_interval": 5}
     # On a large table PostgreSQL would compile some queries to machine code, which takes longer than they do.
-    _database["OPTIONS"] = {"prepare_threshold": 1, "options": "-c jit=off"} | _patience | _database.get("OPTIONS", {})
+    _database["OPTIONS"] = {"options": "-c jit=off"} | _patience | _database.get("OPTIONS", {})
 DATABASES = {"default": _database}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
@@ -203,10 +204,8 @@ else:
 CELERY_BROKER_CONNECTION_RETRY, CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = False, True
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_TASK_PUBLISH_RETRY = False  # An upload never waits for the broker: the sweep queues what was missed.
-CELERY_TASK_QUEUES: dict[str, dict[str, str]] = {
-    name: {"exchange": name, "routing_key": name} for name in ("clips", "upkeep", "deliveries", "exports")
-}
-CELERY_TASK_DEFAULT_QUEUE = "upkeep"
+CELERY_TASK_QUEUES: dict[str, dict[str, str]] = {name: {"exchange": name, "routing_key": name} for name in queues.NAMES}
+CELERY_TASK_DEFAULT_QUEUE = queues.UPKEEP
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_DB_REUSE_MAX = 10_000  # Celery would connect afresh for each task. `celery.py` decides that instead.
 CELERY_TASK_TIME_LIMIT = 120
@@ -218,31 +217,18 @@ CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_WORKER_PROC_ALIVE_TIMEOUT = 120  # Each process loads the model first, and may have kernels to compile.
 CELERY_BEAT_SCHEDULE_FILENAME = str(DATA_DIR / "schedule")
 CELERY_BEAT_SCHEDULE = {
-    "sweep": {"task": "healthcare.ingest.tasks.sweep", "schedule": 10, "options": {"expires": 60}},
-    "exports": {"task": "healthcare.exports.tasks.sweep", "schedule": 60, "options": {"expires": 60}},
-    "slow changes": {
-        "task": "healthcare.workflows.tasks.look_for_changes",
-        "schedule": 3600,
-        "options": {"queue": "exports", "expires": 3600},
-    },
-    "retention": {
-        "task": "healthcare.workflows.tasks.delete_expired",
-        "schedule": 3600,
-        "options": {"queue": "exports", "expires": 3600},
-    },
-    **{
-        f"{task} on {queue}": {
-            "task": f"healthcare.workflows.tasks.{task}",
-            "schedule": every_s,
-            "options": {"queue": queue, "expires": 30},
-        }
-        for task, queue, every_s in [
-            ("call", "deliveries", 5),
-            ("watch", "deliveries", 20),
-            ("heartbeat", "deliveries", 60),
-            ("pulse", "upkeep", 10),
-        ]
-    },
+    task: {"task": f"healthcare.{task}", "schedule": every_s, "options": {"queue": queue, "expires": expires_s}}
+    for task, queue, every_s, expires_s in [
+        ("workflows.tasks.call", queues.DELIVERIES, 5, 30),
+        ("faults.tasks.look_for_faults", queues.DELIVERIES, 20, 30),
+        ("faults.tasks.heartbeat", queues.DELIVERIES, 60, 30),
+        ("faults.tasks.pulse", queues.UPKEEP, 10, 30),
+        ("ingest.tasks.sweep", queues.UPKEEP, 10, 60),
+        ("exports.tasks.sweep", queues.UPKEEP, 60, 60),
+        ("faults.tasks.ping", queues.EXPORTS, 25, 30),
+        ("workflows.tasks.look_for_changes", queues.EXPORTS, 3600, 3600),
+        ("workflows.tasks.delete_expired", queues.EXPORTS, 3600, 3600),
+    ]
 }
 
 LOGGING = {

@@ -7,9 +7,8 @@ from functools import reduce
 from operator import or_
 from typing import NamedTuple
 
-from django.db.models import Max, Q, QuerySet
+from django.db.models import Max, Q
 
-from healthcare.home.compiled import compiled
 from healthcare.timeline.models import Observation, QuarterHour
 from healthcare.timeline.rules import QUARTER_HOUR, tells_more
 from recognition.reading import Status
@@ -23,7 +22,8 @@ class Counts(NamedTuple):
 def best_status_since(resident_ids: Collection[int], since: datetime) -> dict[int, str]:
     """The most telling thing that was seen of each resident. Those with no observation are left out."""
     best: dict[int, str] = {}
-    for resident_id, status in _statuses(list(resident_ids), since):
+    seen = Observation.objects.filter(resident__in=resident_ids, slot__gte=since)
+    for resident_id, status in seen.values_list("resident", "status").distinct():
         if resident_id not in best or tells_more(status, than=best[resident_id]):
             best[resident_id] = status
     return best
@@ -32,7 +32,8 @@ def best_status_since(resident_ids: Collection[int], since: datetime) -> dict[in
 def quarter_counts(resident_ids: Collection[int], since: datetime) -> defaultdict[int, dict[datetime, Counts]]:
     """By resident id and start. A quarter-hour in which no face was readable is left out."""
     counts: defaultdict[int, dict[datetime, Counts]] = defaultdict(dict)
-    for resident_id, starts_at, readable, negative in _quarter_counts(list(resident_ids), since):
+    rows = QuarterHour.objects.filter(resident__in=resident_ids, starts_at__gte=since, readable__gt=0)
+    for resident_id, starts_at, readable, negative in rows.values_list("resident", "starts_at", "readable", "negative"):
         counts[resident_id][starts_at] = Counts(readable, negative)
     return counts
 
@@ -45,18 +46,3 @@ def last_read(quarter_hours: Mapping[int, datetime]) -> dict[int, datetime]:
     each = (Q(resident__in=ids, slot__gte=start, slot__lt=start + QUARTER_HOUR) for start, ids in residents.items())
     read = Observation.objects.filter(reduce(or_, each, Q(pk__in=[])), status=Status.READ)
     return dict(read.values_list("resident").annotate(Max("slot")))
-
-
-@compiled
-def _statuses(resident_ids: list[int], since: datetime) -> QuerySet[Observation, tuple[int, str]]:
-    return (
-        Observation.objects.filter(resident__in=resident_ids, slot__gte=since)
-        .values_list("resident", "status")
-        .distinct()
-    )
-
-
-@compiled
-def _quarter_counts(resident_ids: list[int], since: datetime) -> QuerySet[QuarterHour, tuple[int, datetime, int, int]]:
-    quarters = QuarterHour.objects.filter(resident__in=resident_ids, starts_at__gte=since, readable__gt=0)
-    return quarters.values_list("resident", "starts_at", "readable", "negative")

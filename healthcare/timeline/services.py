@@ -1,43 +1,46 @@
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from datetime import datetime, timedelta
+from itertools import islice
 
 from django.db import transaction
-from django.db.models import QuerySet
 
-from healthcare.home.compiled import compiled
 from healthcare.residents.services import lock
 from healthcare.timeline import summaries
 from healthcare.timeline.models import Observation, QuarterHour
 from healthcare.timeline.rules import QUARTER_HOUR, SLOT, floor, tells_more
 from recognition.reading import Reading
 
+ROWS_AT_ONCE = 2000
+
 
 @transaction.atomic(savepoint=False)
 def record(resident_id: int, readings: Iterable[tuple[datetime, Reading]], *, sensor_id: int | None = None) -> None:
-    """Store readings by capture time, one a slot, and bring their summaries up to date. Safe to repeat.
-
-    The caller has already asked whether these moments may be observed.
-    """
-    offered = [_observation(resident_id, sensor_id, captured_at, reading) for captured_at, reading in readings]
-    if not offered:
-        return
+    """Store one resident's readings by capture time. The caller has already asked whether they may be observed."""
     lock(resident_id)
-    first, last = min(each.slot for each in offered), max(each.slot for each in offered)
-    stored = {each.slot: each for each in _observations(resident_id, first, last)}
-    kept: dict[datetime, Observation] = {}
+    offered = (observation_of(resident_id, sensor_id, captured_at, reading) for captured_at, reading in readings)
+    while some := list(islice(offered, ROWS_AT_ONCE)):
+        store(some)
+
+
+def store(offered: Collection[Observation]) -> None:
+    """Keep the most telling for each slot, and update the summaries. Safe to repeat. Hold the residents' locks."""
+    rivals = Observation.objects.filter(
+        resident__in={each.resident_id for each in offered}, slot__in={each.slot for each in offered}
+    )
+    stored = {(each.resident_id, each.slot): each for each in rivals}
+    kept: dict[tuple[int, datetime], Observation] = {}
     for each in offered:
-        rival = kept.get(each.slot) or stored.get(each.slot)
+        key = each.resident_id, each.slot
+        rival = kept.get(key) or stored.get(key)
         if rival is None or tells_more(each.status, than=rival.status):
-            kept[each.slot] = each
-    if kept:
-        Observation.objects.bulk_create(
-            kept.values(),
-            batch_size=2000,
-            update_conflicts=True,
-            unique_fields=["resident", "slot"],
-            update_fields=["sensor", "status", "reason", "expression", "confidence", "calibrated", "model"],
-        )
-        summaries.adjust(resident_id, added=kept.values(), removed=[stored[slot] for slot in kept if slot in stored])
+            kept[key] = each
+    Observation.objects.bulk_create(
+        kept.values(),
+        update_conflicts=True,
+        unique_fields=["resident", "slot"],
+        update_fields=["sensor", "status", "reason", "expression", "confidence", "calibrated", "model"],
+    )
+    summaries.adjust(added=kept.values(), removed=[stored[key] for key in kept if key in stored])
 
 
 @transaction.atomic
@@ -61,12 +64,7 @@ def forget_detail(resident_id: int, *, before: datetime) -> None:
         old.filter(slot__lt=floor(oldest.slot, QUARTER_HOUR) + timedelta(days=1)).delete()
 
 
-@compiled
-def _observations(resident_id: int, first: datetime, last: datetime) -> QuerySet[Observation]:
-    return Observation.objects.filter(resident=resident_id, slot__range=(first, last))
-
-
-def _observation(resident_id: int, sensor_id: int | None, captured_at: datetime, reading: Reading) -> Observation:
+def observation_of(resident_id: int, sensor_id: int | None, captured_at: datetime, reading: Reading) -> Observation:
     return Observation(
         resident_id=resident_id,
         slot=floor(captured_at, SLOT),

@@ -130,7 +130,6 @@ def _refuse_to_forget_a_room_mate(resident: Resident) -> None:
 
 
 def _stop_observing(resident: Resident, since: datetime) -> None:
-    lock(resident.pk)
     end_consent(resident, since)
     discard_clips_of(resident)
     erase_resting_face(resident)

@@ -4,7 +4,7 @@ from django.core.management import call_command
 from healthcare import queues
 from healthcare.alerts import changes, services
 from healthcare.delivery import outbox, sending
-from healthcare.faults import detection, liveness
+from healthcare.faults import liveness
 from healthcare.faults import services as faults
 from healthcare.workflows import retention
 
@@ -26,18 +26,3 @@ def call() -> None:
     services.escalate_overdue()
     outbox.wake_senders(sending.due_targets())
     liveness.beat(queues.DELIVERIES)
-
-
-@shared_task
-def pulse() -> None:
-    liveness.beat(queues.UPKEEP)
-
-
-@shared_task
-def watch() -> None:
-    detection.look_for_faults()
-
-
-@shared_task
-def heartbeat() -> None:
-    detection.send_heartbeat()

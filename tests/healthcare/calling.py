@@ -13,6 +13,7 @@ from healthcare.accounts.models import Role
 from healthcare.alerts import services
 from healthcare.delivery import targets, tasks
 from healthcare.delivery.models import Channel, Target
+from healthcare.faults import tasks as faults
 from healthcare.workflows import tasks as scheduled
 from tests.healthcare.story import PASSWORD
 
@@ -65,8 +66,8 @@ class Phones:
             self.ward.clock.shift(every)
             scheduled.call()
             if watching:
-                scheduled.pulse()
-                scheduled.watch()
+                faults.pulse()
+                faults.look_for_faults()
             self.send()
 
     def called(self):

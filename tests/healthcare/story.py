@@ -11,6 +11,7 @@ from threading import Barrier
 from zoneinfo import ZoneInfo
 
 import numpy as np
+from django.core.cache import cache
 from django.db import connection
 from django.test import Client
 from django.urls import reverse
@@ -254,9 +255,11 @@ class Ward:
         self.clock.shift(timedelta(**duration))
 
     def work(self):
+        """As once the clips have gathered, which the story's clock does not wait for."""
+        cache.delete(tasks.BATCH_AT)
         while self.broker.messages:
-            _, arguments = self.broker.messages.pop(0)
-            tasks.read_waiting(*arguments)
+            self.broker.messages.pop(0)
+            tasks.read_waiting()
 
     def sweep(self):
         tasks.sweep()

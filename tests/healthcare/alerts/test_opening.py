@@ -118,11 +118,11 @@ def is_found_calm(ward, person):
     ward.wait(hours=2)
 
 
-@pytest.mark.parametrize(("doubts", "minutes"), [(1, 5), (2, 7), (3, 11), (4, 19), (6, 27)])
+@pytest.mark.parametrize(("false_alarms", "minutes"), [(1, 5), (2, 7), (3, 11), (4, 19), (6, 27)])
 def test_each_visit_that_found_no_distress_makes_the_next_alert_wait_longer_but_never_for_ever(
-    ward, ada, doubts, minutes
+    ward, ada, false_alarms, minutes
 ):
-    for _ in range(doubts):
+    for _ in range(false_alarms):
         is_found_calm(ward, ada)
     ada.has_shown("sad", minutes=minutes, seconds=-10)
     assert ada.open_alert() is None

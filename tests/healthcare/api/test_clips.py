@@ -8,7 +8,7 @@ from django.utils import timezone
 from devices import wire
 from healthcare.ingest.models import Upload
 from healthcare.ingest.queries import reading_is_late
-from healthcare.ingest.services import claim_next
+from healthcare.ingest.services import claim_batch
 from healthcare.sensors.services import retire_sensor
 from tests.healthcare.story import at_once, body_of
 
@@ -101,7 +101,7 @@ def test_past_capacity_no_room_is_starved_and_distress_is_read_first(ward, ada, 
     for _ in range(4):
         ada.agent.sends("neutral")
     assert [each.agent.post(body_of("sad")).status_code for each in (bo, cy, cy, di)] == [503, 202, 503, 202]
-    assert claim_next().resident_id == di.pk
+    assert claim_batch(timezone.now())[0].resident_id == di.pk
     assert [di.agent.post(body_of("sad")).status_code for _ in range(3)] == [202, 202, 503]
 
 

@@ -8,7 +8,7 @@ from devices.wire import Sight
 from healthcare.accounts.models import Role
 from healthcare.delivery.models import Channel, Delivery
 from healthcare.delivery.targets import answer_test, send_test
-from healthcare.faults import detection, liveness
+from healthcare.faults import detection, liveness, tasks
 from healthcare.faults import services as faults
 from healthcare.faults.models import Fault, FaultKind
 from healthcare.home.services import add_unit
@@ -16,7 +16,8 @@ from healthcare.residents.models import Exclusion, QuietHours
 from healthcare.sensors.models import Sensor
 from healthcare.timeline.services import record
 from healthcare.workflows import services as workflows
-from healthcare.workflows import standby, tasks
+from healthcare.workflows import standby
+from healthcare.workflows.tasks import delete_expired
 from tests.healthcare.calling import ADDRESS, distressed
 from tests.healthcare.story import reading_of
 
@@ -165,7 +166,7 @@ def test_the_web_process_says_what_is_dead_and_makes_the_calls_itself(ward, ada,
 def test_a_restart_is_no_fault_whichever_task_runs_first(ward, phones):
     liveness.expect_beats()
     ward.wait(hours=1)
-    tasks.watch()
+    tasks.look_for_faults()
     phones.wait(minutes=2, every=ROUND, watching=True)
     assert told() == []
 
@@ -243,7 +244,7 @@ def test_old_faults_and_their_messages_are_forgotten(ward, ada, phones):
     faults.keep([])
     for days, left in [(29, 1), (2, 0)]:
         ward.wait(days=days)
-        tasks.delete_expired()
+        delete_expired()
         assert (Fault.objects.count(), Delivery.objects.count()) == (left, left)
 
 

@@ -1,5 +1,6 @@
 """The database is the truth: whatever happens to broker or worker, an acknowledged clip is read once."""
 
+from contextlib import suppress
 from datetime import timedelta
 
 import pytest
@@ -32,7 +33,7 @@ def test_uploads_do_not_each_wait_for_a_broker_that_is_down(ward, ada):
 
 def test_a_clip_whose_worker_was_killed_is_read_once_the_claim_runs_out(ward, ada):
     ada.agent.sends("sad")
-    services.claim_next()
+    services.claim_batch(timezone.now())
     ward.work()
     assert ada.observed() == []
     ward.wait(seconds=11)
@@ -57,6 +58,50 @@ def test_a_clip_that_crashes_the_reader_holds_up_no_other_and_becomes_a_fault(wa
         ward.sweep()
     ward.work()
     assert (ada.observed(), ward.stored_clips()) == (["error", "sad"], [])
+
+
+class Killed(BaseException):
+    """Like a segmentation fault, nothing in the worker catches it."""
+
+
+def test_a_clip_that_kills_the_worker_costs_the_rest_of_its_batch_one_retry(ward, ada, monkeypatch):
+    bo, read = ward.admit("Bo"), ward.recogniser.read
+
+    def dying(clip, resting):
+        try:
+            return read(clip, resting)
+        except RuntimeError:
+            raise Killed from None
+
+    def round_of_work():
+        for _ in range(3):
+            with suppress(Killed):
+                tasks.read_waiting()
+        ward.wait(seconds=11)
+
+    monkeypatch.setattr(ward.recogniser, "read", dying)
+    bo.agent.sends("happy", seconds=10)
+    ada.agent.sends("poison")
+    bo.agent.sends("sad")
+    round_of_work()
+    bo.agent.sends("neutral")
+    round_of_work()
+    assert (ada.observed(), bo.observed()) == ([], ["happy", "sad", "neutral"])
+    round_of_work()
+    round_of_work()
+    assert (ada.observed(), ward.stored_clips()) == (["error"], [])
+
+
+def test_one_file_that_cannot_be_opened_holds_up_no_other(ward, ada):
+    for number, look in enumerate(["happy", "sad", "neutral"]):
+        ada.agent.sends(look, seconds=20 - 10 * number)
+    broken = ward.clip_folder / Upload.objects.order_by("pk")[1].clip_name
+    broken.unlink()
+    broken.mkdir()
+    with pytest.raises(clip_store.StoreError):
+        tasks.read_waiting()
+    tasks.read_waiting()
+    assert (ada.observed(), Upload.objects.get().attempts) == (["happy", "neutral"], 0)
 
 
 def test_a_store_that_is_out_of_reach_for_a_while_costs_no_clip(ward, ada):

@@ -1,20 +1,29 @@
 import os
+import subprocess
+import sys
 import time
-from types import SimpleNamespace
 
 import pytest
-import time_machine
 
-from harness.installation import eventually
+from harness.installation import environment_with, eventually
 from healthcare.operations import processes, programs
 from healthcare.operations.processes import Program, Supervisor
-from healthcare.site.pulse import is_getting_on
 
 ONE_PULSE = """
 import os, pathlib, time
 pathlib.Path(os.environ["MIEN_PULSE_FILE"]).touch()
 pathlib.Path(__file__).with_name(f"{os.getpid()}.started").touch()
 time.sleep(600)
+"""
+SLOW_TASK = """
+import pathlib, time
+from healthcare.site import celery_app, pulse
+pulse.EVERY_S = 0.05
+
+@celery_app.task
+def wait():
+    while pathlib.Path(__file__).with_name("hold").exists():
+        time.sleep(0.05)
 """
 
 
@@ -39,26 +48,40 @@ def test_a_program_whose_pulse_stops_is_replaced_and_one_without_a_pulse_is_left
         supervisor.stop()
 
 
-@pytest.mark.parametrize(
-    ("began_s_ago", "limit_s", "began_another", "expected"),
-    [
-        (100, None, False, True),
-        (130, None, False, False),
-        (130, None, True, True),
-        (130, 1800, False, True),
-        (None, None, False, False),
-    ],
-)
-@time_machine.travel(1e9, tick=False)
-def test_a_worker_is_stuck_when_nothing_that_it_took_begins_or_ends(began_s_ago, limit_s, began_another, expected):
-    began, task = began_s_ago and time.time() - began_s_ago, SimpleNamespace(time_limit=limit_s)
-    request = SimpleNamespace(time_start=began, time_limits=(None, None), task=task)
-    assert is_getting_on([request], began_another=began_another, has_messages=lambda: False) is expected
+def test_a_workers_pulse_goes_on_while_it_runs_tasks_and_only_then(tmp_path):
+    (tmp_path / "slow.py").write_text(SLOW_TASK)
+    pulse, hold = tmp_path / "pulse", tmp_path / "hold"
+    environment = environment_with(MIEN_DATA_DIR=str(tmp_path), MIEN_PULSE_FILE=str(pulse), MIEN_SECRET_KEY="test")
+    environment["PYTHONPATH"] = os.pathsep.join([str(tmp_path), *sys.path])
+
+    def beats():
+        eventually(pulse.exists, "a pulse")
+        pulse.unlink()
+
+    def has_stopped():
+        pulse.unlink(missing_ok=True)
+        time.sleep(0.5)
+        return not pulse.exists()
+
+    with subprocess.Popen([*programs.EXPORTS.command, "--include=slow"], env=environment) as worker:
+        try:
+            beats()
+            assert has_stopped()
+            hold.touch()
+            send = "import slow; slow.wait.apply_async(queue='exports')"
+            subprocess.run([sys.executable, "-c", send], env=environment, check=True)
+            for _ in range(3):
+                beats()
+            hold.unlink()
+            eventually(has_stopped, "the pulse to stop")
+        finally:
+            hold.unlink(missing_ok=True)
+            worker.terminate()
 
 
-@pytest.mark.parametrize("has_messages", [False, True])
-def test_an_idle_worker_is_stuck_if_messages_wait_for_it(has_messages):
-    assert is_getting_on([], began_another=False, has_messages=lambda: has_messages) is not has_messages
+def test_the_scheduler_gives_each_worker_two_tasks_before_it_would_count_as_stuck(settings):
+    often = [each for each in settings.CELERY_BEAT_SCHEDULE.values() if each["schedule"] < processes.STUCK_AFTER_S / 2]
+    assert {each["options"]["queue"] for each in often} == {"upkeep", "deliveries", "exports"}
 
 
 def test_each_queue_has_one_kind_of_worker(settings):

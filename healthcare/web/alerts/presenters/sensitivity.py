@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from datetime import datetime
 
-from healthcare.alerts.quality import RETAKE_AFTER_DOUBTS, doubts
+from healthcare.alerts.quality import RETAKE_AFTER_FALSE_ALARMS, count_false_alarms
 from healthcare.alerts.rules import RULES, Sensitivity, patience
 from healthcare.alerts.sensitivity import own_sensitivity, the_policy
 from healthcare.timeline.words import duration
@@ -27,9 +27,11 @@ class ResidentSensitivity:
 
     @property
     def suggests_retaking(self) -> bool:
-        return self.doubts >= RETAKE_AFTER_DOUBTS
+        return self.doubts >= RETAKE_AFTER_FALSE_ALARMS
 
 
 def sensitivity_of(resident_id: int, now: datetime) -> ResidentSensitivity:
     home = Sensitivity(the_policy().sensitivity)
-    return ResidentSensitivity(resident_id, home, own_sensitivity(resident_id), doubts([resident_id], now)[resident_id])
+    return ResidentSensitivity(
+        resident_id, home, own_sensitivity(resident_id), count_false_alarms([resident_id], now)[resident_id]
+    )
