@@ -2,19 +2,14 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.db.models.functions import Lower
 from django.utils.translation import gettext as _
 
-from healthcare.accounts.models import CARE_ROLES, Membership, Role, User
+from healthcare.accounts.models import Membership, Role, User
 from healthcare.home.models import Unit
 
 
-def units_of(user: User | int, *roles: Role) -> QuerySet[Unit]:
+def units_of(user: User, *roles: Role) -> QuerySet[Unit]:
     """Where the user has one of these roles. Every query on a user's behalf starts here."""
     here = Q(unit=OuterRef("pk")) | Q(unit=None)
     return Unit.objects.filter(Exists(Membership.objects.filter(here, user=user, role__in=roles)))
-
-
-def unit_ids_of(carer_id: int) -> list[int]:
-    """Where they care for residents, in order."""
-    return list(units_of(carer_id, *CARE_ROLES).order_by("pk").values_list("pk", flat=True))
 
 
 def roles_of(user: User) -> set[str]:

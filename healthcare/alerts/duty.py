@@ -37,7 +37,11 @@ def sign_out(user: User) -> datetime | None:
     if not user.targets.exists():
         Duty.objects.filter(user=user).delete()
     audit.record(user, Action.SIGNED_OUT)
-    return Duty.objects.filter(user=user, ends_at__gt=timezone.now()).values_list("ends_at", flat=True).first()
+    return on_duty_until(user, timezone.now())
+
+
+def on_duty_until(user: User, now: datetime) -> datetime | None:
+    return Duty.objects.filter(user=user, ends_at__gt=now).values_list("ends_at", flat=True).first()
 
 
 def posts(now: datetime) -> list[Post]:

@@ -6,44 +6,81 @@ from django.utils import timezone
 
 from healthcare.accounts.models import CARE_ROLES, Role, User
 from healthcare.alerts.escalation import DUTY_LASTS
-from healthcare.alerts.models import Alert, Duty, Event, Silence
+from healthcare.alerts.models import Alert, Change, Duty, Episode, Event, Silence
 from healthcare.delivery.levels import Level
 from healthcare.delivery.models import Delivery
+from healthcare.home.models import Unit
+from healthcare.residents.models import Stay
 from healthcare.residents.queries import stays_known_to
 
 
 def answerable_by(user: User) -> QuerySet[Alert]:
     """Also those of other units that have called them. `is_theirs` is false for these: show no record."""
     now = timezone.now()
-    return _answerable_by(user.pk, now, now - DUTY_LASTS)  # A message may be opened after the close.
-
-
-def _answerable_by(user: int, now: datetime, closed_after: datetime) -> QuerySet[Alert]:
-    theirs = Q(resident__in=stays_known_to(user, *CARE_ROLES).values("resident"))
-    on_duty = Exists(Duty.objects.filter(user=user, ends_at__gt=now, user__memberships__role=Role.CAREGIVER))
     everyone = Event.objects.filter(alert=OuterRef("pk"), level=Level.EVERY_UNIT)
     may_carry = Q(target__user=user) | Q(target__level__gt=Level.NOBODY, target__unit=None)
     rang = Delivery.objects.filter(may_carry, alert=OuterRef("pk"))
-    called = (on_duty & (Exists(everyone) | Exists(rang))) | Q(answered_by=user)
-    lately = Q(closed_at=None) | Q(closed_at__gt=closed_after)
-    return _shown(Alert.objects.filter(theirs | (called & lately)), now).annotate(is_theirs=theirs)  # type: ignore[no-redef]
+    lately = Q(closed_at=None) | Q(closed_at__gt=now - DUTY_LASTS)  # A message may be opened after the close.
+    return _seen_by(user, now, called=Q(Exists(everyone) | Exists(rang)), within=lately)
 
 
 def open_alerts_for(user: User) -> list[Alert]:
-    now = timezone.now()
-    concerns_them = Q(is_theirs=True) | Q(level=Level.EVERY_UNIT) | Q(answered_by=user)
-    return list(_answerable_by(user.pk, now, now).filter(concerns_them, closed_at=None))
+    """Those of their own units, those that call every unit, and those that they have answered."""
+    return list(_seen_by(user, timezone.now(), called=Q(level=Level.EVERY_UNIT), within=Q()).filter(closed_at=None))
 
 
-def open_alerts_in(unit_ids: Collection[int]) -> QuerySet[Alert]:
+def _seen_by(user: User, now: datetime, *, called: Q, within: Q) -> QuerySet[Alert]:
+    theirs = Q(resident__in=stays_known_to(user, *CARE_ROLES).values("resident"))
+    on_duty = Exists(Duty.objects.filter(user=user, ends_at__gt=now, user__memberships__role=Role.CAREGIVER))
+    others = ((on_duty & called) | Q(answered_by=user)) & within
+    return _shown(Alert.objects.filter(theirs | others), now).annotate(is_theirs=theirs)  # type: ignore[no-redef]
+
+
+def open_alerts_in(units: Collection[Unit]) -> QuerySet[Alert]:
     """For a screen that belongs to no one: these units' alerts, and those that call every unit."""
-    here = Q(room__unit__in=unit_ids) | Q(level=Level.EVERY_UNIT)
+    here = Q(room__unit__in=units) | Q(level=Level.EVERY_UNIT)
     return _shown(Alert.objects.filter(here, closed_at=None), timezone.now())
 
 
 def silences_at(resident_ids: Collection[int], now: datetime) -> dict[int, Silence]:
-    silences = Silence.objects.at(now).filter(resident__in=resident_ids).select_related("by")
+    silences = Silence.objects.at(now).filter(resident__in=resident_ids).select_related("resident", "by")
     return {silence.resident_id: silence for silence in silences}
+
+
+def alerts_of(resident_ids: Collection[int]) -> QuerySet[Alert]:
+    """Without those that were struck out, which were about someone else."""
+    return Alert.objects.filter(resident__in=resident_ids, struck_out=False)
+
+
+def opened_between(resident_ids: Collection[int], start: datetime, end: datetime) -> QuerySet[Alert]:
+    return alerts_of(resident_ids).filter(opened_at__gte=start, opened_at__lt=end)
+
+
+def to_hand_over(resident_ids: Collection[int], start: datetime, end: datetime) -> QuerySet[Alert]:
+    """Those that were open in this span, and those that are open now."""
+    alerts = alerts_of(resident_ids).filter(Q(closed_at=None) | Q(closed_at__gte=start, opened_at__lte=end))
+    return alerts.select_related("resident", "room__unit", "answered_by", "closed_by").order_by("opened_at")
+
+
+def stays_to_hand_over(user: User, since: datetime) -> QuerySet[Stay]:
+    """Also of those who have left, if that was since then or their alert is still open."""
+    left_open = Exists(Alert.objects.filter(resident=OuterRef("resident"), closed_at=None))
+    return stays_known_to(user, *CARE_ROLES).filter(Q(ends_at=None) | Q(ends_at__gt=since) | left_open)
+
+
+def episodes_between(resident_ids: Collection[int], start: datetime, end: datetime) -> QuerySet[Episode]:
+    episodes = Episode.objects.filter(resident__in=resident_ids, ends_at__gte=start, starts_at__lt=end)
+    return episodes.defer("sustained_slots")
+
+
+def latest_episode_starts(resident_ids: Collection[int], since: datetime) -> dict[int, datetime]:
+    """By resident id, for those whose distress has lasted until after then."""
+    episodes = Episode.objects.filter(resident__in=resident_ids, ends_at__gt=since)
+    return dict(episodes.order_by("starts_at").values_list("resident", "starts_at"))
+
+
+def ongoing_changes(resident_ids: Collection[int]) -> dict[int, Change]:
+    return {change.resident_id: change for change in Change.objects.filter(resident__in=resident_ids, ended_on=None)}
 
 
 def _shown(alerts: QuerySet[Alert], now: datetime) -> QuerySet[Alert]:

@@ -15,7 +15,7 @@ from healthcare.alerts.rules import RULES, Rule, Sensitivity
 from healthcare.audit import services as audit
 from healthcare.audit.models import Action
 from healthcare.home.queries import the_home
-from healthcare.residents.models import Resident
+from healthcare.residents.models import Resident, Stay
 from healthcare.timeline.rules import day_bounds
 
 PREVIEW_SPAN = timedelta(weeks=2)
@@ -59,6 +59,13 @@ def set_own_sensitivity(resident_id: int, sensitivity: Sensitivity | None, *, by
     else:
         OwnSensitivity.objects.filter(resident=resident_id).delete()
     audit.record(by, Action.CHANGED_CARE, resident_id)
+
+
+def who_follows_the_home() -> tuple[set[int], set[int]]:
+    """The ids of the present residents who do, and of those who have a sensitivity of their own."""
+    residents = set(Stay.objects.current().values_list("resident", flat=True))
+    apart = residents.intersection(OwnSensitivity.objects.values_list("resident", flat=True))
+    return residents - apart, apart
 
 
 def preview(resident_ids: Collection[int], now: datetime) -> Counter[str]:

@@ -1,7 +1,7 @@
 """Keeping the list of faults, and telling of each once."""
 
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
@@ -13,7 +13,7 @@ from django.utils.translation import gettext as _
 from healthcare.delivery import outbox
 from healthcare.delivery.models import Delivery, Target
 from healthcare.faults.models import Fault, FaultKind, Pulse
-from healthcare.home.models import Room
+from healthcare.home.models import Room, Unit
 from healthcare.home.queries import corridor_order
 from healthcare.home.services import lock_home
 
@@ -69,6 +69,11 @@ def in_words(faults: Collection[Fault]) -> list[str]:
 
 def current() -> QuerySet[Fault]:
     return Fault.objects.current().select_related("room__unit").order_by(*corridor_order("room__"))
+
+
+def current_in(units: Iterable[Unit]) -> QuerySet[Fault]:
+    """Those of these units' rooms, and those of the whole home."""
+    return current().filter(Q(room=None) | Q(room__unit__in=units))
 
 
 def forget_old() -> None:

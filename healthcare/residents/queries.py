@@ -1,10 +1,12 @@
 from collections.abc import Collection
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from django.db.models import Exists, OuterRef, QuerySet
 
 from healthcare.accounts.models import CARE_ROLES, Role, User
-from healthcare.accounts.queries import units_of
+from healthcare.accounts.queries import runs_the_home, units_of
+from healthcare.audit.models import Entry
+from healthcare.home.models import Unit
 from healthcare.home.queries import corridor_order
 from healthcare.residents.models import Calibration, Consent, Exclusion, RestingFace, RestingFaceDate, Stay
 
@@ -14,15 +16,40 @@ def latest_stays() -> QuerySet[Stay]:
     return Stay.objects.filter(~Exists(Stay.objects.filter(resident=OuterRef("resident"), pk__gt=OuterRef("pk"))))
 
 
-def stays_known_to(user: User | int, *roles: Role) -> QuerySet[Stay]:
+def stays_known_to(user: User, *roles: Role) -> QuerySet[Stay]:
     """A resident's whole record goes with them from unit to unit, and remains with the last after a discharge."""
     stays = latest_stays().filter(room__unit__in=units_of(user, *roles))
     return stays.order_by(*corridor_order("room__"), "resident__name").select_related("resident", "room__unit")
 
 
-def stays_cared_for_by(user: User | int) -> QuerySet[Stay]:
+def stays_cared_for_by(user: User) -> QuerySet[Stay]:
     """The current stays of the residents whose observations this user may see."""
     return stays_known_to(user, *CARE_ROLES).filter(ends_at=None)
+
+
+def current_stays_in(units: Collection[Unit]) -> QuerySet[Stay]:
+    stays = Stay.objects.current().filter(room__unit__in=units)
+    return stays.order_by(*corridor_order("room__")).select_related("room__unit")
+
+
+def room_mates_of(stay: Stay) -> QuerySet[Stay]:
+    return Stay.objects.current().filter(room=stay.room_id).exclude(pk=stay.pk).select_related("resident")
+
+
+def time_stayed(resident_ids: Collection[int], start: datetime, end: datetime) -> dict[int, timedelta]:
+    """How much of this span each spent as a resident of the home, by id. Those who spent none are left out."""
+    stayed: dict[int, timedelta] = {}
+    stays = Stay.objects.overlapping(start, end).filter(resident__in=resident_ids)
+    for resident_id, came, left in stays.values_list("resident", "starts_at", "ends_at"):
+        stayed[resident_id] = stayed.get(resident_id, timedelta()) + (min(left or end, end) - max(came, start))
+    return stayed
+
+
+def audit_entries_for(user: User) -> QuerySet[Entry]:
+    """All of the log for an administrator of every unit. For others, what concerns their own units' residents."""
+    if runs_the_home(user):
+        return Entry.objects.all()
+    return Entry.objects.filter(resident_id__in=stays_known_to(user, Role.ADMINISTRATOR).values("resident"))
 
 
 def current_consents(resident_ids: Collection[int]) -> dict[int, Consent]:

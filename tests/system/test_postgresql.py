@@ -15,7 +15,6 @@ def test_the_audit_log_backdating_and_the_alerts_hold_on_postgresql():
             "web/audit",
             "workflows",
             "alerts/test_at_once.py",
-            "test_compiled.py",
             "operations/test_backup.py",
             "exports/test_same_numbers.py",
         )

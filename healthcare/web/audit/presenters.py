@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from healthcare.accounts.models import Role, User
 from healthcare.accounts.queries import runs_the_home
 from healthcare.audit.models import Action, Entry
-from healthcare.residents.queries import stays_known_to
+from healthcare.residents.queries import audit_entries_for, stays_known_to
 
 PAGE = 100
 
@@ -24,8 +24,6 @@ class LogLine:
 
 @dataclass
 class Log:
-    """All of it for an administrator of every unit. For others, what concerns their own units' residents."""
-
     viewer: User
 
     @cached_property
@@ -37,7 +35,7 @@ class Log:
     @cached_property
     def people(self) -> dict[int, str]:
         users = User.objects.all()
-        if not self._sees_all:
+        if not runs_the_home(self.viewer):
             users = users.filter(pk__in=self._entries.values("user"))
         return dict(users.values_list("pk", "name"))
 
@@ -55,11 +53,5 @@ class Log:
         ]
 
     @cached_property
-    def _sees_all(self) -> bool:
-        return runs_the_home(self.viewer)
-
-    @property
     def _entries(self) -> QuerySet[Entry]:
-        if self._sees_all:
-            return Entry.objects.all()
-        return Entry.objects.filter(resident_id__in=stays_known_to(self.viewer, Role.ADMINISTRATOR).values("resident"))
+        return audit_entries_for(self.viewer)

@@ -5,7 +5,7 @@ from healthcare.accounts.models import Role, User
 from healthcare.accounts.queries import units_of
 from healthcare.faults.liveness import REMEDIES
 from healthcare.faults.models import Fault, FaultKind
-from healthcare.web.ward.presenters.calling import faults_in
+from healthcare.faults.services import current_in
 
 
 @dataclass(frozen=True)
@@ -23,6 +23,6 @@ class FaultGroup:
 
 
 def fault_groups_for(user: User) -> list[FaultGroup]:
-    current = faults_in(list(units_of(user, *Role).values_list("pk", flat=True)))
+    current = list(current_in(units_of(user, *Role)))
     groups = (FaultGroup(kind, [fault for fault in current if fault.kind == kind]) for kind in FaultKind)
     return [group for group in groups if group.faults]

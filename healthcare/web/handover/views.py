@@ -1,13 +1,11 @@
-from django.db.models import Exists, OuterRef, Q
 from django.http import HttpResponse
 from django.shortcuts import render
 from django.utils import timezone
 
 from healthcare.accounts.models import CARE_ROLES
-from healthcare.alerts.models import Alert
+from healthcare.alerts.queries import stays_to_hand_over
 from healthcare.audit import services as audit
 from healthcare.audit.models import Action
-from healthcare.residents.queries import stays_known_to
 from healthcare.web.access import StaffRequest, page
 from healthcare.web.handover.forms import SHIFT_HOURS, HandoverForm
 from healthcare.web.handover.presenters.shift import handover_of
@@ -24,8 +22,7 @@ def handover(request: StaffRequest) -> HttpResponse:
         return render(request, "handover/page.html", {"form": form, "shifts": SHIFT_HOURS})
     audit.record_view(request.user, Action.VIEWED_HANDOVER)
     (start, end), unit = form.span, form.cleaned_data["unit"]
-    left_open = Exists(Alert.objects.filter(resident=OuterRef("resident"), closed_at=None))
-    stays = stays_known_to(request.user, *CARE_ROLES).filter(Q(ends_at=None) | Q(ends_at__gt=start) | left_open)
+    stays = stays_to_hand_over(request.user, since=start)
     is_too_many = stays.count() > MOST_TOGETHER and len(form.units) > 1
     unit = unit or (form.units[0] if is_too_many else None)
     handover = handover_of(list(stays.filter(room__unit=unit) if unit else stays), start, end, now)

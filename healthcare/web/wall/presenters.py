@@ -10,15 +10,14 @@ from django.utils.translation import gettext as _
 from healthcare.alerts.models import Alert
 from healthcare.alerts.queries import open_alerts_in
 from healthcare.alerts.sensitivity import trial_until
-from healthcare.home.queries import corridor_order
+from healthcare.home.models import Room, Unit
 from healthcare.ingest.queries import reading_is_late
-from healthcare.residents.models import Stay
+from healthcare.residents.queries import current_stays_in
 from healthcare.sensors.models import Screen
 from healthcare.timeline.words import duration
 from healthcare.web.badge import Badge
-from healthcare.web.ward.presenters.board import shared_between_screens
 from healthcare.web.ward.presenters.calling import Calling, calling_in
-from healthcare.web.ward.presenters.tiles import tiles_for
+from healthcare.web.ward.presenters.tiles import current_states
 
 
 @dataclass(frozen=True)
@@ -55,11 +54,11 @@ class Wall:
 
 
 def wall_for(screen: Screen, now: datetime) -> Wall:
-    units = sorted(screen.units.values_list("pk", flat=True))
+    units = list(screen.units.all())
     alerts = open_alerts_in(units).filter(trial=False)
     calls = [_call(alert, now) for alert in alerts.order_by("opened_at")]
     calls.sort(key=lambda call: call.someone_is_going)
-    corridors = shared_between_screens(lambda: _corridors(units, now), "wall", units)
+    corridors = _corridors(units, now)
     return Wall(screen.name, now, calls, corridors, reading_is_late(now), trial_until(now), calling_in(units, now))
 
 
@@ -76,13 +75,13 @@ def _call(alert: Alert, now: datetime) -> Call:
     return Call(alert.pk, *where, duration(now - alert.opened_at), alert.someone_is_going(now), alert.sounds)
 
 
-def _corridors(unit_ids: Collection[int], now: datetime) -> list[Corridor]:
-    stays = Stay.objects.current().filter(room__unit__in=unit_ids).select_related("room__unit")
-    units: defaultdict[str, dict[str, bool]] = defaultdict(dict)
-    for tile in tiles_for(list(stays.order_by(*corridor_order("room__"))), now):
-        rooms, room = units[tile.stay.room.unit.name], str(tile.stay.room)
-        rooms[room] = rooms.get(room, True) and tile.can_raise_an_alert
+def _corridors(units: Collection[Unit], now: datetime) -> list[Corridor]:
+    monitored: defaultdict[str, dict[Room, bool]] = defaultdict(dict)
+    for current in current_states(list(current_stays_in(units)), now):
+        room = current.stay.room
+        rooms = monitored[room.unit.name]
+        rooms[room] = rooms.get(room, True) and current.can_raise_an_alert
     return [
-        Corridor(unit, len(rooms), [room for room, is_monitored in rooms.items() if not is_monitored])
-        for unit, rooms in units.items()
+        Corridor(unit, len(rooms), [str(room) for room, is_monitored in rooms.items() if not is_monitored])
+        for unit, rooms in monitored.items()
     ]

@@ -61,7 +61,7 @@ class Report:
 def report_on(stays: Sequence[Stay], since: date, now: datetime, zone: tzinfo) -> Report:
     """`stays` are in order of unit."""
     ids = [stay.resident_id for stay in stays]
-    qualities, doubted = quality_of(ids, since, now, zone), count_false_alarms(ids, now)
+    qualities, false_alarms = quality_of(ids, since, now, zone), count_false_alarms(ids, now)
     units = [
         Figures(unit.name, Quality.total(qualities[stay.resident_id] for stay in own))
         for unit, own in groupby(stays, lambda stay: stay.room.unit)
@@ -72,5 +72,9 @@ def report_on(stays: Sequence[Stay], since: date, now: datetime, zone: tzinfo) -
         Figures("", Quality.total(qualities.values())),
         [unit for unit in units if unit.quality.days_seen or unit.quality.alerts],
         alerted[:MOST_ALERTED],
-        [(stay, doubted[stay.resident_id]) for stay in stays if doubted[stay.resident_id] >= RETAKE_AFTER_FALSE_ALARMS],
+        [
+            (stay, false_alarms[stay.resident_id])
+            for stay in stays
+            if false_alarms[stay.resident_id] >= RETAKE_AFTER_FALSE_ALARMS
+        ],
     )

@@ -14,7 +14,7 @@ class ResidentSensitivity:
     resident_id: int
     home: Sensitivity
     own: Sensitivity | None
-    doubts: int
+    false_alarms: int
 
     @property
     def in_force(self) -> Sensitivity:
@@ -22,12 +22,12 @@ class ResidentSensitivity:
 
     @property
     def longer_wait(self) -> str | None:
-        wait = patience(self.doubts, RULES[self.in_force])
+        wait = patience(self.false_alarms, RULES[self.in_force])
         return duration(wait) if wait else None
 
     @property
     def suggests_retaking(self) -> bool:
-        return self.doubts >= RETAKE_AFTER_FALSE_ALARMS
+        return self.false_alarms >= RETAKE_AFTER_FALSE_ALARMS
 
 
 def sensitivity_of(resident_id: int, now: datetime) -> ResidentSensitivity:

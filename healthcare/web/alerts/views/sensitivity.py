@@ -8,11 +8,9 @@ from django.utils.translation import gettext as _
 
 from healthcare.accounts.models import Role
 from healthcare.alerts import sensitivity
-from healthcare.alerts.models import OwnSensitivity
 from healthcare.alerts.rules import Sensitivity
 from healthcare.audit import services as audit
 from healthcare.audit.models import Action
-from healthcare.residents.models import Stay
 from healthcare.web.access import StaffRequest, page
 from healthcare.web.alerts.forms.sensitivity import PolicyForm, SensitivityForm
 from healthcare.web.alerts.presenters.sensitivity import sensitivity_of
@@ -23,12 +21,11 @@ from healthcare.web.submitting import posted, saving
 @page(Role.ADMINISTRATOR, whole_home=True)
 def of_the_home(request: StaffRequest) -> HttpResponse:
     now, policy = timezone.now(), sensitivity.the_policy()
-    residents = set(Stay.objects.current().values_list("resident", flat=True))
-    apart = residents.intersection(OwnSensitivity.objects.values_list("resident", flat=True))
+    following, apart = sensitivity.who_follows_the_home()
     trial_until = sensitivity.trial_until(now)
     last_day = trial_until and timezone.localdate(trial_until - timedelta(seconds=1))
     initial = {"sensitivity": policy.sensitivity, "trial_last_day": last_day}
-    form = PolicyForm(posted(request), initial=initial, alerts=sensitivity.preview(residents - apart, now))
+    form = PolicyForm(posted(request), initial=initial, alerts=sensitivity.preview(following, now))
     if form.is_valid():
         with saving(form):
             chosen, last_day = Sensitivity(form.cleaned_data["sensitivity"]), form.cleaned_data["trial_last_day"]
@@ -36,7 +33,7 @@ def of_the_home(request: StaffRequest) -> HttpResponse:
             trial = sensitivity.trial_in_words(last_day)
             messages.success(request, _("Saved: %(chosen)s, %(trial)s.") % {"chosen": chosen.label, "trial": trial})
             return redirect("home-sensitivity")
-    context = {"form": form, "following": len(residents - apart), "apart": len(apart)}
+    context = {"form": form, "following": len(following), "apart": len(apart)}
     return render(request, "alerts/home_sensitivity.html", context)
 
 

@@ -5,13 +5,12 @@ from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from functools import cached_property
 
-from django.db.models import Q
 from django.utils import timezone
 from django.utils.dates import WEEKDAYS_ABBR
 from django.utils.translation import gettext as _
 
 from healthcare.alerts.models import Alert, Episode, Silence
-from healthcare.alerts.queries import silences_at
+from healthcare.alerts.queries import episodes_between, silences_at, to_hand_over
 from healthcare.residents.models import Stay
 from healthcare.timeline.models import Note
 from healthcare.timeline.notes import notes_between
@@ -155,17 +154,13 @@ def handover_of(stays: Sequence[Stay], start: datetime, end: datetime, now: date
         each: ResidentShift(stay, tiles.get(each), seen.get(each), silences.get(each), words)
         for each, stay in zip(ids, stays, strict=True)
     }
-    for episode in Episode.objects.filter(resident__in=ids, ends_at__gte=start, starts_at__lt=end).defer(
-        "sustained_slots"
-    ):
+    for episode in episodes_between(ids, start, end):
         entries[episode.resident_id].episodes.append(episode)
         entries[episode.resident_id].distressed += min(episode.ends_at + SLOT, end) - max(episode.starts_at, start)
     for note in notes_between(ids, start, end + timedelta(microseconds=1)):
         entries[note.resident_id].notes.append(note)
 
-    alerts = Alert.objects.filter(Q(closed_at=None) | Q(closed_at__gte=start, opened_at__lte=end), resident__in=ids)
-    alerts = alerts.filter(struck_out=False).select_related("resident", "room__unit", "answered_by", "closed_by")
-    for alert in (alerts := alerts.order_by("opened_at")):
+    for alert in (alerts := to_hand_over(ids, start, end)):
         if alert.opened_at <= end:
             entries[alert.resident_id].alerts.append(alert)
     return Handover(start, end, now, list(entries.values()), [alert for alert in alerts if alert.closed_at is None])

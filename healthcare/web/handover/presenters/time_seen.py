@@ -9,6 +9,7 @@ from django.utils.translation import gettext_lazy as _
 
 from healthcare.residents.consent import refusals_between
 from healthcare.residents.models import Stay
+from healthcare.residents.queries import time_stayed
 from healthcare.residents.rules import NOT_AGREED, Span
 from healthcare.timeline.rules import SLOT
 from healthcare.timeline.seen import PROVISIONAL, READABLE, slots_between
@@ -52,10 +53,7 @@ def times_seen(stays: Sequence[Stay], start: datetime, end: datetime, now: datet
     """By resident id. Time before someone was admitted counts for nothing."""
     ids = [stay.resident_id for stay in stays]
     slots, refusals = slots_between(ids, start, end), refusals_between({s.room_id for s in stays}, now, start, end)
-    stayed: defaultdict[int, timedelta] = defaultdict(timedelta)
-    earlier = Stay.objects.overlapping(start, end).filter(resident__in=ids)
-    for resident_id, came, left in earlier.values_list("resident", "starts_at", "ends_at"):
-        stayed[resident_id] += min(left or end, end) - max(came, start)
+    stayed = time_stayed(ids, start, end)
     words = {cause: str(word) for cause, word in (NOT_MONITORED | {s: b.word for s, b in UNREAD.items()}).items()}
     return {
         each: _time_seen(stayed[each], slots[each], refusals.get(each, ()), words) for each in ids if each in stayed

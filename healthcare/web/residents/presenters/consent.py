@@ -73,7 +73,8 @@ class ConsentStatus:
 def consent_statuses(stays: Sequence[Stay], now: datetime) -> list[ConsentStatus]:
     ids = [stay.resident_id for stay in stays]
     refusals = refusals_in({stay.room_id for stay in stays}, now)
-    consents, consented, exclusions = current_consents(ids), ever_consented(ids), exclusions_at(ids, now)
+    consents, exclusions = current_consents(ids), exclusions_at(ids, now)
+    consented = consents.keys() | ever_consented(set(ids) - consents.keys())
     return [
         ConsentStatus(
             stay,

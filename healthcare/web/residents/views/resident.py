@@ -10,8 +10,7 @@ from healthcare.accounts.models import CARE_ROLES, Role
 from healthcare.accounts.queries import roles_in
 from healthcare.audit import services as audit
 from healthcare.audit.models import Action
-from healthcare.residents.models import Stay
-from healthcare.residents.queries import stays_known_to
+from healthcare.residents.queries import room_mates_of, stays_known_to
 from healthcare.residents.services import change_details
 from healthcare.web.access import StaffRequest, page
 from healthcare.web.lookups import CONSENT_ROLES, latest_stay
@@ -40,12 +39,11 @@ def one(request: StaffRequest, resident_id: int) -> HttpResponse:
     audit.record_view(request.user, Action.VIEWED_PAPERWORK, resident_id)
     resident, roles, now = stay.resident, roles_in(request.user, stay.room.unit), timezone.now()
     stays = list(resident.stays.select_related("room__unit").order_by("-pk"))
-    room_mates = Stay.objects.current().filter(room=stay.room).exclude(pk=stay.pk).select_related("resident")
     context = {
         "stay": stay,
         "resident": resident,
         "consent_status": consent_statuses([stay], now)[0],
-        "room_mates": [] if stay.ends_at else consent_statuses(list(room_mates), now),
+        "room_mates": [] if stay.ends_at else consent_statuses(list(room_mates_of(stay)), now),
         "stays": stays,
         "ended_consents": resident.consents.exclude(ends_at=None).order_by("-pk"),
         "quiet_hours": [(hours, days_of(hours)) for hours in resident.quiet_hours.current().order_by("pk")],

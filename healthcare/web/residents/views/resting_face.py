@@ -11,14 +11,14 @@ from healthcare.web.access import StaffRequest, page
 from healthcare.web.lookups import current_stay
 from healthcare.web.residents.presenters.resting_face import progress_of
 from healthcare.web.submitting import trying
-from healthcare.web.ward.presenters.tiles import tiles_for
+from healthcare.web.ward.presenters.tiles import current_states
 
 
 def _show(request: StaffRequest, resident_id: int) -> HttpResponse:
     stay = current_stay(request, resident_id, *CARE_ROLES)
     audit.record_view(request.user, Action.VIEWED_CARE, resident_id)
     now = timezone.now()
-    context = {"tile": tiles_for([stay], now)[0], "progress": progress_of(stay.resident, now)}
+    context = {"current": current_states([stay], now)[0], "progress": progress_of(stay.resident, now)}
     return render(request, "residents/resting_face.html", context)
 
 

@@ -1,7 +1,5 @@
 """After a restore: a backup knows nothing of what residents have decided since."""
 
-from datetime import datetime
-
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
@@ -10,7 +8,8 @@ from django.utils.translation import ngettext
 
 from healthcare.accounts.models import Role
 from healthcare.audit import services as audit
-from healthcare.audit.models import Action, Entry
+from healthcare.audit.models import Action
+from healthcare.audit.queries import time_of_the_restored_backup
 from healthcare.residents.models import Consent
 from healthcare.residents.queries import consents_held_for, stays_known_to
 from healthcare.residents.services import release_consents
@@ -28,14 +27,9 @@ def review(request: StaffRequest) -> HttpResponse:
     stays = stays_known_to(request.user, Role.ADMINISTRATOR)
     context = {
         "held": [(stay, held[stay.resident_id]) for stay in stays if stay.resident_id in held],
-        "backed_up_at": _time_of_the_backup(),
+        "backed_up_at": time_of_the_restored_backup(),
     }
     return render(request, "residents/restored.html", context)
-
-
-def _time_of_the_backup() -> datetime | None:
-    restore = Entry.objects.filter(action=Action.RESTORED, user=None).order_by("at").last()
-    return datetime.fromisoformat(restore.detail) if restore else None
 
 
 def _release(request: StaffRequest, consents: list[Consent]) -> None:

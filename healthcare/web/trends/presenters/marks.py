@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from django.utils.translation import gettext, gettext_lazy
 
-from healthcare.alerts.models import Alert, Outcome
+from healthcare.alerts.models import Outcome
+from healthcare.alerts.queries import opened_between
 from healthcare.timeline.models import NoteKind
 from healthcare.timeline.notes import notes_between
 from healthcare.timeline.ranges import Range
@@ -28,7 +29,7 @@ class Mark(NamedTuple):
 
 def marks_on(resident_id: int, periods: Range) -> list[Mark]:
     start, end = periods.total.starts_at, periods.total.ends_at
-    alerts = Alert.objects.filter(resident=resident_id, struck_out=False, opened_at__gte=start, opened_at__lt=end)
+    alerts = opened_between([resident_id], start, end)
     outcomes = {value: gettext("Alert: %s") % label for value, label in [*Outcome.choices, ("", gettext("Still open"))]}
     marks = [Mark(at, "alert", outcomes[outcome]) for at, outcome in alerts.values_list("opened_at", "outcome")]
 

@@ -9,7 +9,8 @@ from functools import cached_property
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from healthcare.alerts.models import Alert, Change
+from healthcare.alerts.models import Change
+from healthcare.alerts.queries import ongoing_changes, opened_between
 from healthcare.residents.models import Stay
 from healthcare.residents.queries import resting_face_changes_of
 from healthcare.timeline import usual
@@ -97,13 +98,8 @@ def overview_of(stays: Sequence[Stay], today: date) -> Overview:
     first, last = today - timedelta(days=RECENT_DAYS), today - timedelta(days=1)
     days = read_days(ids, usual.baseline_days(first, today)[0], last)  # The range that their own page shows today.
     retaken = resting_face_changes_of(ids)
-    changes = {change.resident_id: change for change in Change.objects.filter(resident__in=ids, ended_on=None)}
-    opened = Alert.objects.filter(
-        resident__in=ids,
-        struck_out=False,
-        opened_at__gte=day_bounds(first, zone)[0],
-        opened_at__lt=day_bounds(last, zone)[1],
-    )
+    changes = ongoing_changes(ids)
+    opened = opened_between(ids, day_bounds(first, zone)[0], day_bounds(last, zone)[1])
     alerts = Counter(opened.values_list("resident", flat=True))
 
     def line(stay: Stay, resident_id: int) -> ResidentTrend:

@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from healthcare.accounts.models import CARE_ROLES, Role
 from healthcare.accounts.queries import roles_in
-from healthcare.alerts.models import Alert
+from healthcare.alerts.queries import alerts_of
 from healthcare.audit import services as audit
 from healthcare.audit.models import Action
 from healthcare.timeline.notes import notes_between
@@ -23,7 +23,7 @@ from healthcare.web.trends.presenters.charts import charts_of
 from healthcare.web.trends.presenters.day_strip import day_strip_of
 from healthcare.web.trends.presenters.frame import frame_of
 from healthcare.web.trends.presenters.history import History, View
-from healthcare.web.ward.presenters.tiles import tiles_for
+from healthcare.web.ward.presenters.tiles import current_states
 
 ALERTS_LISTED = 5
 NOTES_LISTED = 7
@@ -44,9 +44,9 @@ def timeline(request: StaffRequest, resident_id: int) -> HttpResponse:
     last = min(form.cleaned_data["day"] or latest, latest)
     shown = _for_a_clinician(resident_id, view, last, now) if is_clinician else _for_a_caregiver(resident_id, last, now)
     whole = shown["history"].range.total
-    alerts = Alert.objects.filter(resident=resident_id, struck_out=False, opened_at__lt=whole.ends_at)
+    alerts = alerts_of([resident_id]).filter(opened_at__lt=whole.ends_at)
     context = {
-        "tile": tiles_for([stay], now)[0],
+        "current": current_states([stay], now)[0],
         "is_clinician": is_clinician,
         "views": list(View),
         "view": view,

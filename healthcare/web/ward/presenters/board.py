@@ -1,55 +1,66 @@
-"""The ward's tiles as HTML. Many screens ask for them every few seconds, so little is worked out twice."""
+"""The ward's tiles in their groups. Every screen asks every few seconds, so each tile is plain text, ready to print."""
 
-import hashlib
 from collections import defaultdict
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
-from typing import NamedTuple, TypeVar, cast
+from functools import cache
+from typing import NamedTuple
 
-from django.core.cache import cache
-from django.template.loader import render_to_string
 from django.utils.safestring import SafeString
-from django.utils.translation import get_language
 
 from healthcare.home.models import Unit
+from healthcare.web.addresses import address_by_id
 from healthcare.web.badge import Badge
 from healthcare.web.residents.presenters.consent import Tap
 from healthcare.web.ward.presenters.tiles import Tile
 
-T = TypeVar("T")
+_OPENS = {"expected_back": "stay-and-consent", "provisional": "resting-face"}
+"""The page that a tile in each group leads to, if that is not the resident's timeline."""
 
-SHARED_FOR_S = 4
-"""Less than the 5 s between a screen's polls, so that no screen is sent something older than what it shows."""
+
+class ShownTile(NamedTuple):
+    id: str
+    name: str
+    where: str
+    state: Badge
+    since: str
+    strip: SafeString
+    url: str
+    note_url: str
+    tap: Tap | None
+    tap_url: str
 
 
 @dataclass(frozen=True)
 class Board:
-    html: SafeString
+    groups: dict[str, list[ShownTile]]
+    units: list[tuple[Unit, list[ShownTile]]]
+    """Those who are simply monitored."""
     residents: int
     monitored: int
 
 
-def shared_between_screens(build: Callable[[], T], *alike_in: object) -> T:
-    """Screens that poll for the same thing within moments get one answer. Alerts are never part of it."""
-    key = hashlib.sha256(repr((get_language(), alike_in)).encode()).hexdigest()
-    return cast(T, cache.get_or_set(f"screens:{key}", build, SHARED_FOR_S))
-
-
 def board_of(tiles: Sequence[Tile], *, alerted: Collection[int]) -> Board:
-    """Each resident is in one group. Those who are simply monitored are by unit."""
-    groups: defaultdict[str, list[SafeString]] = defaultdict(list)
-    units: defaultdict[Unit, list[SafeString]] = defaultdict(list)
-    language = get_language()
+    """Each resident is in one group."""
+    groups: defaultdict[str, list[ShownTile]] = defaultdict(list)
+    units: defaultdict[Unit, list[ShownTile]] = defaultdict(list)
+    address = cache(address_by_id)
     for tile in tiles:
-        group = _group_of(tile, alerted)
-        html = _render(_Shown.of(tile, _PAGES.get(group, "resident")), language)
-        (groups[group] if group else units[tile.stay.room.unit]).append(html)
-    html = render_to_string("ward/board.html", {**groups, "units": list(units.items())})
-    return Board(html, len(tiles), sum(tile.can_raise_an_alert for tile in tiles))
-
-
-_PAGES = {"expected_back": "stay-and-consent", "provisional": "resting-face"}
+        stay, group, tap = tile.stay, _group_of(tile, alerted), tile.consent_status.tap
+        shown = ShownTile(
+            id=str(stay.resident_id),
+            name=stay.resident.name,
+            where=f"{stay.room} · {stay.room.unit}",
+            state=tile.state,
+            since=tile.since,
+            strip=_strip_of(tile),
+            url=address(_OPENS.get(group, "resident"))(stay.resident_id),
+            note_url=address("note-add")(stay.resident_id),
+            tap=tap,
+            tap_url=address(tap.route)(stay.resident_id) if tap else "",
+        )
+        (groups[group] if group else units[stay.room.unit]).append(shown)
+    return Board(dict(groups), list(units.items()), len(tiles), sum(tile.can_raise_an_alert for tile in tiles))
 
 
 def _group_of(tile: Tile, alerted: Collection[int]) -> str:
@@ -62,36 +73,6 @@ def _group_of(tile: Tile, alerted: Collection[int]) -> str:
     return "" if tile.can_raise_an_alert else "provisional"
 
 
-class _Shown(NamedTuple):
-    """All that a tile's HTML depends on."""
-
-    id: str
-    name: str
-    room: str
-    unit: str
-    page: str
-    badge: Badge
-    since: str
-    strip: Sequence[str]
-    tap: Tap | None
-
-    @classmethod
-    def of(cls, tile: Tile, page: str) -> "_Shown":
-        stay, strip = tile.stay, tile.past.strip
-        where = stay.resident.name, str(stay.room), stay.room.unit.name
-        says_something = tile.can_raise_an_alert or set(strip) != {"unseen"}
-        return cls(
-            str(stay.resident_id),
-            *where,
-            page,
-            tile.state,
-            tile.since,
-            strip if says_something else (),
-            tile.consent_status.tap,
-        )
-
-
-@lru_cache(maxsize=2048)
-def _render(tile: _Shown, language: str) -> SafeString:
-    strip = SafeString("".join(f'<i class="{tone}"></i>' for tone in tile.strip))
-    return render_to_string("ward/tile.html", tile._asdict() | {"strip": strip})
+def _strip_of(tile: Tile) -> SafeString:
+    says_something = tile.can_raise_an_alert or set(tile.past.strip) != {"unseen"}
+    return SafeString("".join([f'<i class="{tone}"></i>' for tone in tile.past.strip]) if says_something else "")

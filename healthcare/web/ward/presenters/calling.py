@@ -4,18 +4,14 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 
-from django.db.models import Exists, OuterRef, Q, QuerySet
-
-from healthcare.accounts.models import Membership, Role, User
-from healthcare.accounts.queries import unit_ids_of
+from healthcare.accounts.models import CARE_ROLES, Role, User
+from healthcare.accounts.queries import units_of
+from healthcare.alerts import calls, duty
 from healthcare.alerts.models import Silence
-from healthcare.delivery.levels import Level
-from healthcare.delivery.models import Target
+from healthcare.alerts.queries import silences_at
 from healthcare.faults import services as faults
-from healthcare.faults.models import Fault, FaultKind
-from healthcare.home.compiled import compiled
+from healthcare.faults.models import FaultKind
 from healthcare.home.models import Unit
-from healthcare.residents.queries import stays_cared_for_by
 
 SHOWN_ANYWAY = (FaultKind.READING, FaultKind.UNREACHED, FaultKind.SENSOR)
 """Ward and wall say for themselves when reading is late, when alerts reach no phone, and whose sensor is silent."""
@@ -33,48 +29,27 @@ class Calling:
     on_duty_until: datetime | None = None
 
 
-def calling_for(user: User, now: datetime) -> Calling:
-    duty = list(user.memberships.filter(role=Role.CAREGIVER).values_list("user__duty__ends_at", flat=True)[:1])
+def calling_for(user: User, roles: Collection[str], resident_ids: Collection[int], now: datetime) -> Calling:
+    takes_duty = Role.CAREGIVER in roles
     return replace(
-        _calling(unit_ids_of(user.pk), now, leave_out=SHOWN_ANYWAY),
-        silences=_silences_for(user.pk, now),
-        takes_duty=bool(duty),
-        on_duty_until=next((ends_at for ends_at in duty if ends_at and ends_at > now), None),
+        _calling(list(units_of(user, *CARE_ROLES)), now, leave_out=SHOWN_ANYWAY),
+        silences=sorted(silences_at(resident_ids, now).values(), key=lambda silence: silence.ends_at),
+        takes_duty=takes_duty,
+        on_duty_until=duty.on_duty_until(user, now) if takes_duty else None,
     )
 
 
-def calling_in(unit_ids: Collection[int], now: datetime) -> Calling:
+def calling_in(units: Collection[Unit], now: datetime) -> Calling:
     """For a screen that belongs to no one, and so says nothing about a resident."""
-    return _calling(list(unit_ids), now, leave_out=[*SHOWN_ANYWAY, FaultKind.UNSEEN])
+    return _calling(units, now, leave_out=[*SHOWN_ANYWAY, FaultKind.UNSEEN])
 
 
-def _calling(unit_ids: list[int], now: datetime, *, leave_out: Collection[FaultKind]) -> Calling:
-    current = [fault for fault in faults_in(unit_ids) if fault.kind not in leave_out]
-    rows = _reach_of(unit_ids, now)
+def _calling(units: Collection[Unit], now: datetime, *, leave_out: Collection[FaultKind]) -> Calling:
+    current = [fault for fault in faults.current_in(units) if fault.kind not in leave_out]
+    reach = calls.reach(units, now)
     return Calling(
         faults=faults.in_words(current),
         is_stalled=any(fault.kind in faults.URGENT for fault in current),
-        reaches_a_phone=any(ever for _name, ever, _soon in rows),
-        called_late=[name for name, ever, soon in rows if ever and not soon],
+        reaches_a_phone=reach.any_phone,
+        called_late=sorted(unit.name for unit in reach.called_late),
     )
-
-
-@compiled
-def faults_in(unit_ids: list[int]) -> QuerySet[Fault]:
-    return faults.current().filter(Q(room=None) | Q(room__unit__in=unit_ids))
-
-
-@compiled
-def _reach_of(unit_ids: list[int], now: datetime) -> QuerySet[Unit, tuple[str, bool, bool]]:
-    here = Q(unit=OuterRef("pk")) | Q(unit=None)
-    working = Target.objects.proven().filter(Q(user=None) | Q(user__duty__ends_at__gt=now), failing_since=None)
-    carried = Membership.objects.filter(here, role=Role.CAREGIVER, user__in=working.values("user"))
-    shared = working.filter(here, level__in=[Level.CAREGIVERS, Level.SENIOR])
-    reach = Unit.objects.filter(pk__in=unit_ids).annotate(ever=Exists(working), soon=Exists(carried) | Exists(shared))
-    return reach.order_by("name").values_list("name", "ever", "soon")
-
-
-@compiled
-def _silences_for(user_id: int, now: datetime) -> QuerySet[Silence]:
-    silences = Silence.objects.at(now).filter(resident__in=stays_cared_for_by(user_id).values("resident"))
-    return silences.select_related("resident", "by").order_by("ends_at")

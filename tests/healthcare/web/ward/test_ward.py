@@ -110,17 +110,15 @@ def test_someone_without_a_resting_face_is_not_counted_as_monitored(ward, ada):
     assert "monitoring 1 of 2 residents" in ward.caregiver.sees("ward")
 
 
-def test_screens_share_tiles_but_never_across_units_nor_for_longer_than_a_poll(ward, ada):
+def test_a_poll_shows_a_screens_own_units_as_they_are_now(ward, ada):
     ada.shows("neutral", seconds=10)
     assert "Ada Berg" in ward.caregiver.sees("ward-live")
     assert "Ada Berg" not in ward.hire("Hal", Role.CAREGIVER, add_unit("Harbour")).sees("ward-live")
     assert "Paused" in text_of(ward.caregiver.post("pause", ada.pk, next="/ward/"))
-    assert "Paused" not in ward.clinician.sees("ward-live")
-    ward.wait(seconds=5)
     assert "Paused" in ward.clinician.sees("ward-live")
 
 
-def test_an_alert_is_never_held_back_by_shared_tiles(ward, ada):
+def test_the_next_poll_shows_that_someone_is_going(ward, ada):
     ada.has_shown("sad", minutes=10)
     assert "Nobody is going yet" in ward.clinician.sees("ward-live")
     ward.caregiver.post("alert-going", ada.open_alert().pk)
