@@ -3,6 +3,8 @@
 The usual sizes are a home of 40 residents, each with 30 days of summaries and 8 hours of observations; a minute of
 clips from a room; one clip to read; two to simulate; and a study of 12. Of `mien-fer reproduce` and `rebuild`, and of
 `mien-agent pair` and `run`, only `--help` is timed. No peak of memory reads lower than this process's own.
+
+The tiny size leaves out what is slow at any size: installing, the demo, and all of `mien-fer` but `read`.
 """
 
 import shutil
@@ -22,21 +24,25 @@ from harness.installation import SAMPLES, environment_with, free_port
 from healthcare.operations import management
 
 CLIP = SAMPLES / "chair/happy"
-FACE_MODEL = Path(__file__).parents[2] / "shared/data/ict-facekit"
+FACE_MODEL = Path(__file__).parents[2] / "shared/data/ict-facekit"  # `harness.data` would import much.
+RESIDENTS, CLIPS = 40, 6
 
 
 def run(*, tiny: bool) -> dict[str, object]:
-    helps = {" ".join(words): _median_s(*words, "--help") for words in _every_command()}
+    commands, repeats = (_every_command()[:1], 1) if tiny else (_every_command(), 3)
+    helps = {" ".join(words): _median_s(repeats, *words, "--help") for words in commands}
     cost_of("mien-fer", "read", CLIP)  # A checkout compiles its kernels once.
     figures: dict[str, object] = {
         "slowest_help_s": max(helps.values()),
         "slowest_help": max(helps, key=helps.__getitem__),
-        "read_one_clip_s": _median_s("mien-fer", "read", CLIP),
-        **_first_readings(),
+        "read_one_clip_s": _median_s(repeats, "mien-fer", "read", CLIP),
         "agent_check_s": cost_of("mien-agent", "check", "--replay", CLIP, status=1).seconds,  # It is only a crop.
-        "demo_until_it_listens_s": _demo().seconds,
     }
-    usual, large = _at_scale(1), _at_scale(10)
+    if tiny:
+        usual = large = _at_scale(1, residents=1, slow_ones=False)
+    else:
+        figures |= _first_readings() | {"demo_until_it_listens_s": _demo().seconds}
+        usual, large = _at_scale(1, RESIDENTS), _at_scale(10, 10 * RESIDENTS)
     table = {
         name: {"usual_s": cost.seconds, "at_10x_s": large[name].seconds, "peak_mb": [cost.peak_mb, large[name].peak_mb]}
         for name, cost in usual.items()
@@ -57,8 +63,8 @@ def _every_command() -> list[tuple[str, ...]]:
     return [words for program in names for words in [(program,), *((program, name) for name in names[program])]]
 
 
-def _median_s(program: str, *arguments: object) -> float:
-    return median(cost_of(program, *arguments).seconds for _ in range(3))
+def _median_s(repeats: int, program: str, *arguments: object) -> float:
+    return median(cost_of(program, *arguments).seconds for _ in range(repeats))
 
 
 def _first_readings() -> dict[str, float]:
@@ -78,12 +84,15 @@ def _demo() -> Cost:
     return server.to_listen(environment_with(), port, "demo", f"--port={port}")
 
 
-def _at_scale(scale: int) -> dict[str, Cost]:
+def _at_scale(scale: int, residents: int, *, slow_ones: bool = True) -> dict[str, Cost]:
     with TemporaryDirectory(prefix="mien-") as name:
-        return _recognition(Path(name), scale) | server.costs(Path(name), scale)
+        commands = _recognition_commands(Path(name), scale)
+        timed = commands if slow_ones else ["read"]
+        costs = {f"mien-fer {each}": cost_of("mien-fer", each, *commands[each]) for each in timed}
+        return costs | server.costs(Path(name), residents, CLIPS * scale)
 
 
-def _recognition(folder: Path, scale: int) -> dict[str, Cost]:
+def _recognition_commands(folder: Path, scale: int) -> dict[str, list[object]]:
     frames, study = folder / "frames", folder / "study"
     frames.mkdir()
     shutil.copy(CLIP / "camera.json", frames)
@@ -92,11 +101,10 @@ def _recognition(folder: Path, scale: int) -> dict[str, Cost]:
     for copy, person, shown in product(range(2 * scale), ("bed", "chair", "glasses"), ("happy", "neutral")):
         shutil.copytree(SAMPLES / person / shown, study / person / shown / str(copy))
     cast = [f"--face-model={FACE_MODEL}", "--no-anny", "--people=2", "--act=happy", f"--takes={scale}"]
-    commands: dict[str, list[object]] = {
+    return {
         "read": [frames],
         "show": [frames, f"--out={folder / 'shown.png'}"],
         "simulate": [folder / "simulated", *cast],
         "evaluate": [study, "--folds=3"],
         "train": [study, "--folds=3", f"--out={folder / 'model.npz'}"],
     }
-    return {f"mien-fer {name}": cost_of("mien-fer", name, *arguments) for name, arguments in commands.items()}

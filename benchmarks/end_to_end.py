@@ -3,22 +3,17 @@
 The agents send their clips as fast as they can, dated ten seconds apart. That is a far heavier load than two rooms.
 """
 
-import os
-
-import django
 import numpy as np
 
+from benchmarks.observation_times import watching
+from harness.database import queries, seed
 from harness.installation import SAMPLES, eventually, installed
 
 CLIPS_EACH = 36
 
 
 def run(*, tiny: bool) -> dict[str, object]:
-    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "healthcare.site.settings")
-    django.setup()
-    from benchmarks.observation_times import watching
-    from harness.database import queries, seed
-
+    clips_each = 2 if tiny else CLIPS_EACH
     with installed() as mien:
         mien.call(seed.open_home)
         first = mien.call(seed.move_in, "First", face="glasses")
@@ -32,7 +27,7 @@ def run(*, tiny: bool) -> dict[str, object]:
 
         send(first, "glasses/neutral", 1)  # Not measured: it waits for the worker to start.
         with watching(mien) as seen_at:
-            sent = send(calm, "glasses/neutral", CLIPS_EACH) + send(distressed, "chair/sad", CLIPS_EACH)
+            sent = send(calm, "glasses/neutral", clips_each) + send(distressed, "chair/sad", clips_each)
         measured = [calm.id, distressed.id]
         received, alerted = mien.call(queries.received, measured), mien.call(queries.alerted)
         delays_s = [seen_at[resident_id, slot] - at.timestamp() for resident_id, slot, at in received]

@@ -1,23 +1,23 @@
 """Every export of a simulated unit on PostgreSQL, as a clinician gets it, for four weeks and for forty."""
 
-import os
 import re
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from datetime import UTC, date, datetime, timedelta
 from threading import Event, Thread
 
-import django
 import httpx
 import psutil
 
+from benchmarks.small_home import fill
 from harness import servers
+from harness.database.seed import PASSWORD
 from harness.installation import installed
 
 FEWEST_ROWS = 1_000_000
 RUNS = 3
-RESIDENTS, USUAL_DAYS, DAYS_IN_DETAIL = 12, 28, 10
 KINDS = [
     ("csv", "quarter_hours"),
     ("pdf", "days"),
@@ -29,32 +29,43 @@ KINDS = [
 _MB = 1e6
 
 
-def run(*, tiny: bool) -> dict[str, object]:
-    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "healthcare.site.settings")
-    django.setup()
-    from benchmarks.small_home import fill
-    from harness.database.seed import PASSWORD  # Models can be imported only now.
+@dataclass(frozen=True)
+class Size:
+    residents: int
+    days_exported: tuple[int, ...]
+    in_detail: timedelta
+    fewest_rows: int
 
+
+FULL = Size(12, days_exported=(28, 280), in_detail=timedelta(days=10), fewest_rows=FEWEST_ROWS)
+TINY = Size(1, days_exported=(2,), in_detail=timedelta(minutes=15), fewest_rows=1)
+
+
+def run(*, tiny: bool) -> dict[str, object]:
+    size = TINY if tiny else FULL
     with (
         servers.postgresql() as database,
         installed("--workers=1", DATABASE_URL=database.url) as mien,
         httpx.Client(base_url=mien.address, trust_env=False, timeout=120) as client,
     ):
-        mien.call(fill, RESIDENTS, timedelta(days=10 * USUAL_DAYS), timedelta(days=DAYS_IN_DETAIL))
+        mien.call(fill, size.residents, timedelta(max(size.days_exported)), size.in_detail)
         client.get("/sign-in/")
         client.post("/sign-in/", data=_form(client, username="clinician", password=PASSWORD))
         today = datetime.now(UTC).date()
-        figures: dict[str, object] = {**measure(client, mien.pid, 1, today - timedelta(DAYS_IN_DETAIL + 1), today)}
-        figures["api_rows_per_s"] = _api_rows_per_s(client, PASSWORD, today - timedelta(DAYS_IN_DETAIL + 1), today)
+        first = today - timedelta(size.in_detail.days + 1)
+        figures: dict[str, object] = {**measure(client, mien.pid, 1, first, today, size.fewest_rows)}
+        figures["api_rows_per_s"] = _api_rows_per_s(client, PASSWORD, first, today)
         for file_format, rows in KINDS:
             figures[f"{file_format}_{rows}_s"] = {
                 f"{days} days": _export_s(client, file_format, rows, today - timedelta(days - 1), today)
-                for days in (USUAL_DAYS, 10 * USUAL_DAYS)
+                for days in size.days_exported
             }
         return figures
 
 
-def measure(client: httpx.Client, server_pid: int, unit_id: int, first: date, last: date) -> dict[str, float]:
+def measure(
+    client: httpx.Client, server_pid: int, unit_id: int, first: date, last: date, fewest_rows: int
+) -> dict[str, float]:
     """Download a unit's observations as the clinician whose client this is.
 
     The rate is the median of three, from the request to the last byte. The growth is the most that any one process
@@ -68,8 +79,8 @@ def measure(client: httpx.Client, server_pid: int, unit_id: int, first: date, la
             with client.stream("GET", f"/units/{unit_id}/export.csv", params=query) as response:
                 rows = sum(chunk.count(b"\n") for chunk in response.raise_for_status().iter_bytes()) - 1
             rates.append(rows / (time.perf_counter() - began))
-    if rows < FEWEST_ROWS:
-        raise RuntimeError(f"The export had {rows:,} rows, and the measurement needs {FEWEST_ROWS:,}.")
+    if rows < fewest_rows:
+        raise RuntimeError(f"The export had {rows:,} rows, and the measurement needs {fewest_rows:,}.")
     return {
         "export_rows": rows,
         "export_rows_per_s": round(sorted(rates)[RUNS // 2]),

@@ -1,4 +1,4 @@
-"""What faults of every kind cost, on both back ends under load. docs/installing/sizing.md has the method."""
+"""What faults of every kind cost, on both back ends under load. docs/contributing/figures.md has the method."""
 
 import random
 from collections import Counter
@@ -10,13 +10,14 @@ from harness.stress.home import keep_to_two_cores
 
 BACK_ENDS = {"production": (750, 30), "embedded": (450, 25)}
 """The rooms, which each send a clip every 30 s, and the faults. Each kind strikes at least twice."""
+TINY = {"embedded": (60, 1)}
 
 
 def run(*, tiny: bool) -> dict[str, object]:
     keep_to_two_cores()
-    people, chance = footage.simulated_elders(), random.Random(0)
+    people, chance = footage.samples() if tiny else footage.simulated_elders(), random.Random(0)
     totals, injected, recoveries_s = Counter[str](), {}, []
-    for back_end, (rooms, how_many) in BACK_ENDS.items():
+    for back_end, (rooms, how_many) in (TINY if tiny else BACK_ENDS).items():
         with injection.prepared(people, rooms, production=back_end == "production") as (home, kinds):
             rounds = (chance.sample(list(kinds.items()), len(kinds)) for _ in count())
             faults = list(islice(chain.from_iterable(rounds), how_many))

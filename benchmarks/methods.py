@@ -6,6 +6,8 @@ The people are those of `mien-fer reproduce` with its default seed. No parameter
 from collections.abc import Iterable
 from dataclasses import replace
 
+import numpy as np
+
 from harness.data import FACE_MODEL
 from recognition.classifiers.catalogue import COLOUR_METHODS, COLOUR_SPACES, DEPTH_METHODS, GREY_METHODS, METHODS
 from recognition.classifiers.method import Method
@@ -17,12 +19,13 @@ from recognition.simulation.studio import Studio
 
 
 def run(*, tiny: bool) -> dict[str, object]:
-    cast, proposed = Cast(Studio.open(FACE_MODEL)), [METHODS["ldpp-dbn"]]
-    alone, against_rest = cast.depth_clips()
-    few_people, _ = replace(cast, people=4, takes=10).depth_clips()
-    depth = mean_recalls(DEPTH_METHODS, alone)
-    grey = mean_recalls(GREY_METHODS, cast.colour_clips())
-    colour = mean_recalls(COLOUR_METHODS, cast.photos()[0])
+    cast, proposed = Cast(Studio.open(FACE_MODEL, anny=not tiny), people=1 if tiny else 40), [METHODS["ldpp-dbn"]]
+    datasets = [*cast.depth_clips(), cast.colour_clips(), cast.photos()[0]]
+    alone, against_rest, videos, photos = map(_as_four_people, datasets) if tiny else datasets
+    few_people = alone if tiny else replace(cast, people=4, takes=10).depth_clips()[0]
+    depth = mean_recalls(proposed if tiny else DEPTH_METHODS, alone)
+    grey = mean_recalls(GREY_METHODS[: 1 if tiny else None], videos)
+    colour = mean_recalls(COLOUR_METHODS[: 1 if tiny else None], photos)
     return {
         "depth_systems": len(depth),
         "grey_systems": len(grey),
@@ -39,3 +42,9 @@ def run(*, tiny: bool) -> dict[str, object]:
 def mean_recalls(methods: Iterable[Method], dataset: Dataset, split: Split = Split.CLIP) -> dict[str, float]:
     outcomes = {method.name: cross_validate(method, dataset, Protocol(split))[0] for method in methods}
     return {name: round(outcome.mean_recall, 4) for name, outcome in outcomes.items()}
+
+
+def _as_four_people(dataset: Dataset) -> Dataset:
+    """Four folds need four people, and filming is slow."""
+    copies = dataset[np.tile(np.arange(len(dataset)), 4)]
+    return replace(copies, people=np.repeat(list("abcd"), len(dataset)))

@@ -3,7 +3,6 @@
 Pages are asked for in turn, round after round, so that none is served from what its own last request left behind.
 """
 
-import os
 import re
 import sys
 import time
@@ -11,7 +10,8 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import Executor
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from datetime import timedelta
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
@@ -19,23 +19,37 @@ from tempfile import TemporaryDirectory, TemporaryFile
 from threading import Thread
 from typing import IO
 
-import django
 import httpx
 import numpy as np
 
 from benchmarks import exports
+from benchmarks.large_home import addresses, history, seed
+from harness.database.seed import PASSWORD
 from harness.installation import environment_with, free_port, running, script
 from harness.servers import postgresql, redis
 from harness.shell import shell_of
 from healthcare.site import data_folder
 
-RESIDENTS, SQLITE_RESIDENTS = 200, 40
-ROUNDS, WARM_UP_ROUNDS = 20, 2
 ROLES = ("caregiver", "clinician", "administrator")
 LIVES_ON_EVERY_S = 20
 
 Visit = tuple[str, str]
 """Who asks, and for what address."""
+
+
+@dataclass(frozen=True)
+class Size:
+    residents: int
+    history: history.Lengths
+    rounds: int
+    warm_up_rounds: int
+    fewest_rows_exported: int | None
+    """With None, the export is not timed."""
+
+
+FULL = Size(200, history.A_YEAR, rounds=20, warm_up_rounds=2, fewest_rows_exported=exports.FEWEST_ROWS)
+ON_SQLITE = replace(FULL, residents=40, fewest_rows_exported=None)
+TINY = Size(4, history.Lengths(60, timedelta(hours=1)), rounds=1, warm_up_rounds=0, fewest_rows_exported=0)
 
 
 @dataclass(frozen=True)
@@ -46,21 +60,19 @@ class _Home:
 
 
 def run(*, tiny: bool) -> dict[str, object]:
-    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "healthcare.site.settings")
-    django.setup()
+    size = TINY if tiny else FULL
     with postgresql() as database, redis() as broker:
-        figures = measure(RESIDENTS, with_export=True, DATABASE_URL=database.url, REDIS_URL=broker.url)
-    return figures | {f"sqlite_{name}": value for name, value in measure(SQLITE_RESIDENTS).items()}
+        figures = measure(size, DATABASE_URL=database.url, REDIS_URL=broker.url)
+    return figures | ({} if tiny else {f"sqlite_{name}": value for name, value in measure(ON_SQLITE).items()})
 
 
-def measure(residents: int, *, with_export: bool = False, **settings: str) -> dict[str, object]:
-    from benchmarks.large_home import addresses, history
-
-    with _home(residents, settings) as home:
+def measure(size: Size, **settings: str) -> dict[str, object]:
+    residents = size.residents
+    with _home(size, settings) as home:
         site = home.shell.submit(addresses.site).result()
         home.clients["device"].headers.update(site.device_headers)
         visits = [visit for address in site.addresses for visit in _visits_to(address, home.clients)]
-        times_ms = _time(visits, home.clients, lambda: home.shell.submit(history.live_on, residents).result())
+        times_ms = _time(visits, home.clients, size, lambda: home.shell.submit(history.live_on, residents).result())
         p95s_ms = {visit: float(np.percentile(times, 95, method="inverted_cdf")) for visit, times in times_ms.items()}
         ranked = sorted(p95s_ms, key=p95s_ms.__getitem__, reverse=True)
         for visit in ranked:
@@ -73,24 +85,21 @@ def measure(residents: int, *, with_export: bool = False, **settings: str) -> di
             "median_page_p95_ms": round(p95s_ms[ranked[len(ranked) // 2]], 1),
             "ward_kb": round(_first_load_bytes(home.clients["caregiver"], "/ward/") / 1000, 1),
         }
-        if with_export:
-            figures |= exports.measure(home.clients["clinician"], home.pid, *site.export)
+        if size.fewest_rows_exported is not None:
+            figures |= exports.measure(home.clients["clinician"], home.pid, *site.export, size.fewest_rows_exported)
         return figures
 
 
 @contextmanager
-def _home(residents: int, settings: Mapping[str, str]) -> Iterator[_Home]:
-    from benchmarks.large_home import seed
-    from harness.database.seed import PASSWORD
-
+def _home(size: Size, settings: Mapping[str, str]) -> Iterator[_Home]:
     with ExitStack() as stack:
         folder = stack.enter_context(TemporaryDirectory(prefix="mien-"))
         data_folder.create(Path(folder))
         environment = environment_with(MIEN_DATA_DIR=folder, **settings)
         shell = stack.enter_context(shell_of(environment))
         began = time.monotonic()
-        shell.submit(seed.build, residents, stack.enter_context(_nurse_call())).result()
-        print(f"Seeded {residents} residents in {time.monotonic() - began:.0f} s", file=sys.stderr)
+        shell.submit(seed.build, size.residents, size.history, stack.enter_context(_nurse_call())).result()
+        print(f"Seeded {size.residents} residents in {time.monotonic() - began:.0f} s", file=sys.stderr)
 
         port = free_port()
         log = stack.enter_context(_log_shown_on_failure())
@@ -152,11 +161,11 @@ def _visits_to(address: str, clients: Mapping[str, httpx.Client]) -> list[Visit]
 
 
 def _time(
-    visits: list[Visit], clients: Mapping[str, httpx.Client], live_on: Callable[[], None]
+    visits: list[Visit], clients: Mapping[str, httpx.Client], size: Size, live_on: Callable[[], None]
 ) -> dict[Visit, list[float]]:
     """From sending the request to having the whole reply, in milliseconds."""
     times_ms, lived_at = defaultdict(list), -float(LIVES_ON_EVERY_S)
-    for _ in range(WARM_UP_ROUNDS + ROUNDS):
+    for _ in range(size.warm_up_rounds + size.rounds):
         if time.monotonic() - lived_at >= LIVES_ON_EVERY_S:
             live_on()
             lived_at = time.monotonic()
@@ -166,7 +175,7 @@ def _time(
             times_ms[who, address].append(1000 * (time.perf_counter() - began))
             if reply.is_error or "/sign-in/?next=" in reply.headers.get("Location", ""):
                 raise RuntimeError(f"The {who} was no longer shown {address}: {reply}")
-    return {visit: times[WARM_UP_ROUNDS:] for visit, times in times_ms.items()}
+    return {visit: times[size.warm_up_rounds :] for visit, times in times_ms.items()}
 
 
 def _first_load_bytes(client: httpx.Client, address: str) -> int:

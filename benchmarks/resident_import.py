@@ -22,6 +22,7 @@ ROUNDS = 5
 
 
 def run(*, tiny: bool) -> dict[str, object]:
+    rows, repeats = (20, 1) if tiny else (ROWS, ROUNDS)
     with TemporaryDirectory(prefix="mien-") as folder, shell_of(environment_with(MIEN_DATA_DIR=folder)) as shell:
         shell.submit(call_command, "migrate", verbosity=0).result()
 
@@ -30,8 +31,8 @@ def run(*, tiny: bool) -> dict[str, object]:
             return mean(shell.submit(_seconds_to_import, file, count).result() for _ in range(times))
 
         # Both sizes run for about as long in each round, so that a busy machine slows them alike.
-        rounds = [(seconds(ROWS // 10, times=5), seconds(ROWS)) for _ in range(ROUNDS)]
-        workbook = seconds(ROWS, suffix=".xlsx")
+        rounds = [(seconds(rows // 10, times=5), seconds(rows)) for _ in range(repeats)]
+        workbook = seconds(rows, suffix=".xlsx")
     return {
         "seconds_for_2000_rows": round(median(many for _, many in rounds), 3),
         "growth_at_10x": round(median(many / few for few, many in rounds), 1),

@@ -2,6 +2,7 @@
 
 import os
 import random
+import signal
 import socket
 import subprocess
 import sys
@@ -14,6 +15,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import IO, ParamSpec, TypeVar
 
+import psutil
+
 import recognition
 from harness import release
 from harness.shell import shell_of
@@ -25,6 +28,14 @@ T = TypeVar("T")
 SAMPLES = Path(recognition.__file__).parent / "samples"
 PATIENCE_S = 180
 """Enough for a first start, which compiles the kernels, on a busy machine."""
+PROGRAMS = {
+    "web": "gunicorn",
+    "reader": "--queues=clips",
+    "alerts": "--queues=deliveries",
+    "exports": "--queues=exports",
+    "scheduler": " beat",
+}
+"""How each shows in a command line."""
 
 _spoken_for: list[ExitStack] = []
 
@@ -68,6 +79,18 @@ class Installation:
     def call(self, function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
         """Run a function in a process that has this installation's settings, as `mien shell` would."""
         return self._shell.submit(function, *args, **kwargs).result()
+
+    def processes(self, program: str) -> list[psutil.Process]:
+        """Its main process, and then those that it forked. Empty while it is down."""
+        for main in psutil.Process(self.pid).children():
+            with suppress(psutil.Error):
+                if PROGRAMS[program] in " ".join(main.cmdline()):
+                    return [main, *main.children()]
+        return []
+
+    def send_signal(self, program: str, number: signal.Signals) -> None:
+        """To all of its processes, once it runs."""
+        os.killpg(eventually(lambda: self.processes(program), f"the {program} to run")[0].pid, number)
 
     def replay(self, token: str, paths: Sequence[Path], *options: str, agent: Version = THIS_VERSION) -> dict[str, int]:
         """Send frames through a real agent. Returns how many reports it sent, by sight."""
@@ -138,9 +161,11 @@ def free_port() -> int:
     raise RuntimeError("No port from 8200 to 8299 is free.")
 
 
-def eventually(condition: Callable[[], object], what: str) -> None:
+def eventually(condition: Callable[[], T], what: str) -> T:
+    """Gives the first result that is true."""
     deadline = time.monotonic() + PATIENCE_S
-    while not condition():
+    while not (result := condition()):
         if time.monotonic() > deadline:
             raise TimeoutError(f"Waited {PATIENCE_S} s for {what}.")
         time.sleep(0.25)
+    return result

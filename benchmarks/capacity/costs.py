@@ -1,19 +1,29 @@
 """What a running home uses: processor time and memory by program, and the database's room."""
 
+import os
 from contextlib import suppress
 
 import psutil
 from django.db import connection
 
-from harness.stress.home import PROGRAMS, Home
+from benchmarks.capacity.read_timer.sitecustomize import LOG
+from harness.installation import PROGRAMS
+from harness.stress.home import Home
 from healthcare.ingest.models import Receipt
 from healthcare.timeline.models import Day, Observation, QuarterHour
 
+GENERATOR = "generator"
+"""The benchmark's own processes: the rooms, the screens, and the shell that watches the database."""
+
 
 def cpu_s(home: Home) -> dict[str, float]:
-    own, served = psutil.Process(), {home.mien.pid, *(server.pid for server in home.servers.values())}
-    generator = [own, *(child for child in own.children() if child.pid not in served)]
-    return {name: _cpu_s(processes) for name, processes in (_programs(home) | {"generator": generator}).items()}
+    generator = [psutil.Process(), psutil.Process(home.mien.call(os.getpid))]
+    return {name: _cpu_s(processes) for name, processes in (_programs(home) | {GENERATOR: generator}).items()}
+
+
+def readings_cpu_s(home: Home) -> list[float]:
+    """Of each call of `Reader.read` so far. The reader's time in `cpu_s` includes these."""
+    return [float(line) for line in (home.mien.folder / LOG).read_text().splitlines()]
 
 
 def memory_mb(home: Home) -> dict[str, int]:
@@ -39,7 +49,8 @@ def in_postgresql() -> dict[str, object]:
 
 def _programs(home: Home) -> dict[str, list[psutil.Process]]:
     servers = {name: psutil.Process(server.pid) for name, server in home.servers.items()}
-    programs = {program: home.processes(program) for program in PROGRAMS}
+    programs = {program: home.mien.processes(program) for program in PROGRAMS}
+    programs["supervisor"] = [psutil.Process(home.mien.pid)]
     return programs | {name: [main, *main.children()] for name, main in servers.items()}
 
 

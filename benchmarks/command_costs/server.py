@@ -1,10 +1,9 @@
-"""`mien` and `mien-agent`, for a home of 40 residents times `scale`."""
+"""`mien` and `mien-agent`, for a home of a given size."""
 
 import subprocess
 import time
 from collections.abc import Callable, Mapping
 from functools import partial
-from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -12,20 +11,18 @@ from benchmarks.command_costs.stopwatch import Cost, cost_of
 from benchmarks.resident_import import write_residents
 from harness import servers
 from harness.installation import SAMPLES, environment_with, free_port, script
-from harness.shell import shell_of
+from harness.shell import call_by_name, shell_of
 from healthcare.operations.serve import listens
 
-RESIDENTS, CLIPS = 40, 6
 
-
-def costs(folder: Path, scale: int) -> dict[str, Cost]:
+def costs(folder: Path, residents: int, clips: int) -> dict[str, Cost]:
     def home(name: str, **settings: str) -> dict[str, str]:
         return environment_with(MIEN_DATA_DIR=str(folder / name), **settings)
 
     old, backup = home("old"), folder / "backup.mien"
     mien = partial(cost_of, "mien", env=old)
     found = {"mien migrate, new": mien("migrate")}
-    token = _call(old, "fill", RESIDENTS * scale)
+    token = _call(old, "fill", residents)
     found["mien migrate, up to date"] = mien("migrate")
     found["mien backup, SQLite"] = mien("backup", backup)
     found["mien restore, SQLite"] = mien("restore", backup, env=home("new"))
@@ -41,13 +38,13 @@ def costs(folder: Path, scale: int) -> dict[str, Cost]:
     found["mien prepare"] = mien(
         "prepare", f"--passwords={folder}", f"--tls={folder}", env=home("new", MIEN_ALLOWED_HOSTS="localhost")
     )
-    spreadsheet = write_residents(folder / "residents.csv", RESIDENTS * scale)
+    spreadsheet = write_residents(folder / "residents.csv", residents)
     found["mien import_residents"] = mien("import_residents", spreadsheet, env=home("imported"))
 
-    port, clips = free_port(), [SAMPLES / "chair/happy"] * CLIPS * scale
+    port, paths = free_port(), [SAMPLES / "chair/happy"] * clips
 
     def replay() -> None:
-        arguments = ["replay", f"http://127.0.0.1:{port}", *clips, "--once", f"--spool={folder / 'spool'}"]
+        arguments = ["replay", f"http://127.0.0.1:{port}", *paths, "--once", f"--spool={folder / 'spool'}"]
         found["mien-agent replay"] = cost_of("mien-agent", *arguments, env=environment_with(MIEN_AGENT_TOKEN=token))
 
     found["mien run web, until it listens"] = to_listen(old, port, "run", "web", f"--bind=127.0.0.1:{port}")
@@ -71,10 +68,6 @@ def to_listen(env: Mapping[str, str], port: int, *arguments: str, then: Callable
 
 
 def _call(environment: Mapping[str, str], function: str, *arguments: object) -> Any:
-    with shell_of(environment) as shell:
-        return shell.submit(_in_the_shell, function, *arguments).result()
-
-
-def _in_the_shell(function: str, *arguments: object) -> Any:
     """A child's peak memory counts its parent's, so this process must stay small, and imports no model."""
-    return getattr(import_module("benchmarks.small_home"), function)(*arguments)
+    with shell_of(environment) as shell:
+        return shell.submit(call_by_name, f"benchmarks.small_home:{function}", *arguments).result()

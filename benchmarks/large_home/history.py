@@ -4,6 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from datetime import datetime, timedelta
 from itertools import cycle
+from typing import NamedTuple
 
 from django.db import connection, models, transaction
 from django.utils import timezone
@@ -23,8 +24,15 @@ from healthcare.timeline.rules import QUARTER_HOUR, SLOT, floor, quarter_hours_b
 from healthcare.timeline.services import record
 from healthcare.timeline.summaries import add_quarter_hours
 
-DAYS, DAYS_IN_DETAIL = 365, 7
-LOOKS_A_DAY = 6
+
+class Lengths(NamedTuple):
+    summarised_days: int
+    in_detail: timedelta
+
+
+DAYS = 365
+A_YEAR = Lengths(DAYS, timedelta(days=7))
+VIEWS_A_DAY = 6
 _CALM = Character("Calm", "", "", "chair", days_here=DAYS + 1)
 ORIGINALS = (
     _CALM,
@@ -48,9 +56,9 @@ def life_of(resident_id: int, now: datetime) -> Life:
     return Life(ORIGINALS[(resident_id - 1) % len(ORIGINALS)], the_home().zone, now)
 
 
-def fill(residents: int, staff: list[User], now: datetime) -> None:
+def fill(residents: int, lengths: Lengths, staff: list[User], now: datetime) -> None:
     for resident_id in range(1, len(ORIGINALS) + 1):
-        _live(resident_id, staff, now)
+        _live(resident_id, lengths, staff, now)
     with ThreadPoolExecutor(2 if connection.vendor == "postgresql" else 1) as copying:
         list(copying.map(lambda table: _copy(table, residents), _BY_TIME))
 
@@ -68,16 +76,16 @@ def live_on(residents: int) -> None:
 
 
 @transaction.atomic
-def _live(resident_id: int, staff: list[User], now: datetime) -> None:
+def _live(resident_id: int, lengths: Lengths, staff: list[User], now: datetime) -> None:
     life, people = life_of(resident_id, now), cycle(staff)
-    days = range(DAYS, 0, -1)
+    days = range(lengths.summarised_days, 0, -1)
     washes = [life.at(days_ago, 7) for days_ago in days]
     Exclusion.objects.bulk_create(
         Exclusion(resident_id=resident_id, why=Refusal.PAUSED, starts_at=at, ends_at=at + PAUSE_LASTS) for at in washes
     )
     paused = {start for at in washes for start in quarter_hours_between(at, at + PAUSE_LASTS)}
-    detail_from = floor(now - timedelta(days=DAYS_IN_DETAIL), QUARTER_HOUR)
-    watched = [start for start in quarter_hours_between(now - timedelta(days=DAYS), now) if start not in paused]
+    detail_from = floor(now - lengths.in_detail, QUARTER_HOUR)
+    watched = [start for start in quarter_hours_between(now - timedelta(days=len(days)), now) if start not in paused]
     add_quarter_hours(resident_id, {start: life.tally(start) for start in watched if start < detail_from})
     readings = (pair for start in watched if start >= detail_from for pair in life.readings(start))
     record(resident_id, [pair for pair in readings if pair[0] <= now], sensor_id=resident_id)
@@ -94,9 +102,9 @@ def _live(resident_id: int, staff: list[User], now: datetime) -> None:
     )
     actions = cycle([Action.VIEWED_CARE, Action.VIEWED_CARE, Action.CHANGED_CARE, Action.VIEWED_PAPERWORK])
     Entry.objects.bulk_create(
-        Entry(resident_id=resident_id, at=life.at(days_ago, 8 + 2 * look), user=next(people), action=next(actions))
+        Entry(resident_id=resident_id, at=life.at(days_ago, 8 + 2 * view), user=next(people), action=next(actions))
         for days_ago in days
-        for look in range(LOOKS_A_DAY)
+        for view in range(VIEWS_A_DAY)
     )
 
 

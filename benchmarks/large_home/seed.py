@@ -31,7 +31,7 @@ _GIVEN = "Ada Bruno Clara Dmitri Elif Farid Greta Hugo Ines Jun Kaia Lars Mona N
 _FAMILY = "Andersen Bianchi Costa Dubois Eriksen Fischer García Haddad Ivanova Jones Kim Larsen Müller".split()  # noqa: SIM905
 
 
-def build(residents: int, nurse_call: str) -> None:
+def build(residents: int, lengths: history.Lengths, nurse_call: str) -> None:
     """Each role has a user named after it who works in every unit, and so gets the longest pages."""
     call_command("migrate", verbosity=0)
     now = timezone.now()
@@ -42,7 +42,7 @@ def build(residents: int, nurse_call: str) -> None:
         lead = {role: add_user(role.value, name=role.value.title(), password=PASSWORD, role=role) for role in Role}
         staff = [_hire(number, units[number % len(units)]) for number in range(residents * 3 // 4)]
         stays = [_move_in(number, units[number * len(units) // residents], since) for number in range(residents)]
-    history.fill(residents, staff, now)
+    history.fill(residents, lengths, staff, now)
     with transaction.atomic():
         discharge(_move_in(residents, units[0], since).resident, by=lead[Role.ADMINISTRATOR])
         target = Target(

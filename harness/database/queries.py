@@ -22,11 +22,11 @@ def clips_stored(residents: list[int]) -> int:
     return Observation.objects.filter(resident__in=residents).exclude(model="").exclude(status=Status.ERROR).count()
 
 
-def reports_observed() -> list[UUID]:
+def reports_observed(residents: list[int]) -> list[UUID]:
     """The id of each accepted report in whose 10 s a model has made an observation of that resident."""
     by_a_model = Observation.objects.exclude(model="").exclude(status=Status.ERROR)
     slots = set(by_a_model.values_list("resident", "slot"))
-    receipts = Receipt.objects.values_list("report_id", "resident", "captured_at")
+    receipts = Receipt.objects.filter(resident__in=residents).values_list("report_id", "resident", "captured_at")
     return [report_id for report_id, resident_id, at in receipts if (resident_id, floor(at, SLOT)) in slots]
 
 

@@ -1,6 +1,6 @@
 """The released code, from this repository's history. It runs on the libraries that are installed now.
 
-The modules beside this one import the release's names, so only a shell of the release can load them.
+The modules beside this one import the release's names, so only a shell of the release can run them.
 """
 
 import subprocess

@@ -7,7 +7,7 @@ import signal
 import subprocess
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 from http import HTTPStatus
@@ -29,16 +29,11 @@ STORE_SIZE = "96m"
 
 
 def kill(program: str, home: Home) -> None:
-    """With all that it forked."""
-    eventually(lambda: home.processes(program), f"the {program} to run")
-    for process in home.processes(program):
-        with suppress(psutil.NoSuchProcess):
-            process.kill()
+    home.mien.send_signal(program, signal.SIGKILL)
 
 
 def kill_one_of(program: str, home: Home) -> None:
-    eventually(lambda: home.processes(program)[1:], f"the {program} to fork")
-    home.processes(program)[-1].kill()
+    eventually(lambda: home.mien.processes(program)[1:], f"the {program} to fork")[-1].kill()
 
 
 def restart(server: str, how: signal.Signals, home: Home) -> None:
@@ -84,7 +79,7 @@ def fill_store(home: Home) -> None:
 
 def refuse_writes(home: Home) -> None:
     """No file that the web server writes may pass 4 KB: no clip, and on one machine no database either."""
-    web = home.processes("web")[1:]
+    web = home.mien.processes("web")[1:]
     _, most = resource.getrlimit(resource.RLIMIT_FSIZE)
     for process in web:
         process.rlimit(resource.RLIMIT_FSIZE, (4096, most))
@@ -105,11 +100,11 @@ ON_BOTH: dict[str, Fault] = {
     "a clip that kills the reader": partial(send_poison, SEGFAULT_FX),
     "a clip that makes the reader raise": partial(send_poison, EXCEPTION_FX),
     "kill -9 web": partial(kill, "web"),
-    "kill -9 worker": partial(kill, "worker"),
+    "kill -9 reader": partial(kill, "reader"),
     "kill -9 alerts": partial(kill, "alerts"),
     "kill -9 scheduler": partial(kill, "scheduler"),
     "kill -9 one web process": partial(kill_one_of, "web"),
-    "kill -9 one reader": partial(kill_one_of, "worker"),
+    "kill -9 one reader process": partial(kill_one_of, "reader"),
     "refuse writes": refuse_writes,
 }
 IN_PRODUCTION: dict[str, Fault] = {

@@ -33,6 +33,7 @@ class Take:
 
 @dataclass(frozen=True)
 class Person:
+    resting_clip: Path
     resting_face: bytes
     calm: list[Take]
     distressed: list[Take]
@@ -77,7 +78,7 @@ def _people(folders: Iterable[Path]) -> list[Person]:
 def _person(reader: Reader, folder: Path) -> Person:
     clips = {path.name: next(read_clips(path)) for path in sorted(folder.iterdir())}
     stored = reader.resting_sample(clips.pop("rest")).to_bytes()
-    person = Person(stored, calm=[], distressed=[])
+    person = Person(folder / "rest", stored, calm=[], distressed=[])
     for clip in clips.values():
         reading = reader.read(clip, RestingFace.from_bytes(stored))
         take = Take(wire.Layout.of(clip), wire.pack(clip), reading.expression or reading.status)

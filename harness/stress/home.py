@@ -4,15 +4,17 @@ import os
 import random
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager, suppress
-from dataclasses import dataclass, field
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, field, replace
 from itertools import cycle, islice
+from pathlib import Path
+from types import ModuleType
 
 import httpx
-import psutil
 
 from harness.database import queries
-from harness.installation import Installation, eventually, installed
+from harness.installation import THIS_VERSION, Installation, eventually, installed, the_release
+from harness.release import stress_seed
 from harness.servers import Server, postgresql, redis
 from harness.stress import seed, staff
 from harness.stress.footage import Person
@@ -20,19 +22,13 @@ from harness.stress.rooms import CYCLE_S, Room
 
 UNITS = 10
 CORES = 2
-PROGRAMS = {
-    "web": "gunicorn",
-    "worker": "--queues=clips",
-    "alerts": "--queues=deliveries",
-    "exports": "--queues=exports",
-    "scheduler": " beat",
-}
-"""How each shows in a command line."""
 
 
 @dataclass
 class Home:
     mien: Installation
+    seed: ModuleType
+    """The functions that fill it: `harness.stress.seed`, or the same by the release."""
     servers: dict[str, Server]
     people: Sequence[Person]
     screens: list[staff.Screen]
@@ -41,9 +37,12 @@ class Home:
 
     def grow_to(self, rooms: int) -> list[Room]:
         if people := list(islice(cycle(self.people), len(self.rooms), rooms)):
-            admissions = self.mien.call(seed.admit, [person.resting_face for person in people])
-            self.rooms += [Room(self.mien.address, *pair) for pair in zip(admissions, people, strict=True)]
-            self.mien.call(seed.analyse)
+            admissions = self.mien.call(self.seed.admit, [person.resting_face for person in people])
+            self.rooms += [
+                Room(self.mien.address, seed.Admission(*each), person)
+                for each, person in zip(admissions, people, strict=True)
+            ]
+            self.mien.call(self.seed.analyse)
         return self.rooms[:rooms]
 
     def distress(self, among: Sequence[Room], after_s: Sequence[float]) -> list[Room]:
@@ -52,38 +51,37 @@ class Home:
         chosen, now = random.Random(0).sample(able, len(after_s)), time.time()
         for room, wait_s in zip(chosen, after_s, strict=True):
             room.is_distressed, room.starts_at = True, now + wait_s
-        self.mien.call(seed.record_distress, {room.admission.resident_id: room.starts_at for room in chosen})
+        self.mien.call(self.seed.record_distress, {room.admission.resident_id: room.starts_at for room in chosen})
         return chosen
-
-    def processes(self, program: str) -> list[psutil.Process]:
-        """Its main process, and then those that it forked. Empty while it is down."""
-        for main in psutil.Process(self.mien.pid).children():
-            with suppress(psutil.Error):
-                if PROGRAMS[program] in " ".join(main.cmdline()):
-                    return [main, *main.children()]
-        return []
 
     def catch_up(self) -> None:
         eventually(lambda: self.mien.call(queries.nothing_waits), "every clip to be read")
 
 
 @contextmanager
-def opened(people: Sequence[Person], *, production: bool, **settings: str) -> Iterator[Home]:
-    """With `production` on PostgreSQL and Redis, with a reader for each core. Otherwise `mien serve` as it comes."""
+def opened(people: Sequence[Person], *, production: bool, site_folder: Path, released: bool = False) -> Iterator[Home]:
+    """With `production` on PostgreSQL and Redis, with a reader for each core. Otherwise `mien serve` as it comes.
+
+    `site_folder` holds a `sitecustomize.py` for its processes. With `released` it runs the release's code.
+    """
+    version, seeding = (the_release(), stress_seed) if released else (THIS_VERSION, seed)
     with ExitStack() as stack:
-        servers, options = {}, []
+        servers, options, settings = {}, [], {"PYTHONPATH": str(site_folder)}
         if production:
             servers = {"postgresql": stack.enter_context(postgresql())}
             servers["redis"] = stack.enter_context(redis())
             settings |= {"DATABASE_URL": servers["postgresql"].url, "REDIS_URL": servers["redis"].url}
             options = [f"--workers={CORES}"]
         webhook, called_at = stack.enter_context(staff.nurse_call())
-        mien = stack.enter_context(installed(*options, **settings))
+        mien = stack.enter_context(installed(*options, version=version, **settings))
+        if released:  # It need not understand a resting face of a later version.
+            faces = mien.call(stress_seed.resting_faces, [person.resting_clip for person in people])
+            people = [replace(person, resting_face=face) for person, face in zip(people, faces, strict=True)]
         screens = [
             staff.Screen(stack.enter_context(httpx.Client(base_url=mien.address, trust_env=False, timeout=30)), name)
-            for name in mien.call(seed.open_home, UNITS, webhook)
+            for name in mien.call(seeding.open_home, UNITS, webhook)
         ]
-        home = Home(mien, servers, people, screens, called_at)
+        home = Home(mien, seeding, servers, people, screens, called_at)
         _warm_up(home)
         yield home
 

@@ -1,6 +1,5 @@
 """A home under load, put through one fault after another."""
 
-import os
 import random
 import sys
 import time
@@ -28,9 +27,8 @@ SETTLES_WITHIN_S = 90
 @contextmanager
 def prepared(people: Sequence[Person], rooms: int, *, production: bool) -> Iterator[tuple[Home, dict[str, Fault]]]:
     """Yields the home, and the faults that it can have."""
-    path = os.pathsep.join(filter(None, [str(Path(poison.__file__).parent), os.environ.get("PYTHONPATH")]))
     with (
-        opened(people, production=production, PYTHONPATH=path) as home,
+        opened(people, production=production, site_folder=Path(poison.__file__).parent) as home,
         faults.small_store(home.mien.folder / "clips") as filling,
     ):
         for room in home.grow_to(rooms + POISONED_ROOMS)[rooms:]:

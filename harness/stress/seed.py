@@ -1,9 +1,8 @@
 """Filling a large home quickly. Each public function is for `Installation.call`."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from datetime import UTC, datetime, time, timedelta
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from django.db import connection, transaction
 from django.db.models import Model
@@ -36,8 +35,7 @@ CALM_HISTORY = [
 DISTRESS_LASTS = timedelta(minutes=10)
 
 
-@dataclass(frozen=True)
-class Admission:
+class Admission(NamedTuple):
     resident_id: int
     room: str
     token: str

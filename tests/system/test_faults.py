@@ -15,7 +15,7 @@ FAULTS = [
     "restart PostgreSQL",
     "restart Redis",
     "flush Redis",
-    "kill -9 worker",
+    "kill -9 reader",
     "kill -9 scheduler",
 ]
 
