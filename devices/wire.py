@@ -26,6 +26,7 @@ from uuid import UUID
 
 import numpy as np
 import zstandard
+from numpy.typing import NDArray
 from pydantic import AfterValidator, AwareDatetime, BaseModel, Field, ValidationError, model_validator
 
 from recognition.camera import MAX_SIDE_PX
@@ -283,14 +284,20 @@ def pack(clip: Clip) -> bytes:
 
 
 def unpack(layout: Layout, packed: bytes) -> Clip:
+    import cv2  # Slow to import, and the web process never unpacks.
+
     planes = np.frombuffer(decompress(layout, packed), np.uint8)
     low, high = planes.reshape(2, layout.frames, layout.height, layout.width)
     folded = high.astype(np.uint16) << 8 | low
-    frames_mm = ((folded >> 1) ^ -(folded & 1)).astype(np.uint16, copy=False)
-    np.cumsum(frames_mm, 2, np.uint16, out=frames_mm)
-    for before, frame in pairwise(frames_mm):  # Many times quicker than `cumsum` along this axis.
-        frame += before
-    return Clip(frames_mm, layout.intrinsics)
+    columns = _summed(cv2.transpose(((folded >> 1) ^ -(folded & 1)).reshape(-1, layout.width)))
+    return Clip(_summed(cv2.transpose(columns).reshape(folded.shape)), layout.intrinsics)
+
+
+def _summed(changes: NDArray[Any]) -> NDArray[np.uint16]:
+    """In place, along the first axis. It is several times quicker than `cumsum`."""
+    for before, each in pairwise(changes):
+        each += before
+    return changes
 
 
 def decompress(layout: Layout, packed: bytes) -> bytes:

@@ -6,11 +6,10 @@ from rest_framework.permissions import BasePermission
 from rest_framework.request import Request
 from rest_framework.views import APIView
 
-from healthcare.accounts import personal_tokens
+from healthcare.accounts import personal_tokens, tokens
 from healthcare.accounts.models import PersonalToken, Role, User
 from healthcare.accounts.queries import roles_of
-from healthcare.sensors.models import Sensor
-from healthcare.sensors.queries import sensor_with_token
+from healthcare.ingest.sender import Sender, sender_with
 
 
 class _Bearer(BaseAuthentication):
@@ -23,15 +22,15 @@ class _Bearer(BaseAuthentication):
 
 
 class SensorToken(_Bearer):
-    """Puts the sensor in `request.auth`. A sensor is never a user, so its token opens nothing that staff can."""
+    """Puts the `Sender` in `request.auth`. A sensor is never a user, so its token opens nothing that staff can."""
 
-    def authenticate(self, request: Request) -> tuple[AnonymousUser, Sensor] | None:
+    def authenticate(self, request: Request) -> tuple[AnonymousUser, Sender] | None:
         if (secret := self.secret_in(request)) is None:
             return None
-        sensor = sensor_with_token(secret)
-        if sensor is None:
+        sender = sender_with(tokens.hash_of(secret))
+        if sender is None:
             raise AuthenticationFailed("The token is unknown or revoked. Pair the sensor again.")
-        return AnonymousUser(), sensor
+        return AnonymousUser(), sender
 
 
 class PersonalTokenAuthentication(_Bearer):
@@ -60,7 +59,7 @@ class PersonalTokenScheme(SensorTokenScheme):  # type: ignore[no-untyped-call]
 
 class IsSensor(BasePermission):
     def has_permission(self, request: Request, view: APIView) -> bool:
-        return isinstance(request.auth, Sensor)
+        return isinstance(request.auth, Sender)
 
 
 class IsClinician(BasePermission):

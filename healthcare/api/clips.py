@@ -17,10 +17,9 @@ from healthcare.api.authentication import IsSensor, SensorToken
 from healthcare.api.limits import ReportRate
 from healthcare.api.refusals import refusal, refusals
 from healthcare.ingest.clip_store import StoreError
-from healthcare.ingest.permission import place
 from healthcare.ingest.receiving import BehindError, receive
 from healthcare.ingest.rules import RETRY_AFTER
-from healthcare.sensors.models import Sensor
+from healthcare.ingest.sender import Sender
 
 logger = logging.getLogger(__name__)
 
@@ -73,25 +72,24 @@ class Clips(APIView):
         },
     )
     def post(self, request: Request) -> Response:
-        sensor = cast("Sensor", request.auth)
+        sender = cast("Sender", request.auth)
         if request.content_type != wire.MEDIA_TYPE:
             raise UnsupportedMediaType(request.content_type, f"Content-Type must be {wire.MEDIA_TYPE}.")
         if "Content-Length" not in request.headers:
             return refusal(status.HTTP_411_LENGTH_REQUIRED, "Send a Content-Length: chunked bodies are not read.")
         # One byte over the limit is enough for the decoder to refuse it, and no more is ever held.
         body = request.stream.read(wire.MAX_BODY_BYTES + 1) if request.stream else b""
-        placed = place(sensor)
         try:
-            receive(placed, body)
+            receive(sender, body)
         except wire.TooLargeError as error:
             return refusal(status.HTTP_413_REQUEST_ENTITY_TOO_LARGE, str(error))
         except wire.WireError as error:
             return refusal(status.HTTP_400_BAD_REQUEST, str(error))
         except BehindError as error:
-            return _put_off("The server is behind with its reading.", error, placed.permission())
+            return _put_off("The server is behind with its reading.", error, sender.permission())
         except StoreError as error:
-            return _put_off("The server cannot store clips just now.", error, placed.permission())
-        return Response(placed.permission().model_dump(mode="json"), status.HTTP_202_ACCEPTED)
+            return _put_off("The server cannot store clips just now.", error, sender.permission())
+        return Response(sender.permission().model_dump(mode="json"), status.HTTP_202_ACCEPTED)
 
     def handle_exception(self, exc: Exception) -> Response:
         if isinstance(exc, OperationalError):

@@ -6,7 +6,7 @@ from rest_framework.throttling import SimpleRateThrottle
 from rest_framework.views import APIView
 
 from healthcare.accounts.lockout import address_of
-from healthcare.sensors.models import Sensor
+from healthcare.ingest.sender import Sender
 
 
 class ReportRate(SimpleRateThrottle):
@@ -18,8 +18,8 @@ class ReportRate(SimpleRateThrottle):
         return settings.REPORTS_PER_CYCLE, 10
 
     def get_cache_key(self, request: Request, view: APIView) -> str:
-        assert isinstance(request.auth, Sensor)
-        return f"reports:{request.auth.token_hash}"
+        assert isinstance(request.auth, Sender)
+        return f"reports:{request.auth.sensor.token_hash}"
 
 
 class PairingRate(SimpleRateThrottle):

@@ -1,5 +1,3 @@
-from typing import Self
-
 from django.db import models
 
 from healthcare.residents.models import Resident
@@ -7,7 +5,7 @@ from healthcare.sensors.models import Sensor
 
 
 class Receipt(models.Model):
-    """A report that was accepted. It outlives its clip, so that a repeat is known for one."""
+    """A report that has become an observation. It outlives its clip, so that a repeat is known for one."""
 
     sensor = models.ForeignKey(Sensor, models.CASCADE, related_name="+", db_index=False)
     report_id = models.UUIDField()
@@ -23,9 +21,10 @@ class Receipt(models.Model):
 
 
 class Upload(models.Model):
-    """A clip that waits to be read. The row goes with the clip, and so few may wait that no index would pay."""
+    """A clip that waits to be read. The row goes with the clip."""
 
     sensor = models.ForeignKey(Sensor, models.CASCADE, related_name="+", db_index=False)
+    report_id = models.UUIDField(null=True, help_text="Empty if Mien 0.1 stored it, and wrote its receipt then.")
     resident = models.ForeignKey(Resident, models.CASCADE, related_name="+", db_index=False)
     captured_at = models.DateTimeField()
     received_at = models.DateTimeField()
@@ -34,17 +33,12 @@ class Upload(models.Model):
     claimed_until = models.DateTimeField(help_text="Other workers leave it alone until then.")
     attempts = models.PositiveSmallIntegerField(default=0)
 
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["sensor", "report_id"], name="a_clip_waits_once")]
+
     def __str__(self) -> str:
         return f"upload {self.pk}"
 
-    @classmethod
-    def of(cls, receipt: Receipt, clip_name: str, *, urgent: bool) -> Self:
-        return cls(
-            sensor_id=receipt.sensor_id,
-            resident_id=receipt.resident_id,
-            captured_at=receipt.captured_at,
-            received_at=receipt.received_at,
-            clip_name=clip_name,
-            urgent=urgent,
-            claimed_until=receipt.received_at,
-        )
+    def receipt(self) -> Receipt:
+        shared = ("sensor_id", "report_id", "resident_id", "captured_at", "received_at")
+        return Receipt(**{name: getattr(self, name) for name in shared})

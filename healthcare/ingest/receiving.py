@@ -1,20 +1,20 @@
 """What the web process does with a report."""
 
 import logging
-from collections.abc import Callable
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from datetime import datetime
-from functools import partial
 
 from django.conf import settings
-from django.db import IntegrityError, transaction
+from django.db import IntegrityError
 from django.utils import timezone
 
 from devices import wire
 from healthcare.ingest import clip_store, rules, services
 from healthcare.ingest.models import Receipt, Upload
-from healthcare.ingest.permission import PlacedSensor
-from healthcare.ingest.queries import clips_waiting, need_of
+from healthcare.ingest.queries import need_of
 from healthcare.ingest.rules import Need
+from healthcare.ingest.sender import Sender
 from healthcare.ingest.tasks import wake_reader
 from healthcare.residents.rules import Refusal
 from healthcare.sensors.services import note_contact
@@ -26,12 +26,12 @@ class BehindError(Exception):
     """Too many clips wait to be read."""
 
 
-def receive(placed: PlacedSensor, body: bytes) -> None:
+def receive(sender: Sender, body: bytes) -> None:
     """Make a report durable. Raises `wire.WireError`, `BehindError` or `clip_store.StoreError`.
 
     A repeat, and a moment that may not be observed, are dropped without an error: the agent should forget them too.
     """
-    now, sensor = timezone.now(), placed.sensor
+    now, sensor = timezone.now(), sender.sensor
     report, packed = wire.split(body)
     note_contact(sensor, report)
     if report.sight is wire.Sight.NOT_WATCHING:
@@ -40,21 +40,21 @@ def receive(placed: PlacedSensor, body: bytes) -> None:
         logger.warning("Dropped a report of %s that was older than %s", sensor, rules.TOO_OLD_AFTER)
         return
     captured_at = report.captured_by(now)
-    resident_id = placed.resident_at(captured_at)
+    resident_id = sender.resident_at(captured_at)
     if isinstance(resident_id, Refusal):
         return
-    need = _admitted(report, resident_id, clips_waiting(), now)
-    if report.layout:
-        wire.decompress(report.layout, packed)  # All that can be wrong with the frames shows here.
-
-    receipt = Receipt(
-        sensor=sensor, report_id=report.id, resident_id=resident_id, captured_at=captured_at, received_at=now
-    )
+    need = _admitted(report, resident_id, sender.clips_waiting, now)
+    identity = {"sensor_id": sensor.pk, "report_id": report.id}
+    facts = {**identity, "resident_id": resident_id, "captured_at": captured_at, "received_at": now}
     if report.layout is None:
-        _save_once(receipt, partial(services.observe_gap, receipt, rules.GAPS[report.sight]))
+        with _unless_a_repeat(identity):
+            services.observe_gap(sender, Receipt(**facts), rules.GAPS[report.sight])
         return
-    upload = Upload.of(receipt, clip_store.save(body), urgent=need is Need.DISTRESSED)
-    if _save_once(receipt, upload.save):
+    wire.decompress(report.layout, packed)  # All that can be wrong with the frames shows here.
+    upload = Upload(**facts, clip_name=clip_store.save(body), urgent=need is Need.DISTRESSED, claimed_until=now)
+    with _unless_a_repeat(identity):  # The reader drops a repeat of a clip that it has read already.
+        upload.save()
+    if upload.pk:
         wake_reader()
     else:
         clip_store.delete(upload.clip_name)
@@ -74,14 +74,11 @@ def _admitted(report: wire.Report, resident_id: int, waiting: int, now: datetime
     return need
 
 
-def _save_once(receipt: Receipt, along_with: Callable[[], None]) -> bool:
-    """False, and nothing is done, if the report is a repeat."""
+@contextmanager
+def _unless_a_repeat(identity: Mapping[str, object]) -> Iterator[None]:
     try:
-        with transaction.atomic():
-            receipt.save()
-            along_with()
+        yield
     except IntegrityError:
-        if Receipt.objects.filter(sensor=receipt.sensor_id, report_id=receipt.report_id).exists():
-            return False
-        raise
-    return True
+        # In this order, since a reader turns an upload into a receipt.
+        if not (Upload.objects.filter(**identity).exists() or Receipt.objects.filter(**identity).exists()):
+            raise

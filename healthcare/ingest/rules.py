@@ -18,6 +18,8 @@ BACKLOG_AFTER = timedelta(minutes=10)
 TOO_OLD_AFTER = timedelta(days=2)
 """Older reports are dropped. A repeat must be recognised until then, so this is also how long receipts are kept."""
 
+CHECK_HOLDS_FOR = timedelta(seconds=2)
+"""A clip that is claimed this soon after its upload is read on the upload's check of consent."""
 CLAIM_LASTS = timedelta(seconds=10)
 MAX_ATTEMPTS = 3
 LATE_AFTER = timedelta(minutes=1)

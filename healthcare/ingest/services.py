@@ -1,24 +1,22 @@
 """From a clip that waits to an observation, or to nothing."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from datetime import datetime
 from functools import partial
-from typing import TypeVar
 
 from django.db import transaction
-from django.db.models import F, QuerySet
+from django.db.models import Exists, F, OuterRef, QuerySet
 from django.utils import timezone
 
 from healthcare.alerts import deciding
 from healthcare.ingest import clip_store, queries, rules
 from healthcare.ingest.models import Receipt, Upload
+from healthcare.ingest.sender import Sender, sender_with
 from healthcare.residents.models import Resident
 from healthcare.residents.services import lock, lock_those_free
 from healthcare.sensors.queries import residents_seen
 from healthcare.timeline import services as timeline
 from recognition.reading import Reading
-
-Report = TypeVar("Report", Upload, Receipt)
 
 RECEIPTS_A_SWEEP = 20_000
 """Four times what 5,000 rooms add between two sweeps, and still a short transaction."""
@@ -51,29 +49,24 @@ def give_back(uploads: Collection[Upload]) -> None:
     _rows(uploads).update(claimed_until=timezone.now())
 
 
-def observable(reports: Collection[Report]) -> list[Report]:
-    """Those whose moment is still their resident's, and may still be observed."""
-    seen = residents_seen([(each.sensor_id, each.captured_at) for each in reports])
-    return [report for report, resident_id in zip(reports, seen, strict=True) if resident_id == report.resident_id]
+def observable(uploads: Collection[Upload]) -> list[Upload]:
+    """Those that still wait and are no repeat, and whose moment is still their resident's and may be observed."""
+    if not uploads:
+        return []
+    is_repeat = Exists(Receipt.objects.filter(sensor=OuterRef("sensor"), report_id=OuterRef("report_id")))
+    new = set(_rows(uploads).filter(~is_repeat).values_list("pk", flat=True))
+    seen = residents_seen([(each.sensor_id, each.captured_at) for each in uploads])
+    return [each for each, whose in zip(uploads, seen, strict=True) if each.pk in new and whose == each.resident_id]
 
 
-def observe(readings: Mapping[Report, Reading]) -> None:
-    """Store the observations and apply the alert rule. The caller holds the residents' locks.
-
-    A withdrawal takes the same lock, so none can come between this last check of consent and the write.
-    """
-    observations = [
-        timeline.observation_of(report.resident_id, report.sensor_id, report.captured_at, readings[report])
-        for report in observable(readings)
-    ]
-    timeline.store(observations)
-    deciding.observed(observations)
-
-
-def observe_gap(receipt: Receipt, gap: Reading) -> None:
-    """A report without a clip needs no reader. This runs in the caller's transaction."""
+@transaction.atomic
+def observe_gap(sender: Sender, receipt: Receipt, gap: Reading) -> None:
+    """A report without a clip needs no reader. A repeat raises `IntegrityError`."""
     lock(receipt.resident_id)
-    observe({receipt: gap})
+    under_the_lock = sender_with(sender.sensor.token_hash)
+    if under_the_lock and under_the_lock.resident_at(receipt.captured_at) == receipt.resident_id:
+        receipt.save()
+        _observe([(receipt, gap)])
 
 
 def finish(readings: Mapping[Upload, Reading]) -> None:
@@ -112,8 +105,20 @@ def tidy() -> None:
 
 
 def _finish(readings: Mapping[Upload, Reading]) -> None:
-    observe(readings)
+    """Under the residents' locks. A withdrawal takes the same lock, so none comes between this check and the write."""
+    kept = observable(readings)
+    Receipt.objects.bulk_create((each.receipt() for each in kept if each.report_id), ignore_conflicts=True)
+    _observe((upload, readings[upload]) for upload in kept)
     discard(readings)
+
+
+def _observe(readings: Iterable[tuple[Upload | Receipt, Reading]]) -> None:
+    observations = [
+        timeline.observation_of(report.resident_id, report.sensor_id, report.captured_at, reading)
+        for report, reading in readings
+    ]
+    timeline.store(observations)
+    deciding.observed(observations)
 
 
 def _rows(uploads: Collection[Upload]) -> QuerySet[Upload]:

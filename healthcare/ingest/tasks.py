@@ -1,5 +1,6 @@
 from __future__ import annotations
 
+import gc
 import time
 from datetime import UTC, datetime
 from importlib import import_module
@@ -60,3 +61,4 @@ def _prepare_to_read(sender: Any, **kwargs: Any) -> None:
 
 def _load_model(**kwargs: Any) -> None:
     load_recogniser()
+    gc.freeze()  # Or the collector would walk all those libraries again every few seconds.

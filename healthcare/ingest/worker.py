@@ -8,6 +8,7 @@ from datetime import datetime
 from typing import TYPE_CHECKING
 
 from django.db import OperationalError
+from django.utils import timezone
 
 from devices.wire import WireError
 from healthcare.ingest import clip_store, rules, services
@@ -36,10 +37,14 @@ def read_some(recogniser: Recogniser, received_by: datetime) -> None:
 
 
 def _read_batch(batch: Sequence[Upload], recogniser: Recogniser) -> None:
-    allowed = services.observable(batch)
-    services.discard([upload for upload in batch if upload not in allowed])
-    resident_ids = {upload.resident_id for upload in allowed}
+    resident_ids = {upload.resident_id for upload in batch}
     faces, calibrations = resting.resting_faces_of(resident_ids), resting.calibrations_under_way(resident_ids)
+    # Consent was checked as each clip came in, and is again as it is stored. One that has waited is checked now too,
+    # and so is one that may become part of a resting face.
+    checked_since = timezone.now() - rules.CHECK_HOLDS_FOR
+    unsure = [each for each in batch if each.received_at < checked_since or each.resident_id in calibrations]
+    services.discard(refused := set(unsure).difference(services.observable(unsure)))
+    allowed = [upload for upload in batch if upload not in refused]
     readings: dict[Upload, Reading] = {}
     for done, upload in enumerate(allowed):
         try:

@@ -4,11 +4,12 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
+from zoneinfo import ZoneInfo
 
-from django.db.models import FilteredRelation, Q
+from django.db.models import FilteredRelation, Q, Subquery
 
 from healthcare.home import dated
-from healthcare.home.queries import the_home
+from healthcare.home.models import Home
 from healthcare.residents import rules
 from healthcare.residents.models import Exclusion, QuietHours, Resident, Stay
 from healthcare.residents.rules import Occupant, Refusal, Span
@@ -104,8 +105,7 @@ def exclusions_of(resident_ids: Collection[int], start: datetime, end: datetime)
     spans = defaultdict(list)
     for each in Exclusion.objects.overlapping(start, end).filter(resident__in=resident_ids).order_by("why"):
         spans[each.resident_id].append(Span(*each.within(start, end), Refusal(each.why)))
-    if quiet_hours := QuietHours.objects.overlapping(start, end).filter(resident__in=resident_ids):
-        zone = the_home().zone
-        for hours in quiet_hours:
-            spans[hours.resident_id].extend(hours.weekly.spans(*hours.within(start, end), zone))
+    quiet_hours = QuietHours.objects.overlapping(start, end).filter(resident__in=resident_ids)
+    for hours in quiet_hours.annotate(time_zone=Subquery(Home.objects.values("time_zone"))):
+        spans[hours.resident_id].extend(hours.weekly.spans(*hours.within(start, end), ZoneInfo(hours.time_zone)))
     return spans

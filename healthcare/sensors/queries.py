@@ -4,7 +4,6 @@ from datetime import datetime
 
 from django.db.models import F, QuerySet
 
-from healthcare.accounts import tokens
 from healthcare.accounts.models import Role, User
 from healthcare.accounts.queries import units_of
 from healthcare.home.dated import holds_at
@@ -16,14 +15,8 @@ from healthcare.residents.rules import Refusal
 from healthcare.sensors.models import Placement, Sensor
 
 
-def sensor_with_token(token: str) -> Sensor | None:
-    return Sensor.objects.filter(token_hash=tokens.hash_of(token), retired_at=None).first()
-
-
 def residents_seen(captures: Sequence[tuple[int, datetime]]) -> list[int | Refusal]:
     """For each sensor id and capture time: the id of the resident whose moment that is, if it may be observed."""
-    if not captures:
-        return []
     sensor_ids, moments = zip(*captures, strict=True)
     first, last = min(moments), max(moments)
     placements = Placement.objects.reaching_past(first).filter(sensor__in=sensor_ids, starts_at__lte=last)

@@ -1,6 +1,6 @@
 import base64
 import secrets
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import TypeVar
 
 from django.core.exceptions import ValidationError
@@ -17,6 +17,8 @@ from healthcare.audit.models import Action
 from healthcare.home.dated import since_or_now
 from healthcare.home.models import Place
 from healthcare.sensors.models import CHECK_LASTS, CODE_LASTS, Device, Placement, Screen, Sensor
+
+CONTACT_NOTED_EVERY = timedelta(seconds=25)
 
 Paired = TypeVar("Paired", bound=Device)
 
@@ -98,9 +100,12 @@ def end_check(placement: Placement) -> None:
 
 
 def note_contact(sensor: Sensor, report: wire.Report) -> None:
+    """A change of health is written at once. With none, the time of contact is written for every third report."""
     now = timezone.now()
     health = report.health.model_dump() | {"sight": report.health.sight or report.sight}
-    Sensor.objects.filter(pk=sensor.pk).update(last_contact_at=now, **health)
+    is_fresh = sensor.last_contact_at and timedelta() <= now - sensor.last_contact_at < CONTACT_NOTED_EVERY
+    if not is_fresh or any(getattr(sensor, name) != value for name, value in health.items()):
+        Sensor.objects.filter(pk=sensor.pk).update(last_contact_at=now, **health)
     if report.check:
         placement = Placement.objects.current().filter(sensor=sensor)
         placement.update(last_check=report.check.model_dump(mode="json"), checked_at=now)

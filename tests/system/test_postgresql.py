@@ -14,6 +14,8 @@ def test_the_audit_log_backdating_and_the_alerts_hold_on_postgresql():
         for name in (
             "web/audit",
             "workflows",
+            "ingest/test_batches.py",
+            "ingest/test_permission.py",
             "alerts/test_at_once.py",
             "operations/test_backup.py",
             "exports/test_same_numbers.py",

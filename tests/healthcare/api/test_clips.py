@@ -26,6 +26,16 @@ def test_each_reply_renews_an_hour_of_permission(ada):
     assert ada.observed() == []
 
 
+def test_a_change_of_health_is_noted_at_once_and_mere_contact_at_every_third_report(ward, ada):
+    began, noted = timezone.now(), []
+    for backlog in (0, 0, 0, 0, 7, 7):
+        ada.agent.greets(backlog=backlog)
+        ada.agent.sensor.refresh_from_db()
+        noted.append(((ada.agent.sensor.last_contact_at - began).seconds, ada.agent.sensor.backlog))
+        ward.wait(seconds=10)
+    assert noted == [(0, 0), (0, 0), (0, 0), (30, 0), (40, 7), (40, 7)]
+
+
 @pytest.mark.parametrize(
     ("sight", "status"),
     [

@@ -9,9 +9,9 @@ from django.utils import timezone
 from harness.installation import eventually
 from healthcare.ingest import rules, tasks
 from healthcare.residents import exclusions
-from healthcare.residents.services import lock
+from healthcare.residents.services import hold_consents, lock
 from healthcare.timeline.models import Day, QuarterHour
-from healthcare.workflows.services import withdraw_consent
+from healthcare.workflows.services import erase, withdraw_consent
 
 
 def test_ten_clips_take_no_more_queries_than_one(ward, ada):
@@ -48,6 +48,23 @@ def test_consent_is_checked_again_after_the_batch_is_read(ward, ada, stop):
     )
     ward.work()
     assert (ada.observed(), bo.observed(), ward.stored_clips()) == ([], ["sad"], [])
+
+
+def test_a_resident_who_is_erased_during_the_reading_harms_no_other_clip(ward, ada):
+    bo = ward.admit("Bo")
+    ada.agent.sends("sad")
+    bo.agent.sends("sad")
+    ward.recogniser.while_reading = lambda: ward.recogniser.clips_read == 2 and erase(ada.resident, by=None)
+    ward.work()
+    assert (bo.observed(), ward.stored_clips()) == (["sad"], [])
+
+
+def test_a_clip_that_has_waited_is_not_even_read_if_its_moment_is_now_refused(ward, ada):
+    ada.agent.sends("sad")
+    ward.wait(seconds=3)
+    hold_consents()
+    ward.work()
+    assert (ward.recogniser.clips_read, ward.stored_clips()) == (0, [])
 
 
 @pytest.mark.skipif(connection.vendor == "sqlite", reason="SQLite has one lock for everyone.")

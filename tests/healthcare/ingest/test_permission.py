@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from devices import wire
 from healthcare.home.services import add_place
-from healthcare.ingest.permission import KEPT_FOR, place
+from healthcare.ingest.sender import KEPT_FOR, sender_with
 from healthcare.residents import exclusions
 from healthcare.residents.models import Consent, QuietHours, Resident
 from healthcare.residents.rules import Weekly
@@ -68,7 +68,7 @@ def test_a_permission_costs_one_query_while_nothing_changes(ward, ada):
     ada.agent.greets()
     ward.wait(seconds=10)
     with CaptureQueriesContext(connection) as queries:
-        assert place(ada.agent.sensor).permission().allows(timedelta())
+        assert sender_with(ada.agent.sensor.token_hash).permission().allows(timedelta())
     assert len(queries) == 1
 
 

@@ -42,6 +42,14 @@ def test_a_clip_whose_worker_was_killed_is_read_once_the_claim_runs_out(ward, ad
     assert (ada.observed(), ward.stored_clips()) == (["sad"], [])
 
 
+def test_a_clip_that_was_waiting_at_the_upgrade_from_0_1_is_read(ward, ada):
+    ada.agent.sends("sad")
+    Upload.objects.get().receipt().save()
+    Upload.objects.update(report_id=None)
+    ward.work()
+    assert (ada.observed(), Receipt.objects.count()) == (["sad"], 1)
+
+
 def test_two_workers_woken_for_one_clip_read_it_once(ward, ada):
     ada.agent.sends("sad")
     at_once(tasks.read_waiting, tasks.read_waiting)
@@ -142,6 +150,7 @@ def test_a_clip_whose_message_was_lost_is_read_with_the_next(ward, ada):
 
 
 def test_after_two_days_nothing_is_left_of_a_clip_that_nobody_read(ward, ada):
+    ada.shows("happy", seconds=10)
     ada.agent.sends("sad")
     ward.clock.move_to(timezone.now() + rules.TOO_OLD_AFTER + timedelta(seconds=1))
     ward.sweep()
