@@ -9,6 +9,7 @@ from django.db.models import QuerySet
 from healthcare.alerts.models import Episode
 from healthcare.alerts.replay import FoundEpisode, find_episodes
 from healthcare.alerts.rules import RULE, RULES, Readings
+from healthcare.home.queries import among
 from healthcare.timeline.models import Observation
 from healthcare.timeline.rules import SLOT
 from recognition.reading import NEGATIVE, Status
@@ -46,12 +47,12 @@ def strike_out(resident_id: int, start: datetime, end: datetime) -> None:
 
 
 def overlapping(resident_ids: Collection[int], start: datetime, end: datetime) -> QuerySet[Episode]:
-    return Episode.at_every_sensitivity.filter(resident__in=resident_ids, ends_at__gte=start, starts_at__lte=end)
+    return Episode.at_every_sensitivity.filter(resident__in=among(resident_ids), ends_at__gte=start, starts_at__lte=end)
 
 
 def readable(resident_ids: Collection[int], after: datetime, until: datetime) -> QuerySet[Observation]:
     """What the rule counts: faces that were read against a resting face."""
-    in_span = Observation.objects.filter(resident__in=resident_ids, slot__gt=after, slot__lte=until)
+    in_span = Observation.objects.filter(resident__in=among(resident_ids), slot__gt=after, slot__lte=until)
     return in_span.filter(status=Status.READ, calibrated=True)
 
 

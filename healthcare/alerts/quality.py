@@ -11,6 +11,7 @@ from django.db.models import Count, F, Q, QuerySet
 
 from healthcare.alerts.models import Alert, Outcome
 from healthcare.alerts.rules import RULE
+from healthcare.home.queries import among
 from healthcare.timeline.models import Day
 from healthcare.timeline.rules import day_bounds
 
@@ -67,12 +68,12 @@ class Quality:
 def quality_of(resident_ids: Collection[int], since: date, now: datetime, zone: tzinfo) -> defaultdict[int, Quality]:
     """By resident id. Alerts that were struck out were about someone else, and are left out."""
     qualities: defaultdict[int, Quality] = defaultdict(Quality)
-    days = Day.objects.filter(resident__in=resident_ids, date__gte=since, readable__gt=0)
+    days = Day.objects.filter(resident__in=among(resident_ids), date__gte=since, readable__gt=0)
     for resident_id, days_seen in days.values_list("resident").annotate(Count("date")):
         qualities[resident_id].days_seen = days_seen
 
     alerts = Alert.objects.filter(
-        resident__in=resident_ids, opened_at__gte=day_bounds(since, zone)[0], struck_out=False
+        resident__in=among(resident_ids), opened_at__gte=day_bounds(since, zone)[0], struck_out=False
     )
     rows = alerts.values_list("resident", "outcome", "trial", "first_called_at", "heeded_at")
     for resident_id, outcome, trial, called_at, answered_at in rows:
@@ -87,7 +88,7 @@ def quality_of(resident_ids: Collection[int], since: date, now: datetime, zone: 
 def false_alarms(resident_ids: Collection[int], now: datetime) -> QuerySet[Alert]:
     """Recent alerts at which staff came in time and saw no distress. A new resting face starts the count again."""
     since, in_time = now - RULE.false_alarm_counts_for, F("opened_at") + VISIT_COUNTS_WITHIN
-    recent = Alert.objects.filter(resident__in=resident_ids, closed_at__gte=since, struck_out=False)
+    recent = Alert.objects.filter(resident__in=among(resident_ids), closed_at__gte=since, struck_out=False)
     found_calm = recent.filter(outcome=Outcome.NO_DISTRESS, opened_at__gte=F("resident__resting_face__taken_at"))
     return found_calm.filter(Q(answered_at__lte=in_time) | Q(closed_at__lte=in_time))
 

@@ -5,35 +5,43 @@ from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
 from django.utils import timezone
 
 from healthcare.accounts.models import CARE_ROLES, Role, User
+from healthcare.accounts.queries import units_of
 from healthcare.alerts.escalation import DUTY_LASTS
 from healthcare.alerts.models import Alert, Change, Duty, Episode, Event, Silence
 from healthcare.delivery.levels import Level
 from healthcare.delivery.models import Delivery
 from healthcare.home.models import Unit
+from healthcare.home.queries import among
 from healthcare.residents.models import Stay
-from healthcare.residents.queries import stays_known_to
+from healthcare.residents.queries import latest_stays, stays_known_to
 
 
 def answerable_by(user: User) -> QuerySet[Alert]:
     """Also those of other units that have called them. `is_theirs` is false for these: show no record."""
     now = timezone.now()
+    theirs = Q(resident__in=_residents_of(user))
     everyone = Event.objects.filter(alert=OuterRef("pk"), level=Level.EVERY_UNIT)
     may_carry = Q(target__user=user) | Q(target__level__gt=Level.NOBODY, target__unit=None)
     rang = Delivery.objects.filter(may_carry, alert=OuterRef("pk"))
+    called = (Exists(_duty_of(user, now)) & (Exists(everyone) | Exists(rang))) | Q(answered_by=user)
     lately = Q(closed_at=None) | Q(closed_at__gt=now - DUTY_LASTS)  # A message may be opened after the close.
-    return _seen_by(user, now, called=Q(Exists(everyone) | Exists(rang)), within=lately)
+    return _shown(Alert.objects.filter(theirs | (called & lately)), now).annotate(is_theirs=theirs)  # type: ignore[no-redef]
 
 
 def open_alerts_for(user: User) -> list[Alert]:
-    """Those of their own units, those that call every unit, and those that they have answered."""
-    return list(_seen_by(user, timezone.now(), called=Q(level=Level.EVERY_UNIT), within=Q()).filter(closed_at=None))
-
-
-def _seen_by(user: User, now: datetime, *, called: Q, within: Q) -> QuerySet[Alert]:
-    theirs = Q(resident__in=stays_known_to(user, *CARE_ROLES).values("resident"))
-    on_duty = Exists(Duty.objects.filter(user=user, ends_at__gt=now, user__memberships__role=Role.CAREGIVER))
-    others = ((on_duty & called) | Q(answered_by=user)) & within
-    return _shown(Alert.objects.filter(theirs | others), now).annotate(is_theirs=theirs)  # type: ignore[no-redef]
+    """Those of their own units, those that they have answered, and while on duty those that call every unit."""
+    now = timezone.now()
+    if not (alerts := list(_shown(Alert.objects.filter(closed_at=None), now))):
+        return []
+    theirs = set(_residents_of(user).filter(resident__in=[alert.resident_id for alert in alerts]))
+    is_called = any(alert.level == Level.EVERY_UNIT for alert in alerts) and _duty_of(user, now).exists()
+    for alert in alerts:
+        alert.is_theirs = alert.resident_id in theirs
+    return [
+        alert
+        for alert in alerts
+        if alert.is_theirs or alert.answered_by_id == user.pk or (is_called and alert.level == Level.EVERY_UNIT)
+    ]
 
 
 def open_alerts_in(units: Collection[Unit]) -> QuerySet[Alert]:
@@ -43,13 +51,13 @@ def open_alerts_in(units: Collection[Unit]) -> QuerySet[Alert]:
 
 
 def silences_at(resident_ids: Collection[int], now: datetime) -> dict[int, Silence]:
-    silences = Silence.objects.at(now).filter(resident__in=resident_ids).select_related("resident", "by")
+    silences = Silence.objects.at(now).filter(resident__in=among(resident_ids)).select_related("resident", "by")
     return {silence.resident_id: silence for silence in silences}
 
 
 def alerts_of(resident_ids: Collection[int]) -> QuerySet[Alert]:
     """Without those that were struck out, which were about someone else."""
-    return Alert.objects.filter(resident__in=resident_ids, struck_out=False)
+    return Alert.objects.filter(resident__in=among(resident_ids), struck_out=False)
 
 
 def opened_between(resident_ids: Collection[int], start: datetime, end: datetime) -> QuerySet[Alert]:
@@ -69,18 +77,28 @@ def stays_to_hand_over(user: User, since: datetime) -> QuerySet[Stay]:
 
 
 def episodes_between(resident_ids: Collection[int], start: datetime, end: datetime) -> QuerySet[Episode]:
-    episodes = Episode.objects.filter(resident__in=resident_ids, ends_at__gte=start, starts_at__lt=end)
+    episodes = Episode.objects.filter(resident__in=among(resident_ids), ends_at__gte=start, starts_at__lt=end)
     return episodes.defer("sustained_slots")
 
 
 def latest_episode_starts(resident_ids: Collection[int], since: datetime) -> dict[int, datetime]:
     """By resident id, for those whose distress has lasted until after then."""
-    episodes = Episode.objects.filter(resident__in=resident_ids, ends_at__gt=since)
+    episodes = Episode.objects.filter(resident__in=among(resident_ids), ends_at__gt=since)
     return dict(episodes.order_by("starts_at").values_list("resident", "starts_at"))
 
 
 def ongoing_changes(resident_ids: Collection[int]) -> dict[int, Change]:
-    return {change.resident_id: change for change in Change.objects.filter(resident__in=resident_ids, ended_on=None)}
+    return {
+        change.resident_id: change for change in Change.objects.filter(resident__in=among(resident_ids), ended_on=None)
+    }
+
+
+def _residents_of(user: User) -> QuerySet[Stay, int]:
+    return latest_stays().filter(room__unit__in=units_of(user, *CARE_ROLES)).values_list("resident", flat=True)
+
+
+def _duty_of(user: User, now: datetime) -> QuerySet[Duty]:
+    return Duty.objects.filter(user=user, ends_at__gt=now, user__memberships__role=Role.CAREGIVER)
 
 
 def _shown(alerts: QuerySet[Alert], now: datetime) -> QuerySet[Alert]:

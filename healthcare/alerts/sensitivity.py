@@ -14,7 +14,7 @@ from healthcare.alerts.replay import openings
 from healthcare.alerts.rules import RULES, Rule, Sensitivity
 from healthcare.audit import services as audit
 from healthcare.audit.models import Action
-from healthcare.home.queries import the_home
+from healthcare.home.queries import among, the_home, time_after
 from healthcare.residents.models import Resident, Stay
 from healthcare.timeline.rules import day_bounds
 
@@ -71,11 +71,13 @@ def who_follows_the_home() -> tuple[set[int], set[int]]:
 def preview(resident_ids: Collection[int], now: datetime) -> Counter[str]:
     """How many alerts these residents would have had in the last two weeks, by sensitivity, if staff confirmed each."""
     since = now - PREVIEW_SPAN
-    episodes = Episode.at_every_sensitivity.filter(resident__in=resident_ids, ends_at__gte=since)
-    rows = episodes.order_by("ends_at").values_list("sensitivity", "resident", "starts_at", "sustained_slots")
+    episodes = Episode.at_every_sensitivity.filter(resident__in=among(resident_ids), ends_at__gte=since)
+    rows = episodes.order_by("ends_at").values_list(
+        "sensitivity", "resident", time_after(since, "starts_at"), "sustained_slots"
+    )
     due = defaultdict(list)
-    for sensitivity, resident_id, starts_at, slots in rows:
-        due[sensitivity, resident_id].append((starts_at, slots))
+    for sensitivity, resident_id, after, slots in rows:
+        due[sensitivity, resident_id].append((since + after, slots))
     alerts: Counter[str] = Counter()
     for (sensitivity, _resident_id), own in due.items():
         alerts[sensitivity] += sum(opened_at >= since for opened_at in openings(own, RULES[Sensitivity(sensitivity)]))

@@ -1,7 +1,7 @@
 """Loads who stays in a room and what they agreed to, and puts that before `rules.refusal`."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from zoneinfo import ZoneInfo
@@ -10,6 +10,7 @@ from django.db.models import FilteredRelation, Q, Subquery
 
 from healthcare.home import dated
 from healthcare.home.models import Home
+from healthcare.home.queries import among
 from healthcare.residents import rules
 from healthcare.residents.models import Exclusion, QuietHours, Resident, Stay
 from healthcare.residents.rules import Occupant, Refusal, Span
@@ -64,11 +65,11 @@ class RoomConsent:
         )
 
 
-def load_rooms(room_ids: Iterable[int], first: datetime, last: datetime) -> defaultdict[int, RoomConsent]:
+def load_rooms(room_ids: Collection[int], first: datetime, last: datetime) -> defaultdict[int, RoomConsent]:
     """By room id, for each moment from `first` to `last`."""
     end = last + _INSTANT
     consent = FilteredRelation("resident__consents", condition=Q(resident__consents__ends_at=None))
-    found = Stay.objects.overlapping(first, end).filter(room__in=room_ids).annotate(consent=consent)
+    found = Stay.objects.overlapping(first, end).filter(room__in=among(room_ids)).annotate(consent=consent)
     agreement = ("consent__starts_at", "consent__for_room_mates_only", "consent__held")
     rows = list(found.values_list("resident", "room", "pk", "occupancies__place", "starts_at", "ends_at", *agreement))
     excluded = exclusions_of({row[0] for row in rows}, first, end)
@@ -83,7 +84,7 @@ def load_rooms(room_ids: Iterable[int], first: datetime, last: datetime) -> defa
     return rooms
 
 
-def refusals_in(room_ids: Iterable[int], moment: datetime) -> dict[int, Refusal | None]:
+def refusals_in(room_ids: Collection[int], moment: datetime) -> dict[int, Refusal | None]:
     """The decision for everyone who stays in these rooms at this moment, by resident id."""
     rooms = load_rooms(room_ids, moment, moment).values()
     return {resident_id: why for room in rooms for resident_id, why in room.refusals(moment).items()}
@@ -91,7 +92,7 @@ def refusals_in(room_ids: Iterable[int], moment: datetime) -> dict[int, Refusal 
 
 def refusal_for(resident: Resident, moment: datetime) -> Refusal | None:
     room_ids = Stay.objects.at(moment).filter(resident=resident).values_list("room", flat=True)
-    return refusals_in(room_ids, moment).get(resident.pk, Refusal.NO_RESIDENT)
+    return refusals_in(list(room_ids), moment).get(resident.pk, Refusal.NO_RESIDENT)
 
 
 def refusals_between(room_ids: Collection[int], now: datetime, start: datetime, end: datetime) -> dict[int, list[Span]]:
@@ -103,9 +104,10 @@ def refusals_between(room_ids: Collection[int], now: datetime, start: datetime, 
 def exclusions_of(resident_ids: Collection[int], start: datetime, end: datetime) -> defaultdict[int, list[Span]]:
     """Each resident's own pauses, absences, struck-out spans and quiet hours, cut to this stretch of time."""
     spans = defaultdict(list)
-    for each in Exclusion.objects.overlapping(start, end).filter(resident__in=resident_ids).order_by("why"):
-        spans[each.resident_id].append(Span(*each.within(start, end), Refusal(each.why)))
-    quiet_hours = QuietHours.objects.overlapping(start, end).filter(resident__in=resident_ids)
+    exclusions = Exclusion.objects.overlapping(start, end).filter(resident__in=among(resident_ids)).order_by("why")
+    for resident_id, began, ended, why in exclusions.values_list("resident", "starts_at", "ends_at", "why"):
+        spans[resident_id].append(Span(max(began, start), min(ended or end, end), Refusal(why)))
+    quiet_hours = QuietHours.objects.overlapping(start, end).filter(resident__in=among(resident_ids))
     for hours in quiet_hours.annotate(time_zone=Subquery(Home.objects.values("time_zone"))):
         spans[hours.resident_id].extend(hours.weekly.spans(*hours.within(start, end), ZoneInfo(hours.time_zone)))
     return spans

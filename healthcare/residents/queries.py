@@ -7,7 +7,7 @@ from healthcare.accounts.models import CARE_ROLES, Role, User
 from healthcare.accounts.queries import runs_the_home, units_of
 from healthcare.audit.models import Entry
 from healthcare.home.models import Unit
-from healthcare.home.queries import corridor_order
+from healthcare.home.queries import among, corridor_order
 from healthcare.residents.models import Calibration, Consent, Exclusion, RestingFace, RestingFaceDate, Stay
 
 
@@ -39,7 +39,7 @@ def room_mates_of(stay: Stay) -> QuerySet[Stay]:
 def time_stayed(resident_ids: Collection[int], start: datetime, end: datetime) -> dict[int, timedelta]:
     """How much of this span each spent as a resident of the home, by id. Those who spent none are left out."""
     stayed: dict[int, timedelta] = {}
-    stays = Stay.objects.overlapping(start, end).filter(resident__in=resident_ids)
+    stays = Stay.objects.overlapping(start, end).filter(resident__in=among(resident_ids))
     for resident_id, came, left in stays.values_list("resident", "starts_at", "ends_at"):
         stayed[resident_id] = stayed.get(resident_id, timedelta()) + (min(left or end, end) - max(came, start))
     return stayed
@@ -53,7 +53,7 @@ def audit_entries_for(user: User) -> QuerySet[Entry]:
 
 
 def current_consents(resident_ids: Collection[int]) -> dict[int, Consent]:
-    return {each.resident_id: each for each in Consent.objects.current().filter(resident__in=resident_ids)}
+    return {each.resident_id: each for each in Consent.objects.current().filter(resident__in=among(resident_ids))}
 
 
 def consents_held() -> QuerySet[Consent]:
@@ -68,16 +68,19 @@ def consents_held_for(user: User) -> QuerySet[Consent]:
 
 
 def ever_consented(resident_ids: Collection[int]) -> set[int]:
-    return set(Consent.objects.filter(resident__in=resident_ids).values_list("resident", flat=True))
+    return set(Consent.objects.filter(resident__in=among(resident_ids)).values_list("resident", flat=True))
 
 
 def exclusions_at(resident_ids: Collection[int], now: datetime) -> dict[tuple[int, str], Exclusion]:
     """By resident id and reason."""
-    return {(each.resident_id, each.why): each for each in Exclusion.objects.at(now).filter(resident__in=resident_ids)}
+    return {
+        (each.resident_id, each.why): each
+        for each in Exclusion.objects.at(now).filter(resident__in=among(resident_ids))
+    }
 
 
 def resting_face_dates(resident_ids: Collection[int]) -> dict[int, datetime]:
-    return dict(RestingFace.objects.filter(resident__in=resident_ids).values_list("resident", "taken_at"))
+    return dict(RestingFace.objects.filter(resident__in=among(resident_ids)).values_list("resident", "taken_at"))
 
 
 def resting_face_changes(resident_id: int) -> list[datetime]:
@@ -87,12 +90,12 @@ def resting_face_changes(resident_id: int) -> list[datetime]:
 def resting_face_changes_of(resident_ids: Collection[int]) -> dict[int, list[datetime]]:
     """Each time that it was taken again, in order. The first changed nothing, since nothing was readable before it."""
     taken: dict[int, list[datetime]] = {resident_id: [] for resident_id in resident_ids}
-    dates = RestingFaceDate.objects.filter(resident__in=resident_ids).order_by("taken_at")
+    dates = RestingFaceDate.objects.filter(resident__in=among(resident_ids)).order_by("taken_at")
     for resident_id, taken_at in dates.values_list("resident", "taken_at"):
         taken[resident_id].append(taken_at)
     return {resident_id: times[1:] for resident_id, times in taken.items()}
 
 
 def latest_calibrations(resident_ids: Collection[int], since: datetime) -> dict[int, Calibration]:
-    calibrations = Calibration.objects.filter(resident__in=resident_ids, deadline__gt=since).order_by("pk")
+    calibrations = Calibration.objects.filter(resident__in=among(resident_ids), deadline__gt=since).order_by("pk")
     return {calibration.resident_id: calibration for calibration in calibrations}

@@ -8,7 +8,7 @@ from healthcare.accounts.models import Role, User
 from healthcare.accounts.queries import units_of
 from healthcare.home.dated import holds_at
 from healthcare.home.models import Place
-from healthcare.home.queries import corridor_order
+from healthcare.home.queries import among, corridor_order
 from healthcare.residents import consent
 from healthcare.residents.models import Stay
 from healthcare.residents.rules import Refusal
@@ -40,7 +40,7 @@ def may_check(placement: Placement, now: datetime) -> bool:
 def sensors_by_stay(stays: Iterable[Stay]) -> dict[int, list[Sensor]]:
     """The sensors that now look at the places of each of these stays, by stay id."""
     now_at = {"placements__ends_at": None, "placements__place__occupancies__ends_at": None}
-    found = Sensor.objects.filter(placements__place__occupancies__stay__in=[stay.pk for stay in stays], **now_at)
+    found = Sensor.objects.filter(placements__place__occupancies__stay__in=among([stay.pk for stay in stays]), **now_at)
     sensors: dict[int, list[Sensor]] = defaultdict(list)
     for sensor in found.annotate(stay_id=F("placements__place__occupancies__stay")):
         sensors[sensor.stay_id].append(sensor)

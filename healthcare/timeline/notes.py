@@ -13,6 +13,7 @@ from healthcare.accounts.models import User
 from healthcare.audit import services as audit
 from healthcare.audit.models import Action
 from healthcare.home.dated import since_or_now
+from healthcare.home.queries import among
 from healthcare.residents.models import Stay
 from healthcare.residents.services import lock
 from healthcare.timeline.models import Note, NoteKind
@@ -22,7 +23,7 @@ ONE_TAP_LASTS = timedelta(seconds=10)
 
 def notes_between(resident_ids: Collection[int], start: datetime, end: datetime) -> QuerySet[Note]:
     """By when they happened, oldest first, up to but not including `end`."""
-    notes = Note.objects.filter(resident__in=resident_ids, at__gte=start, at__lt=end)
+    notes = Note.objects.filter(resident__in=among(resident_ids), at__gte=start, at__lt=end)
     return notes.select_related("by").order_by("at", "pk")
 
 

@@ -8,6 +8,7 @@ from django.db.models import IntegerField, Sum
 from django.db.models.fields.json import KT
 from django.db.models.functions import Cast
 
+from healthcare.home.queries import among
 from healthcare.timeline.models import QuarterHour
 from recognition.reading import Status
 
@@ -18,7 +19,7 @@ def slots_between(resident_ids: Collection[int], start: datetime, end: datetime)
     """By resident id: slots that were readable, provisional, or a gap of each status. The database adds them up."""
     gaps = {each.value: Sum(Cast(KT(f"gaps__{each.value}"), IntegerField())) for each in Status if each != Status.READ}
     sums = {READABLE: Sum("readable"), PROVISIONAL: Sum("provisional"), **gaps}
-    quarters = QuarterHour.objects.filter(resident__in=resident_ids, starts_at__gte=start, starts_at__lt=end)
+    quarters = QuarterHour.objects.filter(resident__in=among(resident_ids), starts_at__gte=start, starts_at__lt=end)
     slots: defaultdict[int, Counter[str]] = defaultdict(Counter)
     totals = quarters.values_list("resident").annotate(**{f"total_{name}": total for name, total in sums.items()})
     for resident_id, *counts in totals:

@@ -5,9 +5,12 @@ if TYPE_CHECKING:
     from django_stubs_ext import StrOrPromise
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Badge:
-    """A state is always a word, an icon (from icons.svg) and a colour (from mien.css) together."""
+    """A state is always a word, an icon (from icons.svg) and a colour (from mien.css) together.
+
+    Badges are compared by identity. Comparing their words would translate them each time.
+    """
 
     word: "StrOrPromise"
     icon: str

@@ -1,15 +1,16 @@
-"""The ward's tiles in their groups. Every screen asks every few seconds, so each tile is plain text, ready to print."""
+"""The ward's tiles in their groups."""
 
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import lru_cache
 from typing import NamedTuple
 
+from django.template.loader import render_to_string
 from django.utils.safestring import SafeString
+from django.utils.translation import get_language
 
 from healthcare.home.models import Unit
-from healthcare.web.addresses import address_by_id
 from healthcare.web.badge import Badge
 from healthcare.web.residents.presenters.consent import Tap
 from healthcare.web.ward.presenters.tiles import Tile
@@ -18,23 +19,22 @@ _OPENS = {"expected_back": "stay-and-consent", "provisional": "resting-face"}
 """The page that a tile in each group leads to, if that is not the resident's timeline."""
 
 
-class ShownTile(NamedTuple):
+class _TileContent(NamedTuple):
     id: str
     name: str
-    where: str
+    room: str
+    unit: str
+    page: str
     state: Badge
     since: str
-    strip: SafeString
-    url: str
-    note_url: str
+    strip: Sequence[str]
     tap: Tap | None
-    tap_url: str
 
 
 @dataclass(frozen=True)
 class Board:
-    groups: dict[str, list[ShownTile]]
-    units: list[tuple[Unit, list[ShownTile]]]
+    groups: dict[str, list[SafeString]]
+    units: list[tuple[Unit, list[SafeString]]]
     """Those who are simply monitored."""
     residents: int
     monitored: int
@@ -42,24 +42,13 @@ class Board:
 
 def board_of(tiles: Sequence[Tile], *, alerted: Collection[int]) -> Board:
     """Each resident is in one group."""
-    groups: defaultdict[str, list[ShownTile]] = defaultdict(list)
-    units: defaultdict[Unit, list[ShownTile]] = defaultdict(list)
-    address = cache(address_by_id)
+    groups: defaultdict[str, list[SafeString]] = defaultdict(list)
+    units: defaultdict[Unit, list[SafeString]] = defaultdict(list)
+    language = get_language()
     for tile in tiles:
-        stay, group, tap = tile.stay, _group_of(tile, alerted), tile.consent_status.tap
-        shown = ShownTile(
-            id=str(stay.resident_id),
-            name=stay.resident.name,
-            where=f"{stay.room} · {stay.room.unit}",
-            state=tile.state,
-            since=tile.since,
-            strip=_strip_of(tile),
-            url=address(_OPENS.get(group, "resident"))(stay.resident_id),
-            note_url=address("note-add")(stay.resident_id),
-            tap=tap,
-            tap_url=address(tap.route)(stay.resident_id) if tap else "",
-        )
-        (groups[group] if group else units[stay.room.unit]).append(shown)
+        group = _group_of(tile, alerted)
+        html = _render(_content_of(tile, _OPENS.get(group, "resident")), language)
+        (groups[group] if group else units[tile.stay.room.unit]).append(html)
     return Board(dict(groups), list(units.items()), len(tiles), sum(tile.can_raise_an_alert for tile in tiles))
 
 
@@ -73,6 +62,24 @@ def _group_of(tile: Tile, alerted: Collection[int]) -> str:
     return "" if tile.can_raise_an_alert else "provisional"
 
 
-def _strip_of(tile: Tile) -> SafeString:
+def _content_of(tile: Tile, page: str) -> _TileContent:
+    stay, room = tile.stay, tile.stay.room
     says_something = tile.can_raise_an_alert or set(tile.past.strip) != {"unseen"}
-    return SafeString("".join([f'<i class="{tone}"></i>' for tone in tile.past.strip]) if says_something else "")
+    return _TileContent(
+        id=str(stay.resident_id),
+        name=stay.resident.name,
+        room=str(room),
+        unit=room.unit.name,
+        page=page,
+        state=tile.state,
+        since=tile.since,
+        strip=tile.past.strip if says_something else (),
+        tap=tile.consent_status.tap,
+    )
+
+
+@lru_cache(maxsize=2048)
+def _render(content: _TileContent, language: str) -> SafeString:
+    """Few tiles change between polls. The template is given nothing else, so a remembered one is never stale."""
+    strip = SafeString("".join(f'<i class="{tone}"></i>' for tone in content.strip))
+    return render_to_string("ward/tile.html", content._asdict() | {"strip": strip})

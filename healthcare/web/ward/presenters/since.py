@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
-from itertools import takewhile
+from itertools import starmap, takewhile
 
 from django.utils import timezone
 from django.utils.dateformat import format as format_date
@@ -24,7 +24,7 @@ HALF_SEEN = QUARTER_HOUR // SLOT // 2
 
 @dataclass(frozen=True, kw_only=True)
 class RecentHistory:
-    quarter_hours: Sequence[Counts | None]
+    quarter_hours: Sequence[Counts]
     """The last few, oldest first."""
     distressed_since: datetime | None
     last_read_at: datetime | None
@@ -33,7 +33,7 @@ class RecentHistory:
 
     @cached_property
     def strip(self) -> Sequence[str]:
-        return tuple(map(_tone, self.quarter_hours))
+        return tuple(starmap(state.tone_of, self.quarter_hours))
 
 
 def since_when(badge: Badge, consent_status: ConsentStatus, past: RecentHistory) -> str:
@@ -59,13 +59,12 @@ def since_when(badge: Badge, consent_status: ConsentStatus, past: RecentHistory)
     return ""
 
 
-def _tone(counts: Counts | None, *, enough: int = 0) -> str:
-    return state.tone_of(*counts) if counts and counts.readable >= enough else "unseen"
-
-
 def _since_the_strip_changed(tone: str, past: RecentHistory, now: datetime) -> str:
     """The run of quarter-hours of this tone. One that was mostly a gap ends it, unless it is still under way."""
-    earlier = (_tone(counts, enough=HALF_SEEN) for counts in reversed(past.quarter_hours[:-1]))
+    earlier = (
+        past.strip[at] if past.quarter_hours[at][0] >= HALF_SEEN else "unseen"
+        for at in reversed(range(len(past.strip) - 1))
+    )
     run = len(list(takewhile(tone.__eq__, earlier))) if past.strip[-1] in (tone, "unseen") else 0
     if run == len(past.strip) - 1:
         return _("For %(span)s or more") % {"span": duration(len(past.strip) * QUARTER_HOUR)}

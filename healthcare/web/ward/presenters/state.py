@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import timedelta
+from functools import cache
 
 from django.utils.translation import gettext_lazy as _
 
@@ -63,6 +64,7 @@ def state_of(facts: Facts) -> Badge:
     return {"unseen": JUST_SEEN, "warning": SOME_SIGNS, "good": SETTLED}[tone]
 
 
+@cache  # A ward's strips ask thousands of times, about few different counts.
 def tone_of(readable: int, negative: int) -> str:
     """By the standard rule's shares. One frown from someone who has only just come into view is no alarm."""
     if readable < ENOUGH_TO_SAY:

@@ -83,16 +83,21 @@ def current_states(stays: Sequence[Stay], now: datetime) -> list[CurrentState]:
 def tiles_for(stays: Sequence[Stay], now: datetime) -> list[Tile]:
     states = {each.stay.resident_id: each for each in current_states(stays, now)}
     distressed = [resident_id for resident_id, each in states.items() if each.state is DISTRESSED]
-    episodes = latest_episode_starts(distressed, now - RULE.looks_back)
-    starts = [floor(now, QUARTER_HOUR) - ago * QUARTER_HOUR for ago in reversed(range(STRIP_QUARTER_HOURS))]
-    quarters = quarter_counts(list(states), starts[0])
+    episodes = latest_episode_starts(distressed, now - RULE.looks_back) if distressed else {}
+    first = floor(now, QUARTER_HOUR) - (STRIP_QUARTER_HOURS - 1) * QUARTER_HOUR
+    quarters = quarter_counts(list(states), first, STRIP_QUARTER_HOURS)
     last_seen = last_read(
-        {each: max(seen) for each, seen in quarters.items() if states[each].facts.status != Status.READ}
+        {
+            resident_id: first + read[-1] * QUARTER_HOUR
+            for resident_id, each in states.items()
+            if each.facts.status != Status.READ
+            and (read := [at for at, (readable, _negative) in enumerate(quarters[resident_id]) if readable])
+        }
     )
 
     def tile(resident_id: int, current: CurrentState) -> Tile:
         past = RecentHistory(
-            quarter_hours=list(map(quarters[resident_id].get, starts)),
+            quarter_hours=quarters[resident_id],
             distressed_since=episodes.get(resident_id, current.facts.window.first_negative_at),
             last_read_at=last_seen.get(resident_id),
             silent_since=current.silent_since,
