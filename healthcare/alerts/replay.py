@@ -69,6 +69,8 @@ def openings(
             closed_at, was_true = opened_at + USUAL_VISIT, found_distress(opened_at)
             false_alarms_at = past.false_alarms_at if was_true else [*past.false_alarms_at, closed_at]
             past = PastAlerts(closed_at, was_true, false_alarms_at)
+            if starts_at + slots[-1] * SLOT < closed_at:  # Most episodes end during the visit.
+                break
 
 
 def _first_alert(starts_at: datetime, slots: Sequence[int], past: PastAlerts, rule: Rule) -> datetime | None:
@@ -77,6 +79,8 @@ def _first_alert(starts_at: datetime, slots: Sequence[int], past: PastAlerts, ru
     def is_due(waited: int) -> bool:
         return should_alert(starts_at + slots[waited] * SLOT, waited * SLOT, past, rule)
 
+    if slots and is_due(0):
+        return starts_at + slots[0] * SLOT
     if not slots or not is_due(len(slots) - 1):
         return None
-    return starts_at + slots[0 if is_due(0) else bisect_left(range(len(slots)), True, key=is_due)] * SLOT
+    return starts_at + slots[bisect_left(range(len(slots)), True, key=is_due)] * SLOT

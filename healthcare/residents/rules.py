@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, time, timedelta, tzinfo
+from functools import lru_cache
 from itertools import groupby, pairwise
 
 from django.db.models import TextChoices
@@ -106,8 +107,8 @@ class Weekly:
 
     def spans(self, start: datetime, end: datetime, zone: tzinfo) -> Iterator[Span]:
         """Where the clocks change and a time could mean two moments, the quiet is the longer."""
-        day = start.astimezone(zone).date() - _DAY
-        while day <= end.astimezone(zone).date():
+        day, until = start.astimezone(zone).date() - _DAY, end.astimezone(zone).date()
+        while day <= until:
             last_day = day if self.to_time > self.from_time else day + _DAY
             first = max(start, min(_meanings(day, self.from_time, zone)))
             last = min(end, max(_meanings(last_day, self.to_time, zone)))
@@ -116,5 +117,6 @@ class Weekly:
             day += _DAY
 
 
-def _meanings(day: date, clock: time, zone: tzinfo) -> list[datetime]:
-    return [datetime.combine(day, clock.replace(fold=fold), zone).astimezone(UTC) for fold in (0, 1)]
+@lru_cache(maxsize=2048)  # Most residents share their quiet hours, and a year's chart asks for every day.
+def _meanings(day: date, clock: time, zone: tzinfo) -> tuple[datetime, ...]:
+    return tuple(datetime.combine(day, clock.replace(fold=fold), zone).astimezone(UTC) for fold in (0, 1))

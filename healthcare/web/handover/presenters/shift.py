@@ -7,12 +7,14 @@ from functools import cached_property
 
 from django.utils import timezone
 from django.utils.dates import WEEKDAYS_ABBR
+from django.utils.html import escape
+from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
 
-from healthcare.alerts.models import Alert, Episode, Silence
+from healthcare.alerts.models import Alert, Episode, Outcome, Silence
 from healthcare.alerts.queries import episodes_between, silences_at, to_hand_over
 from healthcare.residents.models import Stay
-from healthcare.timeline.models import Note
+from healthcare.timeline.models import Note, NoteKind
 from healthcare.timeline.notes import notes_between
 from healthcare.timeline.rules import SLOT
 from healthcare.timeline.words import duration
@@ -29,6 +31,10 @@ class ShiftEvent:
     looked_distressed: str = ""
     raised_no_alert: bool = False
     alert: Alert | None = None
+    closed: str = ""
+    """When the alert was."""
+    kind: str = ""
+    """The alert's outcome, or the kind of note."""
     note: Note | None = None
 
 
@@ -38,13 +44,24 @@ class _Words:
     def __init__(self) -> None:
         self._zone, self._weekdays = timezone.get_current_timezone(), [str(WEEKDAYS_ABBR[day]) for day in range(7)]
         self._until = _("Looked distressed until %(time)s.")
+        self._lasted = _("Distress lasted about <b>%(span)s</b>.")
+        self._seen = _("Seen for %(seen)s in all.")
+        self.outcomes = {outcome: str(label) for outcome, label in Outcome.choices}
+        self.kinds = {kind: str(label) for kind, label in NoteKind.choices}
+
+    def clock(self, at: datetime | None) -> str:
+        return f"{at.astimezone(self._zone):%H:%M}" if at else ""
+
+    def lasted(self, distressed: timedelta, seen: str) -> SafeString:
+        words = f"{self._lasted} {self._seen}" if seen else self._lasted
+        return SafeString(words % {"span": escape(duration(distressed)), "seen": escape(seen)})
 
     def when(self, at: datetime) -> str:
         local = at.astimezone(self._zone)
         return f"{self._weekdays[local.weekday()]} {local:%H:%M}"
 
     def of(self, episode: Episode) -> str:
-        return self._until % {"time": f"{episode.ends_at.astimezone(self._zone):%H:%M}"}
+        return self._until % {"time": self.clock(episode.ends_at)}
 
 
 @dataclass
@@ -61,8 +78,8 @@ class ResidentShift:
     distressed: timedelta = timedelta()
 
     @property
-    def distressed_for(self) -> str:
-        return duration(self.distressed) if self.distressed else ""
+    def how_long(self) -> SafeString:
+        return self.words.lasted(self.distressed, self.time_seen.seen_for if self.time_seen else "")
 
     @property
     def had_a_hard_time(self) -> bool:
@@ -82,14 +99,20 @@ class ResidentShift:
 
     @property
     def events(self) -> list[ShiftEvent]:
-        when = self.words.when
+        words, when = self.words, self.words.when
         events = [
+            *(ShiftEvent(e.starts_at, when(e.starts_at), words.of(e), not self._alerted_in(e)) for e in self.episodes),
             *(
-                ShiftEvent(e.starts_at, when(e.starts_at), self.words.of(e), not self._alerted_in(e))
-                for e in self.episodes
+                ShiftEvent(
+                    alert.opened_at,
+                    when(alert.opened_at),
+                    alert=alert,
+                    closed=words.clock(alert.closed_at),
+                    kind=words.outcomes.get(alert.outcome, ""),
+                )
+                for alert in self.alerts
             ),
-            *(ShiftEvent(alert.opened_at, when(alert.opened_at), alert=alert) for alert in self.alerts),
-            *(ShiftEvent(note.at, when(note.at), note=note) for note in self.notes),
+            *(ShiftEvent(note.at, when(note.at), note=note, kind=words.kinds[note.kind]) for note in self.notes),
         ]
         return sorted(events, key=lambda each: each.at)
 

@@ -1,7 +1,6 @@
 """Accounts for all the time that has passed: the face was read, or there is a cause why not."""
 
 from bisect import bisect_right
-from collections import Counter
 from collections.abc import Sequence
 
 from django.utils.translation import gettext_lazy as _
@@ -25,25 +24,25 @@ CAUSES = {
 _MEANT = {Refusal.AWAY: "away", Refusal.NOT_THE_RESIDENT: "struck_out"}
 
 
-def slots_by_cause(periods: Sequence[Period], left_out: Sequence[Span]) -> list[Counter[str]]:
+def slots_by_cause(periods: Sequence[Period], left_out: Sequence[Span]) -> list[dict[str, int]]:
     """`left_out` is in order of start. Where spans overlap, the time goes to the one that began first."""
-    meant: list[Counter[str]] = [Counter() for _period in periods]
+    meant: list[dict[str, int]] = [{} for _period in periods]
     starts = [period.starts_at for period in periods]
     counted_until = starts[0]
     for span in left_out:
         start, counted_until = max(span.start, counted_until), max(span.end, counted_until)
-        index = bisect_right(starts, start) - 1
+        index, cause = bisect_right(starts, start) - 1, _MEANT.get(span.why, "paused")
         while start < span.end and index < len(periods):
             end = min(span.end, periods[index].ends_at)
-            meant[index][_MEANT.get(span.why, "paused")] += (end - start) // SLOT
+            meant[index][cause] = meant[index].get(cause, 0) + (end - start) // SLOT
             start, index = end, index + 1
     return [_account_for(period, causes) for period, causes in zip(periods, meant, strict=True)]
 
 
-def _account_for(period: Period, meant: Counter[str]) -> Counter[str]:
+def _account_for(period: Period, meant: dict[str, int]) -> dict[str, int]:
     tally = period.tally
-    slots = Counter({"read": tally.readable, "provisional": tally.provisional, **tally.gaps})
-    missing = period.elapsed // SLOT - slots.total()
+    slots = {"read": tally.readable, "provisional": tally.provisional, **tally.gaps}
+    missing = period.elapsed // SLOT - sum(slots.values())
     for cause, count in meant.items():
         slots[cause] = min(count, missing)
         missing -= slots[cause]

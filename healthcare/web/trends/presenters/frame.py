@@ -112,7 +112,7 @@ def trace_of(name: object, colour: str, values: Mapping[Any, float | None], unit
 def _coverage(history: History) -> list[Trace]:
     percents: dict[str, dict[int, float]] = {cause: {} for cause in CAUSES}
     for index, slots in enumerate(history.slots):
-        whole = slots.total()
+        whole = sum(slots.values())
         for cause, count in slots.items():
             if count:
                 percents[cause][index] = 100 * count / whole

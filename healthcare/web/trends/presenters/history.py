@@ -1,7 +1,6 @@
 """A stretch of one resident's history. Its charts, sentences and tables all show these same periods."""
 
 from bisect import bisect_right
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
@@ -115,7 +114,7 @@ class History:
         return [row for row in rows if row.period.elapsed]
 
     @cached_property
-    def slots(self) -> list[Counter[str]]:
+    def slots(self) -> list[dict[str, int]]:
         """Each period's slots, by whether the face was read, or else why not."""
         return coverage.slots_by_cause(self.range.periods, self.left_out)
 

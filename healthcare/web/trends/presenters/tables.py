@@ -110,6 +110,9 @@ def _read(row: PeriodGroup) -> str:
 
 
 def _main_gap(history: History, row: PeriodGroup) -> object:
-    periods = [history.slots[index] for index in row.indexes]
-    gaps = {cause: sum(slots.get(cause, 0) for slots in periods) for cause in CAUSES if cause != "read"}
+    gaps = dict.fromkeys(CAUSES, 0)
+    for index in row.indexes:
+        for cause, count in history.slots[index].items():
+            gaps[cause] += count
+    del gaps["read"]
     return CAUSES[max(gaps, key=gaps.__getitem__)] if any(gaps.values()) else UNKNOWN

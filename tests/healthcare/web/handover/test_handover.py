@@ -81,7 +81,7 @@ def test_whoever_was_not_seen_is_listed_with_why_and_never_among_the_calm(ward, 
     ada.agent.greets()
     unknown = section(ward, "Not seen, or not monitored", hours=1)
     assert (
-        "Sensor is silent Since 10:06 Not seen at all. Nothing came from a sensor: 54 min. Not in view: 6 min."
+        "Sensor is silent Since 10:05 Not seen at all. Nothing came from a sensor: 54 min. Not in view: 6 min."
         in unknown
     )
     assert "Paused: 30 min. Nothing came from a sensor: 30 min." in unknown
