@@ -1,10 +1,12 @@
-"""Template tags for what a page may hold hundreds of. An included template takes many times as long."""
+"""Template tags. A page may hold hundreds of icons and badges, and an included template takes many times as long."""
 
 from functools import cache
+from json import JSONEncoder
+from typing import Any
 
 from django.template import Library
 from django.templatetags.static import static
-from django.utils.html import format_html
+from django.utils.html import format_html, json_script
 from django.utils.safestring import SafeString
 
 from healthcare.web.badge import Badge
@@ -21,3 +23,17 @@ def icon(name: str) -> SafeString:
 @register.simple_tag
 def badge(state: Badge) -> SafeString:
     return format_html('<span class="badge {}">{}{}</span>', state.tone, icon(state.icon), state.word)
+
+
+@register.simple_tag
+def chart_data(figure: dict[str, Any], element_id: str) -> SafeString:
+    return json_script(figure, element_id, _ChartEncoder)
+
+
+class _ChartEncoder(JSONEncoder):
+    """Without spaces, and with its tags escaped already. `json_script` escapes slowly from the first that it meets."""
+
+    item_separator, key_separator = ",", ":"
+
+    def encode(self, figure: Any) -> str:
+        return super().encode(figure).replace("<", r"\u003C").replace(">", r"\u003E")

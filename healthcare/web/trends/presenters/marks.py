@@ -7,6 +7,7 @@ from django.utils.translation import gettext, gettext_lazy
 
 from healthcare.alerts.models import Outcome
 from healthcare.alerts.queries import opened_between
+from healthcare.home.queries import time_after
 from healthcare.timeline.models import NoteKind
 from healthcare.timeline.notes import notes_between
 from healthcare.timeline.ranges import Range
@@ -34,9 +35,10 @@ def marks_on(resident_id: int, periods: Range) -> list[Mark]:
     marks = [Mark(at, "alert", outcomes[outcome]) for at, outcome in alerts.values_list("opened_at", "outcome")]
 
     labels = {value: str(label) for value, label in NoteKind.choices}
-    for at, kind, text in notes_between([resident_id], start, end).values_list("at", "kind", "text"):
+    notes = notes_between([resident_id], start, end)
+    for after, kind, text in notes.values_list(time_after(start, "at"), "kind", "text"):
         words = f"{labels[kind]}: {text}" if text else labels[kind]
-        marks.append(Mark(at, "medication" if kind == NoteKind.MEDICATION else "note", words))
+        marks.append(Mark(start + after, "medication" if kind == NoteKind.MEDICATION else "note", words))
 
     marks += [Mark(at, "method", gettext("The resting face was taken again")) for at in periods.resting_face_changes]
     marks += [

@@ -10,7 +10,7 @@ from django.template.loader import render_to_string
 from django.utils.safestring import SafeString
 from django.utils.translation import get_language
 
-from healthcare.home.models import Unit
+from healthcare.home.models import Room, Unit
 from healthcare.web.badge import Badge
 from healthcare.web.residents.presenters.consent import Tap
 from healthcare.web.ward.presenters.tiles import Tile
@@ -68,7 +68,7 @@ def _content_of(tile: Tile, page: str) -> _TileContent:
     return _TileContent(
         id=str(stay.resident_id),
         name=stay.resident.name,
-        room=str(room),
+        room=room.name,
         unit=room.unit.name,
         page=page,
         state=tile.state,
@@ -82,4 +82,4 @@ def _content_of(tile: Tile, page: str) -> _TileContent:
 def _render(content: _TileContent, language: str) -> SafeString:
     """Few tiles change between polls. The template is given nothing else, so a remembered one is never stale."""
     strip = SafeString("".join(f'<i class="{tone}"></i>' for tone in content.strip))
-    return render_to_string("ward/tile.html", content._asdict() | {"strip": strip})
+    return render_to_string("ward/tile.html", content._asdict() | {"room": Room(name=content.room), "strip": strip})

@@ -2,6 +2,8 @@ import gzip
 from datetime import timedelta
 
 import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 from django.utils import timezone
 
@@ -157,3 +159,26 @@ def test_a_silenced_alert_does_not_chime(ward, ada):
         ends_at=timezone.now() + timedelta(hours=1),
     )
     assert 'data-sounding=""' in ward.caregiver.get("ward").text
+
+
+def test_a_ward_of_many_costs_no_more_queries_and_shows_each_as_they_are(ward, ada):
+    def poll():
+        ward.caregiver.is_let_in()
+        with CaptureQueriesContext(connection) as queries:
+            return text_of(ward.caregiver.browser.get(reverse("ward-live"))), len(queries)
+
+    ada.shows("neutral", seconds=10)
+    ward.caregiver.post("pause", ward.admit("Bo").pk)
+    _page, few = poll()
+    for number in range(25):
+        ward.admit(f"Resident {number}").agent.sends("neutral")
+    ward.work()
+    page, many = poll()
+    assert many == few
+    assert ("monitoring 26 of 27 residents" in page, "Bo Room 2 · Garden Paused" in page) == (True, True)
+
+
+def test_a_tile_follows_a_change_of_its_rooms_name(ward, ada):
+    assert "Ada Berg Room 1 ·" in ward.caregiver.sees("ward-live")
+    ward.administrator.post("room", ada.chair.room_id, name="7")
+    assert "Ada Berg Room 7 ·" in ward.caregiver.sees("ward-live")
