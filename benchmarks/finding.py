@@ -19,7 +19,7 @@ from recognition.simulation.bodies import Posture
 from recognition.simulation.mesh import join
 from recognition.simulation.sensors import SENSOR_MODELS, Exposure
 from recognition.simulation.shoots import Shoot
-from recognition.simulation.studio import HELD_OUT, Shot, Studio, beneath, facing, film, moving_head
+from recognition.simulation.studio import HELD_OUT, Shot, Studio, beneath, facing, film, act_out
 from recognition.training.parallel import simulate
 
 NOSE_WITHIN_PX, NOSE_WITHIN_MM = 5, 12
@@ -72,5 +72,5 @@ def _with_visitor(rng: Generator, studio: Studio, number: int, shot: Shot) -> Cl
     meshes = [rooms.room(rng, camera, 6, nearest_mm=3200), beneath(rng, visitor, Posture.STANDING)]
     meshes += [beneath(rng, resident, Posture.SEATED, furnished=False)]
     for other, pose in ((number, resident), (number + PEOPLE, visitor)):
-        meshes.extend(moving_head(rng, studio.person(other), shot, pose))
+        meshes.extend(act_out(rng, studio.person(other), shot, pose).heads)
     return Clip(Exposure(rng, shot.sensor, camera, shape).measure(join(meshes))[None], camera)

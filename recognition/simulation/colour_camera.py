@@ -13,7 +13,7 @@ from recognition.simulation.complexion import Complexion
 from recognition.simulation.mesh import Mesh
 from recognition.simulation.people import Person
 from recognition.simulation.sensors import draw
-from recognition.simulation.studio import Shot, facing, moving_head
+from recognition.simulation.studio import Shot, facing, act_out
 
 SIDE_PX = 160
 VIEW_MM = 290
@@ -49,7 +49,7 @@ def film_colour(rng: Generator, person: Person, complexion: Complexion, shot: Sh
     camera = Intrinsics.centred(SIDE_PX * shot.distance_mm / VIEW_MM, (SIDE_PX, SIDE_PX))
     pose = facing(np.array([0, 15, shot.distance_mm]), shot.yaw, shot.pitch, shot.roll)
     frames = []
-    for head in moving_head(rng, person, shot, pose):
+    for head in act_out(rng, person, shot, pose).heads:
         levels = 255 * cv2.GaussianBlur(_shade(head, person, complexion, camera, lighting), (0, 0), 0.6) ** (1 / GAMMA)
         frames.append(np.clip(levels + rng.normal(0.5, NOISE_LEVELS, levels.shape), 0, 255).astype(np.uint8))
     return frames

@@ -1,6 +1,7 @@
 """Drawing a scene as a depth sensor would measure it: blurred, noisy and with holes."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Self
 
 import cv2
@@ -40,6 +41,8 @@ class SensorModel:
     disparity_step_px: float = 0
     steepest: float = 20
     """The slope beyond which a surface returns nothing."""
+    eye_offset_mm: tuple[float, float] = (0.5, 1.5)
+    """How far behind its surface an open eye seems to lie: the mean, and the spread between clips."""
 
     @property
     def camera(self) -> Intrinsics:
@@ -55,16 +58,19 @@ class SensorModel:
             blur_px=self.blur_px * blur,
             warp_mm=self.warp_mm * warp,
             steepest=max(5, self.steepest * steepest),
+            eye_offset_mm=(rng.normal(self.eye_offset_mm[0], 1), self.eye_offset_mm[1]),
         )
 
 
+# On real Kinect v2 frames, shutting the eyes brings them about 2 mm nearer: twice what the lids alone explain.
+_TIME_OF_FLIGHT = partial(SensorModel, baseline_mm=0, eye_offset_mm=(2.5, 0.8))
 SENSOR_MODELS = {
     "d415": SensorModel(940, (720, 1280), 1.44, baseline_mm=55, grain_px=1.6, blur_px=1.5),
     "d415-vga": SensorModel(627, (480, 640), 1.44, baseline_mm=55, grain_px=1.1, blur_px=1),
     "d435": SensorModel(425, (480, 848), 3.6, baseline_mm=50, grain_px=1.3, blur_px=1),
     "kinect1": SensorModel(525, (480, 640), 1, baseline_mm=75, grain_px=1.5, blur_px=1.3, disparity_step_px=0.125),
-    "kinect2": SensorModel(365, (424, 512), 1.2, baseline_mm=0, grain_px=0.7, blur_px=0.6, warp_mm=0.8, steepest=35),
-    "azure-kinect": SensorModel(504, (576, 640), 1.3, baseline_mm=0, grain_px=0.4, blur_px=0.55, warp_mm=0.7),
+    "kinect2": _TIME_OF_FLIGHT(365, (424, 512), 1.2, grain_px=0.7, blur_px=0.6, warp_mm=0.8, steepest=35),
+    "azure-kinect": _TIME_OF_FLIGHT(504, (576, 640), 1.3, grain_px=0.4, blur_px=0.55, warp_mm=0.7),
 }
 
 
@@ -80,7 +86,8 @@ class Exposure:
         # By material: how much noisier it is, how far off it seems, and how far `patches` may rise before it is lost.
         self.roughness, self.offset_mm, self.lost_above = np.full((len(Material), 3), (1, 0, 3.8), np.float32).T
         self.roughness[[Material.HAIR, Material.EYE, Material.GLASSES]] = rng.uniform(1, 2.5, 3)
-        self.offset_mm[[Material.EYE, Material.TEETH]] = rng.normal((0.5, 2), (1.5, 2.5))
+        self.offset_mm[Material.EYE] = rng.normal(*sensor.eye_offset_mm)
+        self.offset_mm[Material.TEETH] = rng.normal(2, 2.5)
         self.lost_above[[Material.EYE, Material.GLASSES, Material.MOUTH]] = rng.uniform(-0.5, 6, 3)
         self.lost_above[Material.HAIR] = rng.uniform(-3, 7)
         self.fray_px = rng.uniform(0.5, 1.8)

@@ -1,6 +1,6 @@
 """Puts a person, an act, a room and a sensor together, and films them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
@@ -31,6 +31,9 @@ class Shot:
 
     act: str = "rest"
     strength: float = 1
+    blend: str | None = None
+    """A second act, which shows at the same time."""
+    one_sided: bool = False
     sensor: SensorModel = SENSOR_MODELS["d415"]
     distance_mm: float = 900
     yaw: float = 0
@@ -60,6 +63,15 @@ class Take:
     clip: Clip
     pose: Pose
     """Where the head truly is in the first frame."""
+    action_weights: Floats
+    """(frames, actions): what the face truly did."""
+
+
+@dataclass(frozen=True, eq=False)
+class Performance:
+    action_weights: Floats
+    heads: list[Mesh]
+    """The head in each frame, in camera axes."""
 
 
 @dataclass(frozen=True)
@@ -82,8 +94,9 @@ def film(rng: Generator, person: Person, shot: Shot, scene: Scene | None = None)
     """Clips that share a `scene` show one pose, held."""
     scene = scene or stage(rng, shot)
     exposure = Exposure(rng, shot.sensor, scene.camera, scene.shape)
-    frames = [exposure.measure(head, scene.backdrop) for head in moving_head(rng, person, shot, scene.pose)]
-    return Take(Clip(np.stack(frames), scene.camera), scene.pose)
+    performance = act_out(rng, person, shot, scene.pose)
+    frames = [exposure.measure(head, scene.backdrop) for head in performance.heads]
+    return Take(Clip(np.stack(frames), scene.camera), scene.pose, performance.action_weights)
 
 
 def stage(rng: Generator, shot: Shot, reach_mm: float | None = None) -> Scene:
@@ -102,17 +115,17 @@ def facing(nose_mm: Floats, yaw: float, pitch: float, roll: float) -> Pose:
     return Pose(looking_along(nose_mm) @ FRONTAL @ rotation(yaw, pitch, roll), nose_mm)
 
 
-def moving_head(rng: Generator, person: Person, shot: Shot, pose: Pose) -> Iterator[Mesh]:
-    """The head in each frame, in camera axes. It starts at `pose` and drifts by a few degrees."""
+def act_out(rng: Generator, person: Person, shot: Shot, pose: Pose) -> Performance:
+    """The head starts at `pose` and drifts by a few degrees."""
     moments = (np.arange(shot.frames) + 0.5) / shot.frames
     extras = [attire.hand(rng, covering=shot.hand == "covering")] if shot.hand else []
     turn, shift_mm = rng.normal(0, 2.5, 3), rng.normal(0, 4, 3)
-    for since, action_weights in zip(
-        moments - moments[0], acts.perform(rng, shot.act, shot.strength, moments), strict=True
-    ):
-        yield join([person.head(action_weights), *extras]).placed(
-            pose @ Pose(rotation(*turn * since), shift_mm * since)
-        )
+    course = acts.perform(rng, shot.act, shot.strength, moments, shot.blend, shot.one_sided)
+    heads = [
+        join([person.head(action_weights), *extras]).placed(pose @ Pose(rotation(*turn * since), shift_mm * since))
+        for since, action_weights in zip(moments - moments[0], course, strict=True)
+    ]
+    return Performance(course, heads)
 
 
 def beneath(rng: Generator, head: Pose, posture: Posture, *, furnished: bool = True) -> Mesh:

@@ -12,11 +12,12 @@ from recognition.faces.candidates import Outline
 from recognition.faces.glimpses import Viewpoints
 from recognition.faces.pose import HEAD_CENTRE_MM, Pose
 from recognition.runtime import Network
-from recognition.simulation import acts, rooms
+from recognition.simulation import rooms
+from recognition.simulation.recipes import RECIPES
 from recognition.simulation.bodies import Posture
 from recognition.simulation.mesh import Material, Mesh, join
 from recognition.simulation.sensors import SENSOR_MODELS, Exposure, SensorModel
-from recognition.simulation.studio import HELD_OUT, Shot, Studio, beneath, facing, moving_head
+from recognition.simulation.studio import HELD_OUT, Shot, Studio, beneath, facing, act_out
 
 ON_HEAD_MM, OFF_HEAD_MM = 105, 155
 FACE_SHOWS_DEGREES, FACE_HIDDEN_DEGREES = 75, 95
@@ -77,8 +78,8 @@ def _someone(rng: Generator, studio: Studio, sensor: SensorModel) -> tuple[Pose,
         nose_mm[1] -= rng.uniform(0, 1000)  # A body whose head may be out of the picture is not a head.
     pose = facing(nose_mm, yaw, pitch, roll)
     hand = [None, "covering", "propping"][rng.choice(3, p=[0.86, 0.06, 0.08])]
-    shot = Shot(act=rng.choice(list(acts.RECIPES)), strength=rng.random(), hand=hand, frames=1)
-    head = next(moving_head(rng, studio.person(int(rng.integers(HELD_OUT))), shot, pose))
+    shot = Shot(act=rng.choice(list(RECIPES)), strength=rng.random(), hand=hand, frames=1)
+    head = act_out(rng, studio.person(int(rng.integers(HELD_OUT))), shot, pose).heads[0]
     return pose, join([head, beneath(rng, pose, posture, furnished=rng.random() < 0.8)])
 
 
