@@ -19,7 +19,7 @@ from recognition.simulation.bodies import Posture
 from recognition.simulation.mesh import join
 from recognition.simulation.sensors import SENSOR_MODELS, Exposure
 from recognition.simulation.shoots import Shoot
-from recognition.simulation.studio import HELD_OUT, Shot, Studio, beneath, facing, film, act_out
+from recognition.simulation.studio import HELD_OUT, Shot, Studio, act_out, beneath, facing, film
 from recognition.training.parallel import simulate
 
 NOSE_WITHIN_PX, NOSE_WITHIN_MM = 5, 12

@@ -9,11 +9,12 @@ from django.utils import timezone
 from harness.database import seed
 from healthcare.residents.models import Resident
 from healthcare.residents.resting import resting_face_of, store_resting_face
+from healthcare.timeline.invented import invented_reading
 from healthcare.timeline.models import Day, Observation, QuarterHour
 from healthcare.timeline.rules import QUARTER_HOUR, SLOT, Tally, floor
 from healthcare.timeline.services import record
 from healthcare.timeline.summaries import add_quarter_hours
-from recognition.reading import EXPRESSIONS, Reading, Status
+from recognition.reading import EXPRESSIONS
 
 SUMMARISED, IN_DETAIL = timedelta(days=30), timedelta(hours=8)
 
@@ -42,9 +43,7 @@ def _live(resident_id: int, summarised: timedelta, in_detail: timedelta) -> None
     random, end = Random(0), floor(timezone.now() - timedelta(hours=1), QUARTER_HOUR)
     readings = []
     for slot in range(in_detail // SLOT):
-        shown = random.choice(EXPRESSIONS)
-        chances = {shown: random.uniform(0.5, 1)}
-        reading = Reading(status=Status.READ, expression=shown, probabilities=chances, calibrated=True, model="network")
+        reading = invented_reading(random.choice(EXPRESSIONS), random.uniform(0.75, 1), model="network")
         readings.append((end - in_detail + slot * SLOT, reading))
     record(resident_id, readings)
     tallies: list[Tally] = [each.tally for each in QuarterHour.objects.all()]

@@ -42,7 +42,9 @@ def trials(world: World, count: int) -> Iterator[tuple[Comparison, float]]:
 
 
 def tally_of(readable: int, negative: int, model: str = "m-1") -> Tally:
-    return Tally(+Counter(sad=negative, neutral=readable - negative), models=+Counter({model: readable}))
+    return Tally(
+        +Counter(sad=negative, neutral=readable - negative), models=+Counter({model: readable}), negative=negative
+    )
 
 
 def counted(offset: int, readable: list[int], negative: list[int], model: str = "m-1") -> Period:

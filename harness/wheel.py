@@ -11,8 +11,8 @@ ROOT = Path(__file__).parents[1]
 
 
 def unpack_into(folder: Path) -> Path:
-    """Build the wheel with the project's own back end, and give the folder that stands in for site-packages."""
-    build = "import sys; sys.path.insert(0, 'deploy'); import wheel_build; wheel_build.build_wheel(sys.argv[1])"
+    """Build the wheel, and give the folder that stands in for site-packages."""
+    build = "import sys, hatchling.build; hatchling.build.build_wheel(sys.argv[1])"
     subprocess.run([sys.executable, "-B", "-c", build, folder], cwd=ROOT, check=True, stdout=subprocess.DEVNULL)
     [wheel] = folder.glob("*.whl")
     with zipfile.ZipFile(wheel) as files:

@@ -30,5 +30,4 @@ class ColourReader:
         )
         if found.problem:
             return Reading(status=found.problem, faces=faces, model=model.version)
-        chances = model.probabilities(found.faces.astype("float32"), None)
-        return verdict(model.classes, chances, model=model.version, faces=faces)
+        return verdict(model, model.predict(found.faces.astype("float32"), None), faces)

@@ -10,11 +10,12 @@ from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
-from pydantic import BaseModel, JsonValue
+from pydantic import BaseModel, JsonValue, model_validator
 
 from recognition.errors import InputError
+from recognition.reading import USUAL_DISTRESS
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 MAX_UNPACKED_BYTES = 1 << 30
 SHIPPED = Path(__file__).parent / "shipped"
 
@@ -24,7 +25,20 @@ class Manifest(BaseModel):
     kind: str
     name: str
     classes: tuple[str, ...] = ()
+    distress: tuple[str, ...] | None = None
+    """Which of the classes are distress. Format 1 does not say."""
     settings: dict[str, JsonValue] = {}
+
+    @model_validator(mode="after")
+    def _distress_is_among_the_classes(self) -> Self:
+        if unknown := set(self.distress or ()) - set(self.classes):
+            raise ValueError(f"it counts {min(unknown)!r} as distress, but has no such class")
+        return self
+
+    @property
+    def distress_classes(self) -> tuple[str, ...]:
+        named = USUAL_DISTRESS if self.distress is None else self.distress
+        return tuple(name for name in self.classes if name in named)
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,7 +49,8 @@ class ModelFile:
     @cached_property
     def version(self) -> str:
         """The name and a digest of the contents, so that two different models never share a version."""
-        digest = hashlib.sha256(self.manifest.model_dump_json().encode())
+        # A field that an older format lacks is left out: a new version would restart every resident's usual range.
+        digest = hashlib.sha256(self.manifest.model_dump_json(exclude_none=True).encode())
         for name in sorted(self.arrays):
             digest.update(self.arrays[name].tobytes())
         return f"{self.manifest.name}-{digest.hexdigest()[:8]}"

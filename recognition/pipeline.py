@@ -41,9 +41,8 @@ class Reader:
         seen = inspect(self.finder, clip, resting, self.model.moments)
         if seen.faces_mm is None:
             return self._abstention(seen, calibrated=resting is not None)
-        chances = self.model.probabilities(seen.faces_mm, resting.face_mm if resting else None)
-        model = self.model
-        return verdict(model.classes, chances, model=model.version, faces=seen.found, calibrated=resting is not None)
+        prediction = self.model.predict(seen.faces_mm, resting.face_mm if resting else None)
+        return verdict(self.model, prediction, seen.found, calibrated=resting is not None)
 
     def resting_sample(self, clip: Clip) -> RestingFace:
         """The face in a clip of someone at rest, for `RestingFace.merge`. Raises `Unreadable`."""

@@ -14,7 +14,7 @@ from pydantic import BaseModel
 from benchmarks.recognition import USUAL, resting_face
 from harness.data import FACE_MODEL
 from recognition.pipeline import Reader
-from recognition.reading import NEGATIVE, Reading
+from recognition.reading import Reading
 from recognition.simulation.studio import HELD_OUT, Studio, film, stage
 from recognition.training.parallel import simulate
 
@@ -79,4 +79,4 @@ def film_elder(rng: Generator, studio: Studio, number: int, reader: Reader) -> E
 
 
 def _letter(reading: Reading) -> str:
-    return "N" if reading.expression in NEGATIVE else "o" if reading.expression else "-"
+    return "N" if reading.is_negative else "o" if reading.expression else "-"

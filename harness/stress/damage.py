@@ -7,7 +7,7 @@ from pathlib import Path
 
 from harness.stress.home import Home
 from healthcare.timeline.models import Day, Observation, QuarterHour
-from recognition.reading import NEGATIVE
+from recognition.reading import USUAL_DISTRESS
 
 Counts = defaultdict[tuple[int, date], Counter[str]]
 
@@ -64,7 +64,7 @@ def _wrong_summaries() -> int:
         for period in (at.date(), at.replace(minute=at.minute // 15 * 15, second=0)):
             recounted[resident_id, period][(expression if calibrated else "provisional") if expression else status] += 1
             if expression and calibrated:
-                recounted[resident_id, period].update(readable=1, negative=expression in NEGATIVE)
+                recounted[resident_id, period].update(readable=1, negative=expression in USUAL_DISTRESS)
     stored: Counts = defaultdict(Counter)
     for table, column in ((QuarterHour, "starts_at"), (Day, "date")):
         for each in table.objects.iterator():

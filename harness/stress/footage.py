@@ -15,7 +15,6 @@ from recognition.clip import Clip
 from recognition.faces.resting import RestingFace
 from recognition.files.clips import read_clips, write_clip
 from recognition.pipeline import Reader
-from recognition.reading import NEGATIVE
 
 CACHE = user_cache_path("mien") / "load-footage-1"
 PEOPLE = 8
@@ -82,5 +81,5 @@ def _person(reader: Reader, folder: Path) -> Person:
     for clip in clips.values():
         reading = reader.read(clip, RestingFace.from_bytes(stored))
         take = Take(wire.Layout.of(clip), wire.pack(clip), reading.expression or reading.status)
-        (person.distressed if take.outcome in NEGATIVE else person.calm).append(take)
+        (person.distressed if reading.is_negative else person.calm).append(take)
     return person

@@ -19,10 +19,11 @@ from healthcare.home.models import Place, Room, Unit
 from healthcare.home.services import add_unit, create_home
 from healthcare.residents.models import Consent, Occupancy, QuietHours, Resident, RestingFace, Stay
 from healthcare.sensors.models import Placement, Sensor
+from healthcare.timeline.invented import invented_reading
 from healthcare.timeline.models import Day, Observation, QuarterHour
 from healthcare.timeline.rules import QUARTER_HOUR, SLOT
 from healthcare.timeline.services import delete_between, record
-from recognition.reading import Reading, Status
+from recognition.reading import Reading
 
 AnyModel = TypeVar("AnyModel", bound=Model)
 
@@ -100,8 +101,7 @@ def analyse() -> None:
 
 
 def _reading(expression: str) -> Reading:
-    chances = {expression: 0.9}
-    return Reading(status=Status.READ, expression=expression, probabilities=chances, calibrated=True, model="history")
+    return invented_reading(expression, model="history")
 
 
 def _copy_to_later_residents(table: type[Model], resident_id: int) -> None:

@@ -14,13 +14,13 @@ from healthcare.accounts.models import User
 from healthcare.alerts import episodes, services
 from healthcare.alerts.models import Alert, Episode, Outcome
 from healthcare.alerts.quality import false_alarms
-from healthcare.alerts.rules import RULE, PastAlerts, Window, is_sustained, should_alert
+from healthcare.alerts.rules import RULE, PastAlerts, Window, is_sustained, looks_like_pain, should_alert
 from healthcare.alerts.sensitivity import rule_for, trial_until
 from healthcare.home.queries import the_home
 from healthcare.residents.services import lock
 from healthcare.timeline.models import Day, Observation
 from healthcare.timeline.rules import SLOT, floor
-from recognition.reading import NEGATIVE, Status
+from recognition.reading import PAIN, Status
 
 USUAL_OVER = timedelta(weeks=4)
 USUAL_NEEDS = timedelta(hours=8)
@@ -29,7 +29,7 @@ USUAL_NEEDS = timedelta(hours=8)
 def observed(observations: Collection[Observation]) -> None:
     """After they are stored, under their residents' locks. Calm ones cost one query in all."""
     counted = [each for each in observations if each.status == Status.READ and each.calibrated]
-    negative = [each for each in counted if each.expression in NEGATIVE]
+    negative = [each for each in counted if each.negative]
     company = [each for each in observations if each.status == Status.SEVERAL_PEOPLE]  # It may replace a reading.
     changed = {(each.resident_id, each.slot) for each in (*negative, *company, *_within_episodes(counted))}
     near_an_episode = set()
@@ -55,11 +55,13 @@ def open_if_due(resident_id: int) -> Alert | None:
     sustained_for = (len(episode.sustained_slots) - 1) * SLOT if episode else timedelta()
     if not should_alert(now, sustained_for, _past_alerts(resident_id, now), rule):
         return None
+    like_pain = episodes.readable([resident_id], now - rule.looks_back, now).filter(negative=True, expression=PAIN)
     return services.open_alert(
         resident_id,
         distressed_since=episode.starts_at if episode else began,
         readable=window.readable,
         negative=window.negative,
+        like_pain=looks_like_pain(window, like_pain.count()),
         usual_share=_usual_share(resident_id, now),
         trial=trial_until(now) is not None,
     )
@@ -78,7 +80,7 @@ def strike_out_unfounded(resident_id: int, start: datetime, end: datetime, *, by
 
 def windows(resident_ids: Collection[int], now: datetime) -> defaultdict[int, Window]:
     """For the ward's tiles, by resident id. It decides nothing, and the database adds up a whole ward faster."""
-    negative = Q(expression__in=NEGATIVE)
+    negative = Q(negative=True)
     recent = episodes.readable(resident_ids, now - RULE.looks_back, now).values_list("resident")
     counts = recent.annotate(read=Count("pk"), frowned=Count("pk", filter=negative), first=Min("slot", filter=negative))
     return defaultdict(Window, {resident_id: Window(*window) for resident_id, *window in counts})

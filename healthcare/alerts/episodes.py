@@ -12,7 +12,7 @@ from healthcare.alerts.rules import RULE, RULES, Readings
 from healthcare.home.queries import among
 from healthcare.timeline.models import Observation
 from healthcare.timeline.rules import SLOT
-from recognition.reading import NEGATIVE, Status
+from recognition.reading import Status
 
 REACH = RULE.looks_back + RULE.ends_unseen_after
 """An observation that is further than this from an episode cannot become part of it."""
@@ -57,8 +57,7 @@ def readable(resident_ids: Collection[int], after: datetime, until: datetime) ->
 
 
 def readings_of(resident_id: int, after: datetime, until: datetime) -> Readings:
-    read = readable([resident_id], after, until).order_by("slot").values_list("slot", "expression")
-    return Readings((slot, expression in NEGATIVE) for slot, expression in read)
+    return Readings(readable([resident_id], after, until).order_by("slot").values_list("slot", "negative"))
 
 
 def _found(resident_id: int, start: datetime, end: datetime, stored: Collection[Episode]) -> Iterator[Episode]:

@@ -46,6 +46,7 @@ RULES = {
     Sensitivity.HIGH: Rule(negative_for=timedelta(minutes=3), opens_at=0.3, most_patience=timedelta()),
 }
 RULE = RULES[Sensitivity.STANDARD]
+LIKE_PAIN_FROM = 2 / 3
 
 
 class Window(NamedTuple):
@@ -100,6 +101,11 @@ def is_mostly_negative(window: Window, rule: Rule) -> bool:
 def is_sustained(window: Window, rule: Rule) -> bool:
     """Whether the face looked distressed for long enough, and for enough of the time that it could be read."""
     return window.negative >= rule.min_negative and is_mostly_negative(window, rule)
+
+
+def looks_like_pain(window: Window, read_as_pain: int) -> bool:
+    """Whether to name the kind. One clip may take pain for another distress, so it takes most of them."""
+    return read_as_pain >= LIKE_PAIN_FROM * window.negative
 
 
 def should_alert(now: datetime, sustained_for: timedelta, past: PastAlerts, rule: Rule) -> bool:

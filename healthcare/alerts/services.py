@@ -29,6 +29,7 @@ def open_alert(
     distressed_since: datetime,
     readable: int,
     negative: int,
+    like_pain: bool = False,
     usual_share: float | None,
     trial: bool,
 ) -> Alert | None:
@@ -47,6 +48,7 @@ def open_alert(
         "distressed_since": distressed_since,
         "readable": readable,
         "negative": negative,
+        "like_pain": like_pain,
         "usual_share": usual_share,
     }
     if alert is None:

@@ -9,7 +9,6 @@ from healthcare.ingest.models import Upload
 from healthcare.sensors.models import SILENT_AFTER, Sensor
 from healthcare.timeline.models import Observation
 from healthcare.timeline.rules import SLOT
-from recognition.reading import NEGATIVE
 
 
 def clips_waiting() -> int:
@@ -24,7 +23,7 @@ def unclaimed(now: datetime) -> QuerySet[Upload]:
 
 def need_of(resident_id: int, now: datetime) -> rules.Need:
     since = now - RULE.looks_back
-    negative = Count("pk", filter=Q(expression__in=NEGATIVE, calibrated=True))
+    negative = Count("pk", filter=Q(negative=True, calibrated=True))
     lately = Observation.objects.filter(resident=resident_id, slot__gt=since)
     counts = lately.aggregate(frowned=negative, latest=Max("slot", default=since))
     was_just_heard = (

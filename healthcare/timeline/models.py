@@ -8,7 +8,7 @@ from healthcare.accounts.models import User
 from healthcare.residents.models import Resident
 from healthcare.sensors.models import Sensor
 from healthcare.timeline.rules import Hours, Tally
-from recognition.reading import Status
+from recognition.reading import Eyes, Status
 
 
 class Observation(models.Model):
@@ -21,6 +21,9 @@ class Observation(models.Model):
     reason = models.CharField(max_length=40, blank=True)
     expression = models.CharField(max_length=40, blank=True)
     confidence = models.FloatField(null=True, help_text="The model's probability for the expression.")
+    negative = models.BooleanField(default=False, help_text="Whether its model counts the expression as distress.")
+    distress = models.FloatField(null=True, help_text="The probability of distress, if the model judged the face.")
+    eyes = models.CharField(max_length=6, blank=True, help_text="Open or closed. Empty when in doubt.")
     calibrated = models.BooleanField(help_text="Whether a resting face was used. If not, it is provisional.")
     model = models.CharField(max_length=100, blank=True)
 
@@ -32,6 +35,8 @@ class Observation(models.Model):
                 condition=(Q(status="read") & ~Q(expression="")) | (~Q(status="read") & Q(expression="")),
                 name="expression_if_and_only_if_read",
             ),
+            models.CheckConstraint(condition=Q(negative=False) | Q(status="read"), name="negative_only_if_read"),
+            models.CheckConstraint(condition=Q(eyes__in=["", *(each.value for each in Eyes)]), name="eyes_are_known"),
         ]
 
     def __str__(self) -> str:
@@ -47,14 +52,16 @@ class Summary(models.Model):
     gaps = models.JSONField()
     read_by = models.JSONField(help_text="Slots read, by model version.")
     readable = models.PositiveIntegerField(help_text="The sum of the expressions, for reads that span residents.")
-    negative = models.PositiveIntegerField(help_text="The sum of the negative ones.")
+    negative = models.PositiveIntegerField(help_text="How many of those were negative.")
 
     class Meta:
         abstract = True
 
     @property
     def tally(self) -> Tally:
-        return Tally(Counter(self.expressions), self.provisional, Counter(self.gaps), Counter(self.read_by))
+        return Tally(
+            Counter(self.expressions), self.provisional, Counter(self.gaps), Counter(self.read_by), self.negative
+        )
 
 
 class QuarterHour(Summary):

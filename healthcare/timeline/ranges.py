@@ -15,7 +15,7 @@ from healthcare.residents.queries import resting_face_changes
 from healthcare.timeline.models import Day, QuarterHour
 from healthcare.timeline.rules import QUARTER_HOUR, SLOT, Hours, Tally, day_bounds, quarter_hours_between
 
-_TALLY = ("expressions", "provisional", "gaps", "read_by")
+_TALLY = ("expressions", "provisional", "gaps", "read_by", "negative")
 
 
 class Step(StrEnum):
@@ -145,8 +145,10 @@ def _quarter_hours(resident_id: int, days: Sequence[date], edges: _Edges) -> _Pi
             yield day, at, at + QUARTER_HOUR, _tally(*stored[at][1:]) if at in stored else Tally(), None
 
 
-def _tally(expressions: dict[str, int], provisional: int, gaps: dict[str, int], read_by: dict[str, int]) -> Tally:
-    return Tally(Counter(expressions), provisional, Counter(gaps), Counter(read_by))
+def _tally(
+    expressions: dict[str, int], provisional: int, gaps: dict[str, int], read_by: dict[str, int], negative: int
+) -> Tally:
+    return Tally(Counter(expressions), provisional, Counter(gaps), Counter(read_by), negative)
 
 
 def _elapsed(start: datetime, end: datetime, stays: _Edges, tally: Tally) -> timedelta:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from datetime import UTC, date, datetime, time, timedelta, tzinfo
 from typing import Self
 
-from recognition.reading import NEGATIVE, Status
+from recognition.reading import Status
 
 SLOT = timedelta(seconds=10)
 QUARTER_HOUR = timedelta(minutes=15)
@@ -56,6 +56,8 @@ class Tally:
     """Not read, by status."""
     models: Counter[str] = field(default_factory=Counter)
     """Those that were read, provisionally or not, by the version of the model that read them."""
+    negative: int = 0
+    """How many of the expressions were distress, by the word of the model that read each."""
 
     @classmethod
     def total(cls, parts: Iterable["Tally"]) -> Self:
@@ -66,6 +68,7 @@ class Tally:
 
     def add(self, other: "Tally") -> None:
         self.provisional += other.provisional
+        self.negative += other.negative
         for ours, theirs in (
             (self.expressions, other.expressions),
             (self.gaps, other.gaps),
@@ -74,23 +77,22 @@ class Tally:
             for name, count in theirs.items():  # `Counter.update` is slow for so few.
                 ours[name] = ours.get(name, 0) + count
 
-    def count(self, status: str, expression: str, calibrated: bool, model: str, *, times: int = 1) -> None:
+    def count(
+        self, status: str, expression: str, model: str, *, calibrated: bool, negative: bool, times: int = 1
+    ) -> None:
         if status != Status.READ:
             self.gaps[status] += times
             return
         self.models[model] += times
         if calibrated:
             self.expressions[expression] += times
+            self.negative += negative * times
         else:
             self.provisional += times
 
     @property
     def readable(self) -> int:
         return self.expressions.total()
-
-    @property
-    def negative(self) -> int:
-        return sum(self.expressions.get(expression, 0) for expression in NEGATIVE)
 
     @property
     def negative_share(self) -> float:

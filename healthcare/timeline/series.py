@@ -8,7 +8,8 @@ from healthcare.timeline.ranges import Period, Range
 from healthcare.timeline.rules import ENOUGH_OF_A_DAY, ENOUGH_OF_AN_HOUR, Hours, Tally
 from healthcare.timeline.trends import Trend
 from healthcare.timeline.usual import Band
-from healthcare.timeline.words import EXPRESSION_WORDS
+from healthcare.timeline.words import MIX_WORDS
+from recognition.reading import PAIN
 
 HOUR_TICKS = {hour: f"{hour:02}:00" for hour in range(0, 25, 6)}
 HEAT_STOPS = (0, 0.125, 0.3, 0.5)
@@ -31,13 +32,6 @@ class UsualSpan(NamedTuple):
 class ComparedSide(NamedTuple):
     shares_by_day: dict[int, float]
     share: float
-
-
-class Expression(NamedTuple):
-    name: str
-    word: str
-    colour: str
-    """The name of a `--series-` variable in the style sheet."""
 
 
 def distress_shares(periods: Iterable[Period], *, enough: int = ENOUGH_OF_A_DAY) -> dict[int, Share]:
@@ -65,16 +59,21 @@ def compared_sides(days: Range, result: Comparison) -> list[ComparedSide]:
     ]
 
 
-def expressions_in(tally: Tally) -> list[Expression]:
-    """Those that were seen, in the order in which they are stacked. One that a model adds goes by its own name."""
-    known = [Expression(name, str(word), name) for name, word in EXPRESSION_WORDS.items() if name in tally.expressions]
-    return known + [Expression(name, name, "other") for name in sorted(tally.expressions.keys() - EXPRESSION_WORDS)]
+def mix_of(tally: Tally) -> dict[str, int]:
+    """Readable slots under each of `MIX_WORDS`. Kinds of distress other than pain are too often confused to name."""
+    calm = tally.readable - tally.negative
+    pain, happy = min(tally.expressions[PAIN], tally.negative), min(tally.expressions["happy"], calm)
+    return {"pain": pain, "distress": tally.negative - pain, "neutral": calm - happy, "happy": happy}
 
 
-def expression_shares(periods: Sequence[Period], name: str) -> dict[int, float]:
-    """Of the time read, by position."""
-    tallies = enumerate(period.tally for period in periods)
-    return {index: slots / tally.readable for index, tally in tallies if (slots := tally.expressions.get(name))}
+def mix_shares(periods: Sequence[Period]) -> dict[str, dict[int, float]]:
+    """Each part of the mix that was seen, in the order of stacking, with its share of the time read by position."""
+    shares: dict[str, dict[int, float]] = {part: {} for part in MIX_WORDS}
+    for index, period in enumerate(periods):
+        for part, slots in mix_of(period.tally).items():
+            if slots:
+                shares[part][index] = slots / period.tally.readable
+    return {part: by_position for part, by_position in shares.items() if by_position}
 
 
 def hourly_percents(hours: Hours) -> list[int | None]:

@@ -11,6 +11,7 @@ from healthcare.timeline.rules import QUARTER_HOUR, SLOT, floor, tells_more
 from recognition.reading import Reading
 
 ROWS_AT_ONCE = 2000
+_READING = [field.name for field in Observation._meta.fields if field.name not in ("id", "resident", "slot")]
 
 
 @transaction.atomic(savepoint=False)
@@ -38,7 +39,7 @@ def store(offered: Collection[Observation]) -> None:
         kept.values(),
         update_conflicts=True,
         unique_fields=["resident", "slot"],
-        update_fields=["sensor", "status", "reason", "expression", "confidence", "calibrated", "model"],
+        update_fields=_READING,
     )
     summaries.adjust(added=kept.values(), removed=[stored[key] for key in kept if key in stored])
 
@@ -73,6 +74,9 @@ def observation_of(resident_id: int, sensor_id: int | None, captured_at: datetim
         reason=reading.reason or "",
         expression=reading.expression or "",
         confidence=reading.probabilities.get(reading.expression or ""),
+        negative=reading.is_negative,
+        distress=reading.distress,
+        eyes=reading.eyes or "",
         calibrated=reading.calibrated,
         model=reading.model,
     )

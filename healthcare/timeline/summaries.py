@@ -57,7 +57,14 @@ def _changes(added: Iterable[Observation], removed: Iterable[Observation] = ()) 
     for times, observations in ((1, added), (-1, removed)):
         for each in observations:
             tally = changes[each.resident_id, floor(each.slot, QUARTER_HOUR)]
-            tally.count(each.status, each.expression, each.calibrated, each.model, times=times)
+            tally.count(
+                each.status,
+                each.expression,
+                each.model,
+                calibrated=each.calibrated,
+                negative=each.negative,
+                times=times,
+            )
     return changes
 
 

@@ -16,14 +16,12 @@ from healthcare.timeline.trends import Trend
 from healthcare.timeline.uncertainty import CONFIDENCE
 from recognition.reading import Status
 
-# Negative expressions come first, so that in a chart they sit on the axis, where heights are easiest to compare.
-EXPRESSION_WORDS = {
-    "sad": gettext_lazy("Sad"),
-    "anger": gettext_lazy("Angry"),
-    "disgust": gettext_lazy("Disgusted"),
-    "surprise": gettext_lazy("Surprised"),
-    "neutral": gettext_lazy("Neutral"),
-    "happy": gettext_lazy("Happy"),
+# Distress comes first, so that in a chart it sits on the axis, where heights are easiest to compare.
+MIX_WORDS = {
+    "pain": gettext_lazy("Looked like pain"),
+    "distress": gettext_lazy("Looked distressed"),
+    "neutral": gettext_lazy("No distress"),
+    "happy": gettext_lazy("Looked happy"),
 }
 GAP_WORDS = {
     Status.UNREADABLE: gettext_lazy("Face unreadable"),

@@ -29,7 +29,7 @@ class Dbn(Classifier):
 
         self.classes_, targets = np.unique(y, return_inverse=True)
         self.low_, self.high_ = np.quantile(as_rows(x), (0.01, 0.99), axis=0).astype(np.float32)
-        layers, self.losses_ = train(self, self._scaled(x), targets)
+        layers, self.losses_ = train(self._scaled(x), targets, **self.get_params())
         for depth, (weights, biases) in enumerate(layers):
             vars(self).update({f"weights{depth}_": weights, f"biases{depth}_": biases})
         return self

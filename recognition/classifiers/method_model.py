@@ -10,9 +10,11 @@ from pydantic import BaseModel, PositiveFloat, PositiveInt
 from recognition.arrays import Floats
 from recognition.classifiers import catalogue  # noqa: F401  Importing a step is what makes its kind known.
 from recognition.classifiers.method import FaceKind, Method
+from recognition.classifiers.model import Prediction
 from recognition.clip import FRAMES_PER_CLIP
 from recognition.errors import InputError
 from recognition.model_file import Manifest, ModelFile
+from recognition.reading import USUAL_DISTRESS
 from recognition.step import Array, Step, softmax
 
 KIND = "method"
@@ -45,10 +47,22 @@ class MethodModel:
     face: Calibrated
     change: Calibrated | None = None
     mean_face_mm: Floats | None = None
+    other_distress: tuple[str, ...] = ()
+    """Classes that are distress, though their names do not say so."""
+    file: ModelFile | None = None
+    """The one that it was loaded from."""
+
+    @property
+    def version(self) -> str:
+        return self._file.version
+
+    @property
+    def distress_classes(self) -> tuple[str, ...]:
+        return self._file.manifest.distress_classes
 
     @cached_property
-    def version(self) -> str:
-        return self.to_file().version
+    def _file(self) -> ModelFile:
+        return self.file or self.to_file()
 
     @property
     def classes(self) -> tuple[str, ...]:
@@ -62,12 +76,12 @@ class MethodModel:
     def moments(self) -> int:
         return FRAMES_PER_CLIP
 
-    def probabilities(self, faces_mm: Array, resting_mm: Floats | None) -> Floats:
+    def predict(self, faces_mm: Array, resting_mm: Floats | None) -> Prediction:
         if resting_mm is not None and self.change:
-            return self.change.probabilities(faces_mm - resting_mm)
+            return Prediction(self.change.probabilities(faces_mm - resting_mm))
         if resting_mm is not None and self.mean_face_mm is not None:
-            return self.face.probabilities(faces_mm - resting_mm + self.mean_face_mm)
-        return self.face.probabilities(faces_mm)
+            return Prediction(self.face.probabilities(faces_mm - resting_mm + self.mean_face_mm))
+        return Prediction(self.face.probabilities(faces_mm))
 
     def to_file(self) -> ModelFile:
         roles = {role: trained for role, trained in {"face": self.face, "change": self.change}.items() if trained}
@@ -82,20 +96,20 @@ class MethodModel:
         settings: dict[str, Any] = {
             role: _Settings.of(trained).model_dump(mode="json") for role, trained in roles.items()
         }
-        return ModelFile(
-            Manifest(kind=KIND, name=self.face.method.name, classes=self.classes, settings=settings), arrays
-        )
+        distress = tuple(name for name in self.classes if name in (*USUAL_DISTRESS, *self.other_distress))
+        name = self.face.method.name
+        manifest = Manifest(kind=KIND, name=name, classes=self.classes, distress=distress, settings=settings)
+        return ModelFile(manifest, arrays)
 
     @classmethod
     def from_file(cls, file: ModelFile) -> Self:
         """Ends with trial readings, so that a damaged file fails here and not on a resident's clip."""
         try:
             change = _restore(file, "change") if "change" in file.manifest.settings else None
-            model = cls(_restore(file, "face"), change, file.arrays.get("mean_face_mm"))
+            model = cls(_restore(file, "face"), change, file.arrays.get("mean_face_mm"), file=file)
             blank = np.zeros((1, *FACE_SHAPES[model.reads]), np.float32)
-            if any(
-                np.isfinite(model.probabilities(blank, rest)).sum() != len(model.classes) for rest in (None, *blank)
-            ):
+            trials = (model.predict(blank, resting_mm).probabilities for resting_mm in (None, *blank))
+            if any(np.isfinite(chances).sum() != len(model.classes) for chances in trials):
                 raise ValueError("it does not give each class a probability")
         except (ValueError, AttributeError, LookupError, TypeError) as error:
             raise InputError(f"The model {file.manifest.name!r} cannot be used ({error}). Train it again.") from error

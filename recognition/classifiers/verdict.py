@@ -1,30 +1,36 @@
 """From probabilities to the model's final word."""
 
-from collections.abc import Sequence
+from recognition.classifiers.model import Model, Prediction
+from recognition.reading import Eyes, FoundFace, Reading, Reason, Status
 
-from recognition.arrays import Floats
-from recognition.reading import NEGATIVE, FoundFace, Reading, Reason, Status
-
-# A false "distressed" costs more than any other mistake, so it needs more than to be the likeliest answer.
-SURE_OF_NEGATIVE = 0.75
-SURE_OF_OTHER = 0.45
+# Distress or none is decided first, since a face may plainly show distress and yet lie between two kinds of it.
+SURE_OF_DISTRESS, SURE_OF_CALM = 0.75, 0.6
+SURE_OF_A_CALM_EXPRESSION = 0.45
+SURE_OF_THE_EYES = 0.75
 
 
-def verdict(
-    classes: Sequence[str], probabilities: Floats, *, model: str, faces: tuple[FoundFace, ...], calibrated: bool = False
-) -> Reading:
-    chances = dict(zip(classes, probabilities.tolist(), strict=True))
-    likeliest = max(chances, key=chances.__getitem__)
-    if likeliest in NEGATIVE:
-        sure = sum(chances.get(name, 0) for name in NEGATIVE) >= SURE_OF_NEGATIVE
-    else:
-        sure = chances[likeliest] >= SURE_OF_OTHER
+def verdict(model: Model, prediction: Prediction, faces: tuple[FoundFace, ...], *, calibrated: bool = False) -> Reading:
+    chances = dict(zip(model.classes, prediction.probabilities.tolist(), strict=True))
+    distress = sum(chances[name] for name in model.distress_classes)
+    expression = None
+    if distress >= SURE_OF_DISTRESS:
+        expression = max(model.distress_classes, key=chances.__getitem__)
+    elif 1 - distress >= SURE_OF_CALM and max(chances.values()) >= SURE_OF_A_CALM_EXPRESSION:
+        expression = max(chances, key=chances.__getitem__)
     return Reading(
-        status=Status.READ if sure else Status.UNREADABLE,
-        reason=None if sure else Reason.UNCERTAIN,
-        expression=likeliest if sure else None,
+        status=Status.READ if expression else Status.UNREADABLE,
+        reason=None if expression else Reason.UNCERTAIN,
+        expression=expression,
         probabilities={name: round(chance, 4) for name, chance in chances.items()},
+        distress=round(float(distress), 4),
+        eyes=_eyes(prediction.eyes_closed),
         faces=faces,
         calibrated=calibrated,
-        model=model,
+        model=model.version,
     )
+
+
+def _eyes(closed: float | None) -> Eyes | None:
+    if closed is None or max(closed, 1 - closed) < SURE_OF_THE_EYES:
+        return None
+    return Eyes.CLOSED if closed > 0.5 else Eyes.OPEN

@@ -18,9 +18,7 @@ def simulate(
     people: Annotated[int, typer.Option(min=1, max=10_000)] = 4,
     act: Annotated[
         list[str] | None,
-        typer.Option(
-            help="An expression, or rest, slack, talk, chew, yawn or sleep. May be repeated. [default: all but fear]"
-        ),
+        typer.Option(help="An expression, or an act such as rest, talk, sleep or cry. May be repeated. [default: all]"),
     ] = None,
     takes: Annotated[int, typer.Option(min=1, max=1000, help="Clips of each act by each person.")] = 1,
     elders: Annotated[bool | None, typer.Option("--elders/--young", help="[default: both]")] = None,
@@ -44,14 +42,15 @@ def simulate(
     from recognition.files.colour import write_colour_clip
     from recognition.files.folders import blaming
     from recognition.progress import track
-    from recognition.simulation.acts import RECIPES, expression_of
+    from recognition.simulation.acts import expression_of
     from recognition.simulation.colour_camera import Lighting, film_colour
     from recognition.simulation.complexion import Complexion
+    from recognition.simulation.recipes import RECIPES
     from recognition.simulation.sensors import SENSOR_MODELS
     from recognition.simulation.shoots import Shoot
     from recognition.simulation.studio import HELD_OUT, Studio, film
 
-    acts = act or [name for name in RECIPES if name != "fear"]
+    acts = act or list(RECIPES)
     for kind, names, known in (("act", acts, RECIPES), ("simulated sensor", [sensor], SENSOR_MODELS)):
         if unknown := [name for name in names if name not in known]:
             raise InputError(f"There is no {kind} {unknown[0]!r}. Choose from {', '.join(known)}.")

@@ -9,7 +9,6 @@ from recognition.commands import study
 from recognition.commands.options import DepthScale, FocalPx, Seed, Sensor
 from recognition.errors import InputError
 from recognition.evaluation.split import Split
-from recognition.reading import NEGATIVE
 
 if TYPE_CHECKING:
     from recognition.classifiers.method_model import Calibrated
@@ -22,6 +21,10 @@ def train(
     method: Annotated[str, typer.Option(metavar="NAME", help=study.METHOD_HELP)] = "ldpp-dbn",
     settings: study.Settings = None,
     resting: study.RestingLabel = None,
+    distress: Annotated[
+        list[str] | None,
+        typer.Option(metavar="LABEL", help="A label that means distress, besides pain, sad, fear, anger and disgust."),
+    ] = None,
     split: study.Splitting = Split.PERSON,
     folds: study.Folds = 4,
     sensor: Sensor = None,
@@ -35,11 +38,15 @@ def train(
     from recognition.evaluation.sweep import variants
     from recognition.faces.frontal import mean_face
     from recognition.files.folders import blaming
+    from recognition.files.samples import label
     from recognition.training import methods
 
     candidates, protocol = variants(method, settings or []), Protocol(split, folds, seed)
     reads = next(iter(candidates.values())).reads
     samples, at_rest = study.shown_and_resting(data, resting, reads)
+    other_distress = tuple(map(label, distress or []))
+    if unknown := set(other_distress) - {sample.expression for sample in samples}:
+        raise InputError(f"--distress names '{min(unknown)}', but no sample has that label.")
     out = study.writable(out or Path(f"{method}.npz"))
     loader = study.loader(sensor, focal_px, depth_scale_mm)
 
@@ -61,16 +68,17 @@ def train(
         changes = loader.against_rest(samples, at_rest)
         if differing := sorted(set(faces.classes) ^ set(changes.classes)):
             raise InputError(f"'{differing[0]}' needs samples that can be used both with and without a resting face.")
-        model = MethodModel(best_on(faces), best_on(changes))
+        model = MethodModel(best_on(faces), best_on(changes), other_distress=other_distress)
     else:
-        model = MethodModel(best_on(faces), mean_face_mm=mean_face(faces.faces[:, 0]) if reads == "depth" else None)
+        mean_face_mm = mean_face(faces.faces[:, 0]) if reads == "depth" else None
+        model = MethodModel(best_on(faces), mean_face_mm=mean_face_mm, other_distress=other_distress)
     with blaming(out):
         model.to_file().save(out)
     typer.echo(f"Saved {model.version}, trained on {len(faces)} of {len(samples)} samples, as {out}.")
     if reads == "depth" and "neutral" not in model.classes:
         _warn("it has no class 'neutral', so as the workers' model it could read a calm resident as distressed.")
-    if reads == "depth" and not set(NEGATIVE) & set(model.classes):
-        _warn(f"it knows none of {', '.join(sorted(NEGATIVE))}, so as the workers' model it would never see distress.")
+    if reads == "depth" and not model.distress_classes:
+        _warn("no class of it is distress, so as the workers' model it would never see distress. Give --distress.")
 
 
 def _warn(why: str) -> None:

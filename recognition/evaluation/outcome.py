@@ -32,7 +32,7 @@ class Outcome:
             raise InputError(f"{model.version} knows {', '.join(model.classes)}, but some samples show '{unknown[0]}'.")
         resting = [None] * len(dataset) if dataset.resting_mm is None else dataset.resting_mm
         clips = track(zip(dataset.faces, resting, strict=True), f"Testing {model.version}", len(dataset))
-        return cls(dataset, np.array(model.classes), np.array([model.probabilities(*clip) for clip in clips]))
+        return cls(dataset, np.array(model.classes), np.array([model.predict(*clip).probabilities for clip in clips]))
 
     @property
     def targets(self) -> Integers:

@@ -14,13 +14,13 @@ from recognition.faces.inspection import inspect
 from recognition.faces.resting import RestingFace
 from recognition.faces.viola_jones import find_colour_faces
 from recognition.progress import track
-from recognition.reading import EXPRESSIONS
 from recognition.simulation.colour_camera import Lighting, film_colour
 from recognition.simulation.complexion import Complexion
 from recognition.simulation.people import Person
 from recognition.simulation.sensors import SENSOR_MODELS
 from recognition.simulation.studio import HELD_OUT, Shot, Studio, film
 
+DEPTH_PAPERS_SIX = ("anger", "happy", "sad", "surprise", "disgust", "neutral")
 EKMAN = ("anger", "disgust", "fear", "happy", "sad", "surprise")
 DISTANCE_MM = 600
 STRENGTHS = (0.6, 1.0)
@@ -83,7 +83,7 @@ class Cast:
             if (faces_mm := inspect(finder, clip).faces_mm) is not None:
                 resting[str(scene.number)] = RestingFace(mean_face(faces_mm))
         alone, against_rest = [], []
-        for scene in self.scenes(EXPRESSIONS, FRAMES_PER_CLIP, "Filming in depth"):
+        for scene in self.scenes(DEPTH_PAPERS_SIX, FRAMES_PER_CLIP, "Filming in depth"):
             clip, person = film(scene.rng, scene.person, scene.shot).clip, str(scene.number)
             if (faces_mm := inspect(finder, clip).faces_mm) is not None:
                 alone.append((faces_mm, scene.expression, person))
@@ -94,7 +94,7 @@ class Cast:
 
     def colour_clips(self) -> Dataset:
         """The depth clips' own scenes, on colour video. A clip in which no face is found is left out."""
-        scenes = self.scenes(EXPRESSIONS, FRAMES_PER_CLIP, "Filming in colour")
+        scenes = self.scenes(DEPTH_PAPERS_SIX, FRAMES_PER_CLIP, "Filming in colour")
         return Dataset.of(clip for scene in scenes if (clip := _in_colour(scene, Lighting.steady())))
 
     def photos(self) -> tuple[Dataset, Dataset]:

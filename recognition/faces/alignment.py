@@ -10,7 +10,7 @@ from recognition.clip import FRAMES_PER_CLIP, Clip
 from recognition.faces.frontal import LEFT_MM, PITCH_MM, SIZE, TOP_MM, X_MM, Y_MM, frontal_view, to_face_axes
 from recognition.faces.pose import Pose
 from recognition.faces.surface import surface_around
-from recognition.kernels import njit
+from recognition.jit import kernel
 
 # A point further than this from the target has half its say. Each entry is one step of ICP.
 FROM_A_GUESS_MM = np.array([12.0, 10, 8, 6, 5, 4, 4, 3, 3, 3])
@@ -64,7 +64,7 @@ class Target:
         return np.stack(faces)
 
 
-@njit(cache=True, nogil=True, error_model="numpy", fastmath={"contract", "arcp"})
+@kernel(error_model="numpy", fastmath={"contract", "arcp"})
 def _normal_equations(
     surface_mm: Floats, rotation: Floats, origin_mm: Floats, planes: Floats, tolerance_mm: float
 ) -> tuple[Floats, Floats]:
@@ -92,7 +92,7 @@ def _normal_equations(
     return products[:6, :6].copy(), products[:6, 6:].copy()
 
 
-@njit(cache=True, nogil=True, fastmath=True)
+@kernel(fastmath=True)
 def _gram(rows: Floats, count: int) -> Floats:
     """`rows @ rows.T` over the first `count` columns. Numba's own matrix product would need SciPy."""
     products = np.empty((len(rows), len(rows)))

@@ -6,7 +6,7 @@ import numpy as np
 
 from recognition.arrays import Depth, Floats, Mask
 from recognition.camera import Intrinsics
-from recognition.kernels import njit
+from recognition.jit import kernel
 
 CELLS_PER_RADIAN = 75
 NEAREST_MM, FARTHEST_MM = 300, 4500
@@ -52,7 +52,7 @@ class Outline:
         return bool(((before_mm > 0) & (before_mm < 2 * APART_MM)).any())
 
 
-@njit(cache=True, nogil=True)
+@kernel()
 def _sample(frame_mm: Depth, step: int) -> Floats:
     """The middle pixel of each cell or, where that is a hole, the first on its diagonal that is not."""
     cells = np.zeros((frame_mm.shape[0] // step, frame_mm.shape[1] // step), np.float32)
@@ -67,7 +67,7 @@ def _sample(frame_mm: Depth, step: int) -> Floats:
     return cells
 
 
-@njit(cache=True, nogil=True)
+@kernel()
 def _changes(cells_mm: Floats, earlier_mm: Floats) -> Mask:
     differs = np.abs(cells_mm - earlier_mm) > 40 + 0.03 * cells_mm
     changed = np.zeros(cells_mm.shape, np.bool_)
@@ -78,7 +78,7 @@ def _changes(cells_mm: Floats, earlier_mm: Floats) -> Mask:
     return changed
 
 
-@njit(cache=True, nogil=True, fastmath=True)
+@kernel(fastmath=True)
 def _prominence(cells_mm: Floats, within: Mask, fx: float, fy: float) -> Floats:
     """How far the surround lies behind each cell, where the core is one surface. A plane scores 0 at any slant."""
     height, width = cells_mm.shape
@@ -110,7 +110,7 @@ def _prominence(cells_mm: Floats, within: Mask, fx: float, fy: float) -> Floats:
     return prominence
 
 
-@njit(cache=True, nogil=True)
+@kernel()
 def _peaks(cells_mm: Floats, prominence: Floats, fx: float, fy: float, cx: float, cy: float) -> Floats:
     """The prominent cells as points, in order, less each that is close to one already taken."""
     scores = prominence.ravel()

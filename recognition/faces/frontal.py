@@ -7,7 +7,7 @@ import numpy as np
 from recognition.arrays import Floats, Integers
 from recognition.faces.pose import Pose
 from recognition.faces.raster import lattice, rasterise
-from recognition.kernels import njit
+from recognition.jit import kernel
 
 SIZE = 64
 PITCH_MM = 2.5
@@ -38,7 +38,7 @@ def mean_face(faces_mm: Floats) -> Floats:
 _lattice = lru_cache(maxsize=16)(lattice)
 
 
-@njit(cache=True, nogil=True)
+@kernel()
 def _on_grid(surface_mm: Floats, rotation: Floats, origin_mm: Floats) -> Floats:
     flat = surface_mm.reshape(-1, 3)
     points = np.empty_like(flat)
@@ -50,7 +50,7 @@ def _on_grid(surface_mm: Floats, rotation: Floats, origin_mm: Floats) -> Floats:
     return points
 
 
-@njit(cache=True, nogil=True, inline="always")
+@kernel(inline="always")
 def to_face_axes(x: float, y: float, z: float, rotation: Floats, origin_mm: Floats) -> tuple[float, float, float]:
     x, y, z = x - origin_mm[0], y - origin_mm[1], z - origin_mm[2]
     return (
@@ -60,7 +60,7 @@ def to_face_axes(x: float, y: float, z: float, rotation: Floats, origin_mm: Floa
     )
 
 
-@njit(cache=True, nogil=True)
+@kernel()
 def _unbroken(points: Floats, triangles: Integers) -> Integers:
     """Less the triangles that bridge a step in depth: they would invent skin behind the nose."""
     kept = np.empty_like(triangles)

@@ -13,7 +13,7 @@ import numpy as np
 from recognition.arrays import Depth, Floats, Integers, Mask
 from recognition.camera import Intrinsics
 from recognition.faces.pose import looking_along
-from recognition.kernels import njit
+from recognition.jit import kernel
 
 SIZE = 48
 _STEPS = np.linspace(-1, 1, SIZE)
@@ -68,7 +68,7 @@ class Viewpoints:
         return sampled
 
 
-@njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
+@kernel(fastmath=True, error_model="numpy")
 def _sample(
     frame_mm: Depth, lens: tuple[float, float, float, float], anchors_mm: Floats, axes: Floats, offsets_mm: Floats
 ) -> Integers:

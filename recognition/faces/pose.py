@@ -11,7 +11,7 @@ import cv2
 import numpy as np
 
 from recognition.arrays import Floats
-from recognition.kernels import njit
+from recognition.jit import kernel
 
 FRONTAL = np.diag([1.0, -1.0, -1.0])
 """The rotation of an upright face that looks along the sensor's axis, at the sensor."""
@@ -59,7 +59,7 @@ def looking_along(rays: Floats) -> Floats:
     return axes.reshape(*rays.shape, 3)
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@kernel(error_model="numpy")
 def _axes_along(rays: Floats) -> Floats:
     axes = np.empty((len(rays), 9))
     for index, (x, y, z) in enumerate(rays):

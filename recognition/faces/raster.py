@@ -5,10 +5,10 @@ import math
 import numpy as np
 
 from recognition.arrays import Floats, Integers
-from recognition.kernels import njit
+from recognition.jit import kernel
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@kernel(error_model="numpy")
 def rasterise(points: Floats, triangles: Integers, height: int, width: int) -> tuple[Floats, Integers]:
     """Draw (n, 3) `triangles` over (m, 3) `points` of column, row and nearness. The nearest surface wins.
 

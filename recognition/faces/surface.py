@@ -5,7 +5,7 @@ import numpy as np
 from recognition.arrays import Depth, Floats
 from recognition.camera import Intrinsics
 from recognition.faces.pose import FACE_CENTRE_MM, Pose
-from recognition.kernels import njit
+from recognition.jit import kernel
 
 REACH_MM = 105
 COARSEST_BLOCK_MM = 3.2
@@ -36,7 +36,7 @@ def shrink(frames_mm: Depth, step: int) -> Floats:
     return means
 
 
-@njit(cache=True, nogil=True)
+@kernel()
 def _block_means(frames_mm: Depth, step: int) -> Floats:
     frames, height, width = frames_mm.shape
     means = np.empty((height // step, width // step), np.float32)
@@ -63,7 +63,7 @@ def _block_means(frames_mm: Depth, step: int) -> Floats:
     return means
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@kernel(error_model="numpy")
 def _points(depth_mm: Floats, fx: float, fy: float, cx: float, cy: float) -> Floats:
     points = np.empty((*depth_mm.shape, 3), np.float32)
     for row in range(points.shape[0]):

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from pydantic import Field
 
 from recognition.arrays import Floats
-from recognition.kernels import njit
+from recognition.jit import kernel
 from recognition.step import Array, Transformer
 
 Codes = NDArray[np.uint8]
@@ -36,7 +36,7 @@ class Descriptor(Transformer):
         return features
 
 
-@njit(cache=True, nogil=True)
+@kernel()
 def _root_histograms(codes: Codes, grid: int, out: Floats) -> None:
     height, width = codes.shape
     counts = np.zeros((grid, grid * BINS), np.int32)

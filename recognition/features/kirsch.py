@@ -5,7 +5,7 @@ from numpy.typing import ArrayLike, DTypeLike
 
 from recognition.arrays import Floats
 from recognition.errors import InputError
-from recognition.kernels import njit
+from recognition.jit import kernel
 
 Responses = tuple[float, float, float, float, float, float, float, float]
 
@@ -26,7 +26,7 @@ def bordered(image: ArrayLike) -> Floats:
     return padded
 
 
-@njit(inline="always")
+@kernel(inline="always")
 def responses(above: Floats, level: Floats, below: Floats, left: int) -> Responses:
     """D0..D7 = E, SE, S, SW, W, NW, N, NE, of the 3x3 block that starts at column `left` of three rows."""
     # The masks sum to zero, so taking the centre off changes nothing but makes flat ground exactly zero.

@@ -9,7 +9,7 @@ from pydantic import Field
 from recognition.arrays import Floats
 from recognition.features.descriptor import Codes, Descriptor
 from recognition.features.kirsch import bordered, responses
-from recognition.kernels import njit
+from recognition.jit import kernel
 from recognition.step import Array
 
 
@@ -23,7 +23,7 @@ class Ldp(Descriptor):
         return _encode(bordered(image), self.k)
 
 
-@njit(cache=True, nogil=True)
+@kernel()
 def _encode(padded: Floats, k: int) -> Codes:
     codes = np.empty((padded.shape[0] - 2, padded.shape[1] - 2), np.uint8)
     for row in range(codes.shape[0]):

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from recognition.arrays import Floats
 from recognition.features.descriptor import Codes, Descriptor
 from recognition.features.kirsch import bordered, responses
-from recognition.kernels import njit
+from recognition.jit import kernel
 from recognition.step import Array
 
 Podium = tuple[float, int, float, int]
@@ -29,7 +29,7 @@ class Ldpp(Descriptor):
         return ldpp(image)
 
 
-@njit(inline="always")
+@kernel(inline="always")
 def _enter(podium: Podium, response: float, direction: int) -> Podium:
     first, first_code, second, second_code = podium
     strength, code = abs(response), direction + 8 if response < 0 else direction
@@ -42,7 +42,7 @@ def _enter(podium: Podium, response: float, direction: int) -> Podium:
     )
 
 
-@njit(cache=True, nogil=True)
+@kernel()
 def _encode(padded: Floats) -> Codes:
     codes = np.empty((padded.shape[0] - 2, padded.shape[1] - 2), np.uint8)
     nobody: Any = padded.dtype.type(-1)

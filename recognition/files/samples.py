@@ -11,7 +11,7 @@ from recognition.files import camera_file, colour, frames
 
 COLUMNS = ("path", "person", "expression")
 DELIMITERS = ",;\t|"
-# Alerts know an expression by its name, so the usual other names must not become classes of their own.
+# Screens and exports know an expression by its name, so the usual other names must not become classes of their own.
 SYNONYMS = {
     "angry": "anger",
     "happiness": "happy",
@@ -19,6 +19,7 @@ SYNONYMS = {
     "surprised": "surprise",
     "disgusted": "disgust",
     "fearful": "fear",
+    "crying": "sad",
 }
 
 

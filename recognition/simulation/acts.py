@@ -50,9 +50,7 @@ def perform(
 def _course(rng: Generator, act: str, strength: float, moments: Floats) -> Floats:
     if act in RESTLESS_ACTS:
         syllables = np.stack([_draw(rng, act) for _ in range(SYLLABLES)])
-        course: Floats = (
-            np.clip(1 - abs(moments[:, None] * (SYLLABLES - 1) - np.arange(SYLLABLES)), 0, 1) @ syllables
-        )
+        course: Floats = np.clip(1 - abs(moments[:, None] * (SYLLABLES - 1) - np.arange(SYLLABLES)), 0, 1) @ syllables
     elif act in CALM_ACTS:
         course = np.tile(_draw(rng, act), (len(moments), 1))
     else:

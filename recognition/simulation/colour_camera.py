@@ -13,7 +13,7 @@ from recognition.simulation.complexion import Complexion
 from recognition.simulation.mesh import Mesh
 from recognition.simulation.people import Person
 from recognition.simulation.sensors import draw
-from recognition.simulation.studio import Shot, facing, act_out
+from recognition.simulation.studio import Shot, act_out, facing
 
 SIDE_PX = 160
 VIEW_MM = 290

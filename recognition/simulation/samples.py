@@ -16,7 +16,7 @@ SAMPLES = Path(recognition.__file__).parent / "samples"
 SEATED = Shot(sensor=replace(SENSOR_MODELS["kinect2"], shape=(184, 168)), distance_mm=750, clutter=0)
 CALM = ("rest", "neutral", "happy")
 SITTERS = {
-    "chair": (HELD_OUT + 1, replace(SEATED, yaw=8), (*CALM, "sad", "anger", "disgust", "surprise")),
+    "chair": (HELD_OUT + 1, replace(SEATED, yaw=8), (*CALM, "sad", "anger", "disgust", "surprise", "pain", "fear")),
     "bed": (HELD_OUT + 7, replace(SEATED, posture=Posture.LYING, pitch=-10, roll=35), CALM),
     "glasses": (HELD_OUT + 9, replace(SEATED, yaw=-12), CALM),
 }

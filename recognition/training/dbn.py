@@ -7,7 +7,6 @@ import torch
 from torch import Tensor, nn
 
 from recognition.arrays import Floats, Integers
-from recognition.classifiers.dbn import Dbn
 
 BATCH = 64
 STARTING_WEIGHT = 0.1
@@ -15,11 +14,20 @@ RBM_RATE = 0.2
 TUNING_RATE = 0.01
 
 
-def train(dbn: Dbn, inputs: Floats, targets: Integers) -> tuple[list[tuple[Floats, Floats]], Floats]:
+def train(
+    inputs: Floats,
+    targets: Integers,
+    *,
+    hidden: tuple[int, ...],
+    pretraining_updates: int,
+    tuning_updates: int,
+    noise: float,
+    random_state: int,
+) -> tuple[list[tuple[Floats, Floats]], Floats]:
     """Each layer's weights and biases, and the loss at each update of the fine-tuning. `inputs` lie in [0, 1]."""
     with torch.random.fork_rng(devices=[]):
-        torch.manual_seed(dbn.random_state)
-        sizes = (inputs.shape[1], *dbn.hidden, int(targets.max()) + 1)
+        torch.manual_seed(random_state)
+        sizes = (inputs.shape[1], *hidden, int(targets.max()) + 1)
         layers = [nn.Linear(below, above) for below, above in pairwise(sizes)]
         for layer in layers:
             nn.init.normal_(layer.weight, std=STARTING_WEIGHT)
@@ -28,11 +36,11 @@ def train(dbn: Dbn, inputs: Floats, targets: Integers) -> tuple[list[tuple[Float
         activity = samples = torch.from_numpy(inputs)
         with torch.no_grad():
             for layer in layers[:-1]:
-                pretrain(layer, activity, dbn.pretraining_updates)
+                pretrain(layer, activity, pretraining_updates)
                 activity = layer(activity).sigmoid()
 
         network = nn.Sequential(*(part for layer in layers[:-1] for part in (layer, nn.Sigmoid())), layers[-1])
-        losses = _fine_tune(network, samples, torch.from_numpy(targets), dbn)
+        losses = _fine_tune(network, samples, torch.from_numpy(targets), tuning_updates, noise)
     return [(layer.weight.detach().numpy(), layer.bias.detach().numpy()) for layer in layers], losses
 
 
@@ -55,12 +63,12 @@ def _fire(probabilities: Tensor) -> Tensor:
     return (probabilities > torch.rand_like(probabilities)).float()
 
 
-def _fine_tune(network: nn.Module, samples: Tensor, targets: Tensor, dbn: Dbn) -> Floats:
+def _fine_tune(network: nn.Module, samples: Tensor, targets: Tensor, updates: int, noise: float) -> Floats:
     optimiser = torch.optim.Adam(network.parameters(), lr=TUNING_RATE, fused=True)
-    schedule = torch.optim.lr_scheduler.CosineAnnealingLR(optimiser, dbn.tuning_updates)
+    schedule = torch.optim.lr_scheduler.CosineAnnealingLR(optimiser, updates)
     losses = []
-    for batch in torch.randint(len(samples), (dbn.tuning_updates, BATCH)):
-        noisy = samples[batch] + dbn.noise * torch.randn(BATCH, samples.shape[1])
+    for batch in torch.randint(len(samples), (updates, BATCH)):
+        noisy = samples[batch] + noise * torch.randn(BATCH, samples.shape[1])
         loss = nn.functional.cross_entropy(network(noisy), targets[batch])
         optimiser.zero_grad()
         torch.autograd.backward(loss)

@@ -13,11 +13,11 @@ from recognition.faces.glimpses import Viewpoints
 from recognition.faces.pose import HEAD_CENTRE_MM, Pose
 from recognition.runtime import Network
 from recognition.simulation import rooms
-from recognition.simulation.recipes import RECIPES
 from recognition.simulation.bodies import Posture
 from recognition.simulation.mesh import Material, Mesh, join
+from recognition.simulation.recipes import RECIPES
 from recognition.simulation.sensors import SENSOR_MODELS, Exposure, SensorModel
-from recognition.simulation.studio import HELD_OUT, Shot, Studio, beneath, facing, act_out
+from recognition.simulation.studio import HELD_OUT, Shot, Studio, act_out, beneath, facing
 
 ON_HEAD_MM, OFF_HEAD_MM = 105, 155
 FACE_SHOWS_DEGREES, FACE_HIDDEN_DEGREES = 75, 95

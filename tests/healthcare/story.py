@@ -34,6 +34,7 @@ from healthcare.residents.models import Resident
 from healthcare.residents.resting import store_resting_face
 from healthcare.residents.services import begin_stay, record_consent
 from healthcare.sensors.services import register_sensor
+from healthcare.timeline.invented import invented_reading
 from healthcare.timeline.services import record
 from recognition.camera import Intrinsics
 from recognition.clip import Clip
@@ -61,9 +62,7 @@ def body_of(look, *, ago=timedelta()):
 
 
 def reading_of(expression, *, calibrated=True):
-    return Reading(
-        status=Status.READ, expression=expression, probabilities={expression: 0.9}, calibrated=calibrated, model="m-1"
-    )
+    return invented_reading(expression, calibrated=calibrated, model="m-1")
 
 
 def text_of(response):

@@ -46,17 +46,15 @@ def test_it_holds_and_finds_every_template_and_static_file(installed, tmp_path):
     assert found.splitlines() == [f"{site}/templates/base.html", f"{site}/static/mien/mien.css"]
 
 
-@pytest.mark.parametrize(("model", "has_a_home"), [("network", True), ("ldpp-dbn", True), ("network", False)])
-def test_the_first_reading_compiles_nothing_and_writes_nothing_into_it(installed, tmp_path, model, has_a_home):
-    home, before = tmp_path / "home", set(installed.rglob("*"))
-    if not has_a_home:
-        home.touch()
+def test_a_clip_is_read_with_nowhere_to_write(tmp_path):
+    """A file stands wherever numba would make a folder, since root may write to any that is read-only."""
+    installed, home = wheel.unpack_into(tmp_path), tmp_path / "home"
+    for path in (home, *(package.with_name("__pycache__") for package in installed.rglob("__init__.py"))):
+        path.touch()
     clip = installed / "recognition/samples/bed"
-    arguments = ["read", clip / "happy", f"--resting={clip / 'rest'}", f"--model={model}", "--json"]
-    *cache_log, reading = run(installed, home, "mien-fer", *arguments, NUMBA_DEBUG_CACHE="1").splitlines()
+    reading = run(installed, home, "mien-fer", "read", clip / "happy", f"--resting={clip / 'rest'}", "--json")
     assert json.loads(reading)["expression"] == "happy"
-    assert {line.split()[2] for line in cache_log} == {"loaded"}
-    assert (set(installed.rglob("*")), (home / ".cache/mien").is_dir()) == (before, has_a_home)
+    assert not list(tmp_path.rglob("*.nbi"))
 
 
 @pytest.mark.parametrize("unit", ["mien.service", "mien-agent.service"])

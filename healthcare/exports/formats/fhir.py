@@ -110,8 +110,10 @@ class _Bundle:
             body["valueCodeableConcept"] = codes.expression(row["expression"])
         else:
             body["dataAbsentReason"] = concept(f"status-{row['status']}", row["reason"])
-        if row["confidence"] is not None:
-            body["component"] = [{"code": concept("confidence"), **_value(Kind.SHARE, row["confidence"])}]
+        shares = (name for name in ("confidence", "distress") if row[name] is not None)
+        body["component"] = [{"code": concept(name), **_value(Kind.SHARE, row[name])} for name in shares]
+        if row["eyes"]:
+            body["component"].append({"code": concept("eyes"), "valueString": row["eyes"]})
         return str(row["time"].timestamp()), body
 
     def _alert(self, row: Json) -> tuple[str, Json]:

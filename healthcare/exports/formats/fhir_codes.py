@@ -21,6 +21,8 @@ _MEANINGS = {
     "quarter-hour-summary": "Facial expression, counted in 10 s slots over a quarter-hour.",
     "expression": "Facial expression in one 10 s slot. It is preliminary if read without a resting face.",
     "confidence": "The model's probability for the expression.",
+    "distress": "The model's probability that the face showed distress of any kind.",
+    "eyes": "Whether the eyes looked open or closed.",
     "nothing-readable": "No slot was readable, which says nothing of how the resident was.",
     "episode": "A span in which the resident looked distressed.",
     "alert": "Staff were told that the resident looked distressed. The value is what they found.",
@@ -36,7 +38,7 @@ def concept(code: str, text: str = "") -> Json:
 
 
 def expression(name: str) -> Json:
-    """One that a model adds to the six has no code."""
+    """One that only some other model knows has no code."""
     return concept(f"looked-{name}") if name in EXPRESSIONS else {"text": name}
 
 

@@ -16,7 +16,7 @@ from healthcare.exports.tables import ALERTS, EPISODES, NOTES
 from healthcare.exports.tables.events import words_on
 from healthcare.exports.tables.table import Table
 from healthcare.residents.models import Stay
-from healthcare.timeline import trends, words
+from healthcare.timeline import series, trends, words
 from healthcare.timeline.comparison import Comparison
 from healthcare.timeline.models import NoteKind
 from healthcare.timeline.ranges import Period
@@ -91,8 +91,9 @@ class Chapter:
     def _mix_in_words(self) -> str:
         tally = self._trend.days.total.tally
         shares = (
-            f"{words.EXPRESSION_WORDS.get(expression, expression)} {words.percent(slots / tally.readable)}"
-            for expression, slots in tally.expressions.most_common()
+            f"{words.MIX_WORDS[part]} {words.percent(slots / tally.readable)}"
+            for part, slots in series.mix_of(tally).items()
+            if slots
         )
         return _("Of the time read: %(shares)s.") % {"shares": ", ".join(shares)}
 

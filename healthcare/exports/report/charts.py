@@ -73,7 +73,7 @@ def distress(axis: Axis, trend: Trend, marks: Marks) -> Chart:
     columns, shares, spans = list(axis.columns()), series.distress_shares(axis.totals), series.usual_spans(trend)
     bands = [(axis.at_index(first, 0), axis.at_index(last, 1), band) for first, last, band in spans]
     heights = [*(share.negative for share in shares.values()), *(span.band.high for span in spans)]
-    drawing, (top, ticks), distressed = Drawing(42), _scale(heights, room=0.84), colour("series-sad")
+    drawing, (top, ticks), distressed = Drawing(42), _scale(heights, room=0.84), colour("series-distress")
     for left, right, band in bands:
         drawing.box(_USUAL, left, right, band.low / top, band.high / top)
     drawing.rules(height for height, _label in ticks)
@@ -99,13 +99,13 @@ def distress(axis: Axis, trend: Trend, marks: Marks) -> Chart:
 def mix(axis: Axis) -> Chart:
     drawing, (_top, ticks) = Drawing(28), _scale([1], room=1)
     columns, stacked, legend = list(axis.columns()), [0.0] * len(axis.totals), []
-    for expression in series.expressions_in(axis.days.total.tally):
-        fill = colour(f"series-{expression.colour}")
-        for index, share in series.expression_shares(axis.totals, expression.name).items():
+    for part, shares in series.mix_shares(axis.totals).items():
+        fill = colour(f"series-{part}")
+        for index, share in shares.items():
             left, right, _total, _days = columns[index]
             drawing.box(fill, left, right, stacked[index], stacked[index] + share)
             stacked[index] += share
-        legend.append(key(fill, expression.word))
+        legend.append(key(fill, words.MIX_WORDS[part]))
     return axis.chart(drawing, ticks, legend + _changes_of_method(axis, drawing))
 
 
@@ -129,7 +129,7 @@ def hours(axis: Axis) -> Chart:
 def before_and_after(days: Range, result: Comparison) -> Chart:
     axis, drawing, sides = Axis(days), Drawing(34), series.compared_sides(days, result)
     top, ticks = _scale([share for side in sides for share in side.shares_by_day.values()], room=0.95)
-    distressed, pivot = colour("series-sad"), colour("series-medication")
+    distressed, pivot = colour("series-distress"), colour("series-medication")
     drawing.rules(height for height, _label in ticks)
     drawing.upright(pivot, axis.at(result.pivot))
     for shares, whole in sides:

@@ -36,7 +36,7 @@ def _read(selection: Selection, stay: Stay, since: datetime) -> Chunks:
         since = min(start + _CHUNK, end)
         chunk = observations(stay.resident_id, start, since)
         fields = (_UnixTime("slot"), "status", "reason", "expression", "confidence", _IS_PROVISIONAL, "model")
-        yield list(chunk.values_list(*fields))
+        yield list(chunk.values_list(*fields, "negative", "distress", "eyes"))
 
 
 def _estimate(selection: Selection) -> int:
@@ -65,6 +65,9 @@ OBSERVATIONS = Table(
         Column("confidence", Kind.SHARE, "The model's probability for that expression.", may_be_empty=True),
         Column("provisional", Kind.FLAG, "Read without a resting face. Summaries and alerts leave its expression out."),
         Column("model", Kind.TEXT, "The version of the model that read the clip."),
+        Column("negative", Kind.FLAG, "Whether that model counts the expression as distress."),
+        Column("distress", Kind.SHARE, "The probability of distress, if the face was judged.", may_be_empty=True),
+        Column("eyes", Kind.TEXT, "open or closed. Empty when in doubt."),
     ),
     _read,
     _estimate,

@@ -20,19 +20,22 @@ _GAPS = {
     Status.ERROR: "Slots lost to a fault.",
 }
 _CHUNK = {Step.DAY: timedelta(days=3000), Step.QUARTER_HOUR: timedelta(days=31)}
+_SHOWN = [Column(expression, Kind.COUNT, f"Readable slots that showed {expression}.") for expression in EXPRESSIONS]
+_BEFORE_OTHER = 6  # Columns that are added go last, so that none moves in someone's spreadsheet.
 
 COUNTS = (
     Column("coverage", Kind.SHARE, "Readable as a share of slots."),
     Column("negative_share", Kind.SHARE, "Negative as a share of readable. Empty if none was.", may_be_empty=True),
     Column("slots", Kind.COUNT, "The 10 s slots that have passed while the resident stayed in the home."),
     Column("readable", Kind.COUNT, "Slots in which the face was read against a resting face."),
-    Column("negative", Kind.COUNT, "Readable slots that showed anger, sad or disgust."),
-    *(Column(expression, Kind.COUNT, f"Readable slots that showed {expression}.") for expression in EXPRESSIONS),
-    Column("other", Kind.COUNT, "Readable slots that showed an expression which the model adds to those six."),
+    Column("negative", Kind.COUNT, "Readable slots that showed an expression which their model counts as distress."),
+    *_SHOWN[:_BEFORE_OTHER],
+    Column("other", Kind.COUNT, "Readable slots that showed an expression which has no column of its own."),
     Column("provisional", Kind.COUNT, "Slots read without a resting face."),
     *(Column(status.value, Kind.COUNT, meaning) for status, meaning in _GAPS.items()),
     Column("unreported", Kind.COUNT, "Slots with no report: no consent or sensor, a pause, an absence or an outage."),
     Column("model", Kind.TEXT, "The versions of the model that read it."),
+    *_SHOWN[_BEFORE_OTHER:],
 )
 
 
@@ -45,12 +48,13 @@ def _counts(period: Period) -> Row:
         slots,
         tally.readable,
         tally.negative,
-        *expressions,
+        *expressions[:_BEFORE_OTHER],
         tally.readable - sum(expressions),
         tally.provisional,
         *(tally.gaps.get(status, 0) for status in _GAPS),
         slots - tally.observed,
         versions(tally.models),
+        *expressions[_BEFORE_OTHER:],
     )
 
 

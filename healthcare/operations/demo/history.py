@@ -9,6 +9,7 @@ import numpy as np
 
 from healthcare.alerts.rules import RULE
 from healthcare.operations.demo.cast import Character
+from healthcare.timeline.invented import invented_reading
 from healthcare.timeline.models import NoteKind
 from healthcare.timeline.rules import QUARTER_HOUR, SLOT, Tally, floor
 from recognition.models import load_model
@@ -30,7 +31,7 @@ GAPS = {
     Status.UNREADABLE: Reading(status=Status.UNREADABLE, reason=Reason.TURNED_AWAY, model=MODEL),
 }
 READINGS: dict[str, Reading] = {status.value: reading for status, reading in GAPS.items()} | {
-    name: Reading(status=Status.READ, expression=name, calibrated=True, model=MODEL) for name in EXPRESSIONS
+    name: invented_reading(name, model=MODEL) for name in EXPRESSIONS
 }
 EVERYDAY_NOTES = (
     (NoteKind.VISIT, 14, "Family came for tea"),
@@ -79,7 +80,8 @@ class Life:
     def tally(self, quarter_hour: datetime) -> Tally:
         counts = self._counts(quarter_hour)
         gaps = Counter({name: counts.pop(name) for name in list(counts) if name in GAPS})
-        return Tally(expressions=counts, gaps=gaps, models=Counter({MODEL: counts.total()}))
+        negative = sum(count for name, count in counts.items() if READINGS[name].is_negative)
+        return Tally(expressions=counts, gaps=gaps, models=Counter({MODEL: counts.total()}), negative=negative)
 
     def readings(self, quarter_hour: datetime) -> Iterator[tuple[datetime, Reading]]:
         for slot, name in enumerate(self._chance.permutation(list(self._counts(quarter_hour).elements()))):
@@ -103,7 +105,7 @@ class Life:
 
     def _shares(self, moment: datetime) -> dict[str, float]:
         if moment in self.episodes:
-            return {"sad": 0.6, "anger": 0.2, "neutral": 0.1, Status.UNREADABLE.value: 0.1}
+            return {"pain": 0.4, "sad": 0.4, "neutral": 0.1, Status.UNREADABLE.value: 0.1}
         hour = moment.astimezone(self._zone).hour
         if self._chance.random() < self._elsewhere(hour):
             return {Status.NO_FACE.value: 1}
@@ -111,7 +113,7 @@ class Life:
         turned = (1 - company) * self._chance.uniform(0.05, 0.25 if hour in AWAKE else 0.7)
         negative = min(0.4, self._negative(moment, hour) * self._chance.lognormal(sigma=0.4))
         happy = self._cheer * self._chance.uniform(0.2, 1.8) if hour in AWAKE else 0
-        mood = {"sad": 0.65 * negative, "anger": 0.25 * negative, "disgust": 0.1 * negative, "happy": happy}
+        mood = {"sad": 0.5 * negative, "anger": 0.2 * negative, "pain": 0.3 * negative, "happy": happy}
         mood |= {"surprise": 0.01, "neutral": 0.99 - negative - happy}
         gaps = {Status.SEVERAL_PEOPLE.value: company, Status.UNREADABLE.value: turned}
         return gaps | {name: share * (1 - company - turned) for name, share in mood.items()}
@@ -134,7 +136,7 @@ class Life:
 
 
 def nearly_an_alert(now: datetime) -> Iterator[tuple[datetime, Reading]]:
-    """The rule's whole window: out of the room, then back and looking sad for not quite long enough."""
+    """The rule's whole window: out of the room, then back and looking in pain for not quite long enough."""
     for slots_ago in range(1, RULE.looks_back // SLOT + 1):
         is_back = slots_ago <= RULE.min_negative - SHORT_OF_THE_RULE_BY
-        yield now - slots_ago * SLOT, READINGS["sad" if is_back else Status.NO_FACE]
+        yield now - slots_ago * SLOT, READINGS["pain" if is_back else Status.NO_FACE]

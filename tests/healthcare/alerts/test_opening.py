@@ -1,3 +1,4 @@
+from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
 import pytest
@@ -12,8 +13,10 @@ from healthcare.alerts.rules import RULE, Window, is_sustained
 from healthcare.alerts.services import answer, close
 from healthcare.delivery.models import Delivery
 from healthcare.residents.resting import store_resting_face
+from healthcare.timeline.models import Day
+from healthcare.timeline.rules import SLOT
 from healthcare.timeline.services import record
-from tests.healthcare.story import at_once, reading_of
+from tests.healthcare.story import at_once, reading_of, text_of
 
 
 @given(st.integers(0, 60), st.integers(0, 60))
@@ -22,7 +25,7 @@ def test_the_rule_is_three_negative_minutes_which_are_half_of_what_was_read(nega
     assert is_sustained(Window(readable, negative), RULE) == (negative >= 18 and 2 * negative >= readable)
 
 
-@pytest.mark.parametrize("expression", ["sad", "anger", "disgust"])
+@pytest.mark.parametrize("expression", ["pain", "fear", "sad", "anger", "disgust"])
 def test_an_alert_opens_after_five_negative_minutes_in_full_view(ada, expression):
     ada.has_shown("neutral", minutes=30)
     started = timezone.now()
@@ -30,6 +33,21 @@ def test_an_alert_opens_after_five_negative_minutes_in_full_view(ada, expression
     assert ada.open_alert() is None
     ada.shows(expression, seconds=10)
     assert ada.open_alert().distressed_since == started + timedelta(seconds=10)
+
+
+@pytest.mark.parametrize(("expression", "distress", "opens"), [("agitated", 0.9, True), ("anger", 0.1, False)])
+def test_the_model_says_which_of_its_expressions_are_distress(ada, expression, distress, opens):
+    reading, now = replace(reading_of(expression), distress=distress), timezone.now()
+    record(ada.pk, [(now - slot * SLOT, reading) for slot in range(30)])
+    assert bool(open_if_due(ada.pk)) == opens
+    assert sum(Day.objects.values_list("negative", flat=True)) == 30 * opens
+
+
+@pytest.mark.parametrize(("pain_s", "is_named"), [(180, True), (120, True), (110, False), (0, False)])
+def test_an_alert_names_pain_only_if_most_of_the_distress_looked_like_it(ward, ada, pain_s, is_named):
+    for expression, seconds in (("pain", pain_s), ("disgust", 180 - pain_s)):
+        ada.shows(expression, seconds=seconds)
+    assert ("It looked like pain." in text_of(ward.caregiver.get("alert", ada.open_alert().pk))) == is_named
 
 
 @pytest.mark.parametrize("expression", ["neutral", "happy", "surprise"])

@@ -54,7 +54,7 @@ def has_lived(ward, person, negative_share, *, days, model="m-1"):
     negative = round(90 * negative_share)
     for _ in range(days):
         quarters = [timezone.now() + quarter * QUARTER_HOUR for quarter in range(5)]
-        tally = Tally(Counter(sad=negative, neutral=90 - negative), models=Counter({model: 90}))
+        tally = Tally(Counter(sad=negative, neutral=90 - negative), models=Counter({model: 90}), negative=negative)
         add_quarter_hours(person.pk, dict.fromkeys(quarters, tally))
         ward.wait(days=1)
     look_for_changes()

@@ -21,9 +21,9 @@ from tests.healthcare.story import reading_of, text_of
 def test_observations_carry_local_time_cause_and_model(desk, ada):
     ada.shows("sad", seconds=10)
     ada.shows("turned away", seconds=10)
-    assert [",".join(row.values()) for row in desk.csv(ada, "observations")] == [
-        f"{ada.pk},Ada Berg,2027-01-12T10:00:10+01:00,2027-01-12 10:00:10,read,,sad,0.9000,false,m-1,false",
-        f"{ada.pk},Ada Berg,2027-01-12T10:00:20+01:00,2027-01-12 10:00:20,unreadable,turned away,,,false,m-1,false",
+    assert [",".join(row.values()).removeprefix(f"{ada.pk},Ada Berg,") for row in desk.csv(ada, "observations")] == [
+        "2027-01-12T10:00:10+01:00,2027-01-12 10:00:10,read,,sad,0.9000,false,m-1,true,0.9000,,false",
+        "2027-01-12T10:00:20+01:00,2027-01-12 10:00:20,unreadable,turned away,,,false,m-1,false,,,false",
     ]
 
 

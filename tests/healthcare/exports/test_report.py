@@ -16,7 +16,7 @@ from healthcare.timeline.notes import add_note
 from healthcare.timeline.rules import QUARTER_HOUR, Tally
 from healthcare.timeline.summaries import add_quarter_hours
 from healthcare.timeline.trends import trend
-from healthcare.timeline.words import EXPRESSION_WORDS
+from healthcare.timeline.words import MIX_WORDS
 from tests import needs
 from tests.healthcare.story import text_of
 from tests.healthcare.timeline.days import has_lived
@@ -44,7 +44,7 @@ def eased(ward, ada):
     tallies = {}
     for day in range(-13, 14):
         sad = (30 if day < 0 else 9) + day % 3 - 1
-        tally = Tally(Counter(sad=sad, neutral=90 - sad), models=Counter({"m-1": 90}))
+        tally = Tally(Counter(sad=sad, neutral=90 - sad), models=Counter({"m-1": 90}), negative=sad)
         tallies |= {changed + timedelta(days=day) + each * QUARTER_HOUR: tally for each in range(8)}
     add_quarter_hours(ada.pk, tallies)
     return add_note(ada.pk, "medication", by=ward.caregiver.user, at=changed, text="Paracetamol #emph[1 g] *daily*")
@@ -135,11 +135,15 @@ def test_a_report_and_the_screen_draw_a_month_on_one_scale_with_the_same_express
     ticks = ["0%", "10%", "20%", "30%", "40%"]
     assert [label for _, label in printed["ticks"]] == [f"{y}%" for y in screen["share"].y_axis["tickvals"]] == ticks
     printed = charts.mix(charts.Axis(days))
-    assert [key["label"] for key in printed["legend"]] == list(screen["mix"].legend) == ["Sad", "Neutral"]
+    assert (
+        [key["label"] for key in printed["legend"]]
+        == list(screen["mix"].legend)
+        == ["Looked distressed", "No distress"]
+    )
 
 
 def test_every_expression_has_a_colour_of_its_own_in_print():
-    assert len({colour(f"series-{name}") for name in [*EXPRESSION_WORDS, "other"]}) == len(EXPRESSION_WORDS) + 1
+    assert len({colour(f"series-{name}") for name in MIX_WORDS}) == len(MIX_WORDS)
 
 
 def test_the_printed_heat_map_runs_through_the_screens_colours():

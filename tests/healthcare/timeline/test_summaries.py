@@ -13,7 +13,7 @@ from healthcare.home.models import Home
 from healthcare.timeline.models import Day, QuarterHour
 from healthcare.timeline.rules import QUARTER_HOUR, SLOT, Hours, Tally, day_bounds, floor
 from healthcare.timeline.services import delete_between, record
-from recognition.reading import Reading, Status
+from recognition.reading import USUAL_DISTRESS, Eyes, Reading, Status
 from tests.healthcare.story import at_once, reading_of
 
 zones = st.sampled_from(["Europe/Oslo", "America/Havana", "Asia/Kathmandu", "Australia/Lord_Howe"]).map(ZoneInfo)
@@ -48,7 +48,13 @@ def test_summaries_match_the_observations_through_any_repeats_replacements_and_d
     quarters, days, hours = defaultdict(Tally), defaultdict(Tally), defaultdict(Hours)
     for each in ada.resident.observations.all():
         one, local = Tally(), each.slot.astimezone(zone)
-        one.count(each.status, each.expression, each.calibrated, each.model)
+        one.count(
+            each.status,
+            each.expression,
+            each.model,
+            calibrated=each.calibrated,
+            negative=each.expression in USUAL_DISTRESS,
+        )
         quarters[floor(each.slot, QUARTER_HOUR)].add(one)
         days[local.date()].add(one)
         hours[local.date()].add(local.hour, one)
@@ -87,3 +93,10 @@ def test_workers_recording_at_once_lose_no_count(ada):
     start = datetime(2027, 1, 11, 12, tzinfo=UTC)
     at_once(*(lambda slot=slot: record(ada.pk, [(start + slot * SLOT, reading_of("sad"))]) for slot in range(6)))
     assert QuarterHour.objects.get().tally.negative == Day.objects.get().tally.negative == 6
+
+
+def test_a_doubtful_face_keeps_its_probability_of_distress_and_its_eyes_but_is_not_negative(ada):
+    doubt = Reading(status=Status.UNREADABLE, reason="uncertain", distress=0.7, eyes=Eyes.CLOSED, model="m-1")
+    record(ada.pk, [(datetime(2027, 1, 5, 12, tzinfo=UTC), doubt)])
+    assert list(ada.resident.observations.values_list("distress", "eyes", "negative")) == [(0.7, "closed", False)]
+    assert Day.objects.get().negative == 0

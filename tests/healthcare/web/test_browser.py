@@ -159,7 +159,7 @@ def test_a_clinicians_day(ward, page):
     for day in range(42):
         sad = 5 + day % 3 + (30 if day >= 35 else 0)
         starts = [first_morning + timedelta(days=day, minutes=minute) for minute in range(0, 120, 15)]
-        add_quarter_hours(ada.pk, {start: Tally(Counter(sad=sad, neutral=90 - sad)) for start in starts})
+        add_quarter_hours(ada.pk, {start: Tally(Counter(sad=sad, neutral=90 - sad), negative=sad) for start in starts})
     ward.wait(days=42)
     add_note(ada.pk, NoteKind.MEDICATION, by=ward.caregiver.user, at=first_morning + timedelta(days=34), text="Stopped")
     changes.recount(ada.pk)

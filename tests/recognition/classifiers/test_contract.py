@@ -85,7 +85,7 @@ def test_it_comes_back_from_its_file_unchanged(name, tmp_path):
     model.to_file().save(tmp_path / "model.npz")
     loaded = MethodModel.from_file(ModelFile.load(tmp_path / "model.npz"))
     assert (loaded.version, loaded.classes) == (model.version, ("fear", "happy", "sad"))
-    np.testing.assert_allclose(loaded.probabilities(faces[0], None), model.probabilities(faces[0], None), rtol=1e-5)
+    np.testing.assert_allclose(*(each.predict(faces[0], None).probabilities for each in (loaded, model)), rtol=1e-5)
 
 
 @every_method
@@ -136,8 +136,10 @@ def test_the_resting_face_cancels_what_is_the_persons_own(learnt_changes):
     model = MethodModel(method, change=method) if learnt_changes else MethodModel(method, mean_face_mm=flat)
     model = MethodModel.from_file(model.to_file())
     sad, always_looks_happy = faces[0], 3 * np.nan_to_num(faces[1, 0] + 20)
-    assert model.classes[model.probabilities(sad + always_looks_happy, None).argmax()] == "happy"
-    assert model.classes[model.probabilities(sad + always_looks_happy, always_looks_happy - 20).argmax()] == "sad"
+    assert model.classes[model.predict(sad + always_looks_happy, None).probabilities.argmax()] == "happy"
+    assert (
+        model.classes[model.predict(sad + always_looks_happy, always_looks_happy - 20).probabilities.argmax()] == "sad"
+    )
 
 
 @pytest.mark.parametrize(

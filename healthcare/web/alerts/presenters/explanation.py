@@ -12,6 +12,10 @@ MINUTE = timedelta(minutes=1)
 
 
 def explanation(alert: Alert) -> str:
+    return f"{_how_long(alert)} {_('It looked like pain.')}" if alert.like_pain else _how_long(alert)
+
+
+def _how_long(alert: Alert) -> str:
     """Where the face was out of sight for part of the time, it says so, and what is usual is for as long a look."""
     minutes = {
         "negative": _minutes(alert.negative * SLOT),

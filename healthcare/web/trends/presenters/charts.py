@@ -53,14 +53,14 @@ def mix(history: History) -> Chart:
     thin = set() if history.is_one_day else {index for index, share in shares.items() if not share.is_well_read}
     unit = _(" min") if history.is_one_day else "%"
     traces = []
-    for name, word, colour in series.expressions_in(history.range.total.tally):
+    for part, part_shares in series.mix_shares(history.range.periods).items():
         values = {
             index: share * (tallies[index].readable / SLOTS_IN_A_MINUTE if history.is_one_day else 100)
-            for index, share in series.expression_shares(history.range.periods, name).items()
+            for index, share in part_shares.items()
         }
         opacity = [0.4 if index in thin else 1 for index in values]
         style = {"marker": {"opacity": opacity}} if thin & values.keys() else {}
-        traces.append(trace_of(word, colour, values, unit, **style))
+        traces.append(trace_of(str(words.MIX_WORDS[part]), part, values, unit, **style))
     minutes = {index: tally.provisional / SLOTS_IN_A_MINUTE for index, tally in enumerate(tallies) if tally.provisional}
     if history.is_one_day and minutes:
         traces.append(trace_of(_("Provisional"), "provisional", minutes, unit))
@@ -179,7 +179,7 @@ def _dots(shares: Mapping[Any, series.Share], thin_name: str, *, step: int, size
     traces = [
         trace_of(
             _("Looked distressed, of the time read"),
-            "sad",
+            "distress",
             joined,
             "%",
             mode="lines+markers",

@@ -29,11 +29,11 @@ class DayStrip:
 
 
 def day_strip_of(day: History) -> DayStrip:
-    names = {"sad": _("Looked distressed"), "calm": _("No distress seen")}
+    names = {"distress": _("Looked distressed"), "calm": _("No distress seen")}
     names |= {cause: str(word) for cause, word in CAUSES.items() if cause != "read"}
     paths = dict.fromkeys(names, "")
     for index, (period, slots) in enumerate(zip(day.range.periods, day.slots, strict=True)):
-        counts = {**slots, "sad": period.tally.negative, "calm": slots["read"] - period.tally.negative}
+        counts = {**slots, "distress": period.tally.negative, "calm": slots["read"] - period.tally.negative}
         floor = HEIGHT
         for colour in names:
             if count := counts.get(colour):

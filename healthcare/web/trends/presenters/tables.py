@@ -8,10 +8,10 @@ from django.utils.translation import gettext as _
 
 from healthcare.timeline.comparison import Comparison
 from healthcare.timeline.rules import HOURS, SLOT
-from healthcare.timeline.series import expressions_in
+from healthcare.timeline.series import mix_of
 from healthcare.timeline.time_of_day import by_hour as total_by_hour
 from healthcare.timeline.usual import Band
-from healthcare.timeline.words import clock_hours, duration, percent
+from healthcare.timeline.words import MIX_WORDS, clock_hours, duration, percent
 from healthcare.web.trends.presenters.coverage import CAUSES
 from healthcare.web.trends.presenters.history import History, PeriodGroup
 
@@ -26,16 +26,13 @@ class Table:
 
 
 def mix(history: History) -> Table:
-    expressions = {each.name: each.word for each in expressions_in(history.range.total.tally)}
+    parts = [part for part, slots in mix_of(history.range.total.tally).items() if slots]
 
     def cells(row: PeriodGroup) -> list[object]:
-        tally = row.period.tally
-        return [
-            _read(row),
-            *(percent(tally.expressions[key] / tally.readable) if tally.readable else UNKNOWN for key in expressions),
-        ]
+        readable, slots = row.period.tally.readable, mix_of(row.period.tally)
+        return [_read(row), *(percent(slots[part] / readable) if readable else UNKNOWN for part in parts)]
 
-    return _table(history, [_("Face read"), *expressions.values()], cells)
+    return _table(history, [_("Face read"), *(str(MIX_WORDS[part]) for part in parts)], cells)
 
 
 def against_the_usual(history: History, band_of: Callable[[PeriodGroup], Band | None] | None) -> Table:

@@ -37,7 +37,7 @@ def a_hard_quarter_hour(ward, ada):
 
 def test_chart_sentence_and_table_tell_the_same_story(ward, ada, a_hard_quarter_hour):
     page = ward.clinician.get("resident", ada.pk)
-    assert totals(charts_on(page)["mix"].traces) == {"Sad": 6, "Neutral": 3}
+    assert totals(charts_on(page)["mix"].traces) == {"Looked distressed": 6, "No distress": 3}
     assert [trace["name"] for trace in page.context["frame"].marks] == ["Alert"]
     assert [(trace["name"], trace["y"][-1]) for trace in page.context["frame"].coverage] == [
         ("Face read", 60),
@@ -53,7 +53,7 @@ def test_a_caregiver_gets_the_day_in_minutes_with_no_share_and_no_plotly(ward, a
     page = ward.caregiver.get("resident", ada.pk, view=view)
     assert "Mien read the face for 9 min out of 10 h 15 min. It looked distressed for 6 min of that." in text_of(page)
     assert ("%" in text_of(page), "plotly" in page.text) == (False, False)
-    assert page.context["day_strip"].paths["sad"] == "M40 90h1v-36h-1z"
+    assert page.context["day_strip"].paths["distress"] == "M40 90h1v-36h-1z"
 
 
 @pytest.mark.parametrize("view", VIEWS)
@@ -149,7 +149,7 @@ def test_a_day_when_the_clocks_change_has_all_its_hours(ward, ada, month, day, q
     [fear] = charts_on(page)["mix"].traces
     assert (len(set(page.context["frame"].labels)), fear["name"], fear["x"][1] - fear["x"][0]) == (
         quarter_hours,
-        "fear",
+        "Looked distressed",
         4,
     )
     assert len(charts_on(page)["mix"].table.rows) == 2
