@@ -1,6 +1,8 @@
 """The public data that benchmarks measure on. No model is trained on the real people in it."""
 
 import csv
+from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -8,7 +10,9 @@ import numpy as np
 
 from recognition.arrays import Floats
 from recognition.clip import Clip
+from recognition.faces.resting import RestingFace
 from recognition.files.clips import read_clips
+from recognition.pipeline import Reader, Unreadable
 
 DATA = Path(__file__).parents[2] / "shared" / "data"
 FACE_MODEL = DATA / "ict-facekit"
@@ -33,3 +37,11 @@ def real_faces() -> list[Picture]:
         rows = list(csv.DictReader(file))
     clips = (next(read_clips(folder / row["file"], sensor="kinect2")) for row in rows)
     return [Picture(r["person"], int(r["pose"]), r["shown"], clip, r) for r, clip in zip(rows, clips, strict=True)]
+
+
+def resting_face(reader: Reader, clips: Iterable[Clip]) -> RestingFace | None:
+    samples = []
+    for clip in clips:
+        with suppress(Unreadable):
+            samples.append(reader.resting_sample(clip))
+    return RestingFace.merge(samples) if samples else None

@@ -11,8 +11,8 @@ from typing import Literal
 from numpy.random import Generator
 from pydantic import BaseModel
 
-from benchmarks.recognition import USUAL, resting_face
-from harness.data import FACE_MODEL
+from benchmarks.readings.on_elders import USUAL
+from harness.data import FACE_MODEL, resting_face
 from recognition.pipeline import Reader
 from recognition.reading import Reading
 from recognition.simulation.studio import HELD_OUT, Studio, film, stage

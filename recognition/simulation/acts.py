@@ -20,7 +20,11 @@ FIDGET = 0.06
 
 
 def expression_of(act: str) -> str:
-    return "neutral" if act in CALM_ACTS else {"cry": "sad", "dread": "fear", "laugh": "happy"}.get(act, act)
+    return (
+        "neutral"
+        if act in CALM_ACTS
+        else {"cry": "sad", "dread": "fear", "grin": "happy", "laugh": "happy"}.get(act, act)
+    )
 
 
 def typical(act: str, form: int = 0) -> Floats:

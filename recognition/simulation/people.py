@@ -47,6 +47,8 @@ class Person:
     """How strongly this person makes each action."""
     mobility: Floats
     """(vertices, 3): how far their skin follows an action, along each axis."""
+    lash_darkness: float
+    """From 0 to 1."""
 
     def head(self, action_weights: Floats) -> Mesh:
         vertices_mm = self.at_rest.vertices_mm.copy()
@@ -59,6 +61,12 @@ class Person:
         else:
             changed = join([self.at_rest, attire.glasses(rng, self.at_rest.vertices_mm[self.model.landmarks["eye"]])])
         return replace(self, at_rest=changed, traits=self.traits ^ {Trait.GLASSES})
+
+    def flattened(self, share: float) -> Self:
+        """With only this share of the relief. Many real faces are flatter than either face model's."""
+        squeeze = np.array([1, 1, share], np.float32)
+        at_rest = replace(self.at_rest, vertices_mm=self.at_rest.vertices_mm * squeeze)
+        return replace(self, at_rest=at_rest, mobility=self.mobility * squeeze)
 
     def usual_strength(self, rng: Generator) -> float:
         return rng.uniform(0.3, 0.6) if Trait.REDUCED_EXPRESSION in self.traits else rng.uniform(0.35, 1.1)
@@ -97,4 +105,4 @@ def draw_person(rng: Generator, model: FaceModel, *, elder: bool) -> Person:
         parts.append(attire.glasses(rng, eye))
     habits = rng.normal(1, 0.08, len(ACTIONS))
     habits[ACTIONS.index("mouthClose")] = habits[ACTIONS.index("jawOpen")]
-    return Person(model, age_years, sex, traits, join(parts), habits, mobility)
+    return Person(model, age_years, sex, traits, join(parts), habits, mobility, rng.random())

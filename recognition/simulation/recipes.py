@@ -67,6 +67,10 @@ RECIPES: dict[str, tuple[Recipe, ...]] = {
         {"browDown": (0.8, 1.2), "eyeSquint": (0.6, 1.1), "cheekSquint": (0.4, 1), "noseSneer": (0.2, 0.8),
          "mouthUpperUp": (-0.1, 0.5), "mouthStretch": (-0.2, 0.6), "browInnerUp": (-0.6, 0.5),
          "mouthPress": (-0.4, 0.6)},
+        # So like a smile that only the brows and lids differ.
+        {"browDown": (0.7, 1.2), "eyeSquint": (0.6, 1.1), "cheekSquint": (0.5, 1.1), "eyeBlink": (0, 1.1),
+         "noseSneer": (-0.4, 0.5), "mouthUpperUp": (0.1, 0.9), "mouthStretch": (0.3, 1.1), "mouthSmile": (0, 0.6),
+         "mouthLowerDown": (-0.4, 0.5), "jawOpen": (-0.2, 0.25), "browInnerUp": (-0.6, 0.4)},
     ),
     "cry": (
         {"browInnerUp": (0.5, 1.2), "browDown": (0.4, 1), "eyeSquint": (0.3, 1), "cheekSquint": (0.2, 1),
@@ -75,6 +79,12 @@ RECIPES: dict[str, tuple[Recipe, ...]] = {
         {"browInnerUp": (0.6, 1.2), "browDown": (0.3, 1), "eyeSquint": (0.2, 1), "cheekSquint": (0, 0.8),
          "eyeBlink": (-0.2, 1.1), "mouthFrown": (0.5, 1.2), "mouthShrugLower": (0.4, 1.1), "mouthPress": (-0.2, 0.7),
          "mouthStretch": (-0.2, 0.6)},
+    ),
+    # Recorded smiles show the teeth, stretch the lips and lift the nostrils, and hardly squint.
+    "grin": (
+        {"mouthSmile": (0.3, 0.9), "mouthUpperUp": (0.2, 0.9), "mouthLowerDown": (0.3, 1), "mouthStretch": (0, 0.55),
+         "mouthShrugUpper": (0.1, 0.6), "noseSneer": (0, 0.4), "jawOpen": (0, 0.3), "cheekSquint": (-0.1, 0.3),
+         "jawForward": (0, 0.3), "browInnerUp": (-0.2, 0.3)},
     ),
     "laugh": (
         {"mouthSmile": (0.8, 1.2), "cheekSquint": (0.5, 1.1), "eyeSquint": (0.5, 1.1), "eyeBlink": (0.2, 1.1),

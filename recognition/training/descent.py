@@ -42,6 +42,7 @@ def descend(network: nn.Module, next_loss: Callable[[], Tensor], steps: int, des
 def to_onnx(network: nn.Module, example: Tensor) -> Onnx:
     file: Any = io.BytesIO()
     with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
+        warnings.filterwarnings("ignore", "Constant folding")  # It cannot fold a flip, and leaves it to run.
         # The newer exporter writes the source's paths into the model.
         torch.onnx.export(
             network, (example,), file, input_names=["input"], dynamic_axes={"input": {0: "batch"}}, dynamo=False

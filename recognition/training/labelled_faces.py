@@ -9,7 +9,7 @@ from recognition.arrays import Floats
 from recognition.camera import Intrinsics
 from recognition.clip import Clip
 from recognition.faces.alignment import Target
-from recognition.faces.frontal import mean_face
+from recognition.faces.frontal import X_MM, Y_MM, mean_face
 from recognition.faces.pose import Pose, looking_along, rotation
 from recognition.faces.quality import MAX_PIXEL_MM, fault_in_face
 from recognition.faces.resting import RestingFace
@@ -20,11 +20,11 @@ from recognition.simulation.sensors import SENSOR_MODELS, SensorModel
 from recognition.simulation.studio import Shot, Take, film
 
 ACT_SHARES = {
-    "rest": 0.09, "slack": 0.015, "listen": 0.02, "sleep": 0.11, "talk": 0.035, "chew": 0.02, "yawn": 0.02,
-    "squint": 0.025, "concentrate": 0.025, "cough": 0.02, "mouthing": 0.025,
-    "happy": 0.085, "laugh": 0.04, "surprise": 0.04,
-    "pain": 0.11, "cry": 0.06, "sad": 0.05, "fear": 0.035, "dread": 0.035, "anger": 0.06, "disgust": 0.03,
-    CONTORTION: 0.05,
+    "rest": 0.085, "slack": 0.015, "listen": 0.02, "sleep": 0.105, "talk": 0.03, "chew": 0.015, "yawn": 0.015,
+    "squint": 0.02, "concentrate": 0.02, "cough": 0.015, "mouthing": 0.02,
+    "happy": 0.075, "grin": 0.045, "laugh": 0.035, "surprise": 0.035,
+    "pain": 0.135, "cry": 0.055, "sad": 0.045, "fear": 0.035, "dread": 0.035, "anger": 0.07, "disgust": 0.03,
+    CONTORTION: 0.045,
 }  # fmt: skip
 STRENGTHS = {"happy": (0.25, 1.1), CONTORTION: (0.6, 1.1)}
 USUAL_STRENGTHS = (0.35, 1.15)
@@ -33,6 +33,7 @@ ASIDES = ("slack", "listen", "sleep")
 RESTING_SHARES = {"rest": 0.62, "slack": 0.2, "listen": 0.13, "sleep": 0.05}
 """What the face did while its resting face was taken. Lips that were parted then may close later."""
 BLEND_SHARE, ASIDE_SHARE, ONE_SIDED_SHARE = 0.15, 0.2, 0.1
+LID_TRAVEL_MM, DEEPEST_LASHES_MM = 9, 4
 SENSOR_SHARES = {"kinect2": 0.45, "d415-vga": 0.36, "d415": 0.03, "azure-kinect": 0.07, "kinect1": 0.05, "d435": 0.04}
 
 
@@ -93,7 +94,16 @@ def _aligned(
     clip, pose = _misdescribed(rng, take) if misdescribed else (take.clip, take.pose)
     pose = pose @ Pose(rotation(*rng.normal(0, 2.5, 3)), rng.normal(0, 2, 3))
     faces_mm = target.align(clip, average.fit_in(clip, pose) if average else pose)
-    return LabelledClip(shot, faces_mm, float(np.mean(take.action_weights @ weights(eyeBlink=0.5))))
+    eyes_shut = float(np.mean(take.action_weights @ weights(eyeBlink=0.5)))
+    return LabelledClip(shot, faces_mm - lashes_mm(person, shot.sensor, eyes_shut), eyes_shut)
+
+
+def lashes_mm(person: Person, sensor: SensorModel, eyes_shut: float) -> Floats:
+    """Time of flight measures dark lashes as a groove, which moves down with the lid. Neither face model draws them."""
+    x, y, _ = person.at_rest.vertices_mm[person.model.landmarks["eye"]]
+    line_mm = y - 1.5 - LID_TRAVEL_MM * min(eyes_shut, 1)
+    groove: Floats = np.exp(-(((abs(X_MM) - x) / 13) ** 4) - ((Y_MM - line_mm) / 3.2) ** 2, dtype=np.float32)
+    return groove * (0 if sensor.baseline_mm else DEEPEST_LASHES_MM * person.lash_darkness)
 
 
 def _one_of(rng: Generator, shares: dict[str, float]) -> str:

@@ -11,10 +11,12 @@ from recognition.clip import FRAMES_PER_CLIP
 from recognition.evaluation.dataset import Dataset
 from recognition.evaluation.outcome import Outcome
 from recognition.faces.finder import Finder
+from recognition.faces.resting import RestingFace
 from recognition.model_file import ModelFile
+from recognition.simulation.acts import CONTORTION, expression_of
 from recognition.simulation.studio import Studio
+from recognition.training.labelled_faces import LabelledClip, film_person
 from recognition.training.parallel import simulate
-from recognition.training.sittings import Sitting, sit
 from recognition.training.temperature import fit_temperature
 
 PEOPLE, CALIBRATING_PEOPLE, CLIPS_EACH = 1200, 60, 12
@@ -37,25 +39,26 @@ def rebuild(studio: Studio, seed: int, effort: float = 1) -> ModelFile:
     """`effort` scales the number of people. Calibration is on other people, in single frames and in whole clips."""
     calibrating, teaching = (max(round(count * effort), LEAST_PEOPLE) for count in (CALIBRATING_PEOPLE, PEOPLE))
     return fit(
-        sittings(studio, range(teaching), (1, 1, 1, 3), seed),
-        sittings(studio, range(teaching, teaching + calibrating), (1, FRAMES_PER_CLIP), seed + 1),
+        _filmed(studio, range(teaching), (1, 1, 1, 3), seed),
+        _filmed(studio, range(teaching, teaching + calibrating), (1, FRAMES_PER_CLIP), seed + 1),
         seed,
     )
 
 
-def sittings(studio: Studio, numbers: range, frames: tuple[int, ...], seed: int) -> Dataset:
+def _filmed(studio: Studio, numbers: range, frames: tuple[int, ...], seed: int) -> Dataset:
     average = Finder.load().average_face
 
-    def one(rng: Generator, index: int) -> Sitting:
-        return sit(rng, studio.person(numbers[index]), average, CLIPS_EACH, frames)
+    def one(rng: Generator, index: int) -> tuple[RestingFace, list[LabelledClip]]:
+        return film_person(rng, studio.person(numbers[index]), average, CLIPS_EACH, frames)
 
     people = dict(zip(map(str, numbers), simulate(one, len(numbers), seed, "Simulating people"), strict=True))
     clips = (
-        (faces_mm, expression, person)
-        for person, sitting in people.items()
-        for faces_mm, expression in zip(sitting.clips_mm, sitting.expressions, strict=True)
+        (clip.faces_mm, expression_of(clip.shot.act), person)
+        for person, (_, own) in people.items()
+        for clip in own
+        if clip.shot.act != CONTORTION
     )
-    resting = {person: sitting.resting_mm for person, sitting in people.items()}
+    resting = {person: face.face_mm for person, (face, _) in people.items()}
     return Dataset.of(clips, max(frames)).with_resting(resting)
 
 

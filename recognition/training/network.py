@@ -1,91 +1,30 @@
 """Training the compact network."""
 
 import math
-from dataclasses import dataclass
-from typing import Self
 
 import numpy as np
 import torch
-from numpy.random import Generator
-from torch import Tensor, nn
+from torch import Tensor
 from torch.nn import functional
 
-from recognition.arrays import Floats, Integers
+from recognition.arrays import Floats
 from recognition.classifiers.network import KIND
-from recognition.faces.alignment import Target
 from recognition.faces.finder import Finder
-from recognition.faces.frontal import SIZE, mean_face
 from recognition.model_file import Manifest, ModelFile
-from recognition.reading import EXPRESSIONS
+from recognition.reading import EXPRESSIONS, USUAL_DISTRESS
 from recognition.simulation.studio import Studio
-from recognition.training.descent import convolutions, descend, to_onnx
-from recognition.training.parallel import simulate
-from recognition.training.sittings import sit
+from recognition.training.augmentation import disturb, reshaped
+from recognition.training.descent import descend, to_onnx
+from recognition.training.examples import Examples
+from recognition.training.expression_network import ACTS_TO_EXPRESSIONS, IS_DISTRESS, ExpressionNetwork
 from recognition.training.temperature import fit_temperature
 
-PEOPLE, CLIPS_EACH = 6000, 20
-CALIBRATION_SHARE = 0.04
-STEPS, BATCH = 13_000, 128
-CHANGES_GLASSES_ONE_IN = 7
-WITHOUT_RESTING_SHARE, WRONG_RESTING_SHARE = 0.2, 0.06
-
-
-@dataclass(frozen=True, eq=False)
-class Examples:
-    faces_mm: Floats
-    resting_mm: Floats
-    people: Integers
-    """Each face's row in `resting_mm`."""
-    labels: Integers
-
-    @classmethod
-    def simulate(cls, studio: Studio, average: Target, people: int, seed: int) -> Self:
-        def one(rng: Generator, number: int) -> tuple[Floats, Floats, list[int]]:
-            person = studio.person(number)
-            earlier = person.with_glasses_on_or_off(rng) if number % CHANGES_GLASSES_ONE_IN == 0 else None
-            sitting = sit(rng, person, average, CLIPS_EACH, earlier=earlier)
-            faces_mm = np.array([mean_face(clip) for clip in sitting.clips_mm], np.float16).reshape(-1, SIZE, SIZE)
-            return faces_mm, sitting.resting_mm, [EXPRESSIONS.index(name) for name in sitting.expressions]
-
-        faces, resting, labels = zip(*simulate(one, people, seed, "Simulating people"), strict=True)
-        owners = np.repeat(np.arange(people), [len(own) for own in labels])
-        return cls(np.concatenate(faces), np.stack(resting), owners, np.concatenate(labels).astype(int))
-
-    def pairs(self, chosen: Integers) -> Tensor:
-        return torch.from_numpy(np.stack([self.faces_mm[chosen], self.resting_mm[self.people[chosen]]], axis=1))
-
-
-class ExpressionNetwork(nn.Module):
-    """Takes (n, 2, 64, 64): a face and its resting face, NaN where unknown. Gives probabilities."""
-
-    def __init__(self, average_face_mm: Floats) -> None:
-        super().__init__()
-        self.average_mm = torch.from_numpy(average_face_mm)
-        self.temperatures = torch.ones(2)  # Without and with a resting face.
-        self.body = convolutions(4, (16, 2), (32, 2), (64, 1), (64, 2), (96, 1), (96, 2))
-        self.head = nn.Sequential(
-            nn.Flatten(), nn.Dropout(0.2), nn.Linear(96 * 16, 128), nn.ReLU(), nn.Linear(128, len(EXPRESSIONS))
-        )
-
-    def differences(self, pairs_mm: Tensor) -> Tensor:
-        """How the face differs from the average and from its own rest, each in units of its usual size."""
-        faces_mm, resting_mm = pairs_mm[:, 0], pairs_mm[:, 1]
-        return torch.stack([(faces_mm - self.average_mm) / 8, (faces_mm - resting_mm) / 2], 1)
-
-    def scores(self, differences: Tensor) -> Tensor:
-        # Squeezed, so that hair or a hand does not drown the skin.
-        known = differences.nan_to_num(0)
-        channels = torch.cat([known / (1 + known.abs() / 6), (differences * 0).nan_to_num(1)], 1)
-        scores: Tensor = self.head(self.body(channels.contiguous(memory_format=torch.channels_last)))
-        return scores.float()
-
-    def mirrored_scores(self, pairs_mm: Tensor) -> Tensor:
-        differences = self.differences(pairs_mm)
-        return (self.scores(differences) + self.scores(differences.flip(3))) / 2
-
-    def forward(self, pairs_mm: Tensor) -> Tensor:
-        has_resting = (~pairs_mm[:, 1].isnan()).float().amax((1, 2)).long()
-        return (self.mirrored_scores(pairs_mm) / self.temperatures[has_resting, None]).softmax(1)
+PEOPLE = 9500
+CALIBRATION_SHARE = 0.03
+STEPS, BATCH = 18_000, 128
+EYES_OPEN_BELOW, EYES_SHUT_ABOVE = 0.3, 0.8
+SHUT_EYES_WEIGHT = 2.5
+"""A resident's eyes are shut for about half of the day, which is more often than in the examples."""
 
 
 def rebuild(studio: Studio, seed: int, effort: float = 1) -> ModelFile:
@@ -96,53 +35,47 @@ def rebuild(studio: Studio, seed: int, effort: float = 1) -> ModelFile:
 
 def fit(examples: Examples, average_face_mm: Floats, seed: int, effort: float) -> ModelFile:
     torch.manual_seed(seed)
-    rng = np.random.default_rng(seed)
     calibrates = examples.people <= CALIBRATION_SHARE * len(examples.resting_mm)
-    teaching = np.flatnonzero(~calibrates)
     network = ExpressionNetwork(average_face_mm)
+    train(network, examples.only(~calibrates), math.ceil(STEPS * effort), seed)
+    return calibrated(network, examples.only(calibrates))
+
+
+def train(network: ExpressionNetwork, examples: Examples, steps: int, seed: int) -> None:
+    rng = np.random.default_rng(seed)
 
     def next_loss() -> Tensor:
-        chosen = rng.choice(teaching, BATCH)
+        batch = examples.only(rng.integers(len(examples.people), size=BATCH))
+        pairs_mm = torch.from_numpy(batch.pairs_mm)
         with torch.autocast("cpu", enabled=False):
-            differences = _reshaped(network.differences(_disturbed(examples.pairs(chosen))))
-        labels = torch.from_numpy(examples.labels[chosen])
-        return functional.cross_entropy(network.scores(differences), labels, label_smoothing=0.02)
+            disturb(pairs_mm)
+            differences = reshaped(network.differences(pairs_mm))
+        scores = network.scores(differences)
+        with torch.autocast("cpu", enabled=False):
+            return _loss(scores, torch.from_numpy(batch.acts[:, 0]), torch.from_numpy(batch.eyes_shut))
 
-    descend(network, next_loss, math.ceil(STEPS * effort), "Training the network")
+    descend(network, next_loss, steps, "Training the network")
 
-    pairs_mm, labels = examples.pairs(np.flatnonzero(calibrates)), examples.labels[calibrates]
+
+def calibrated(network: ExpressionNetwork, examples: Examples) -> ModelFile:
+    pairs_mm = torch.from_numpy(examples.pairs_mm)
     alone_mm = pairs_mm * torch.tensor([1, torch.nan])[:, None, None]
     with torch.no_grad():
         for index, shown in enumerate([alone_mm, pairs_mm]):
             scores = torch.cat([network.mirrored_scores(part) for part in torch.split(shown, BATCH)])
-            network.temperatures[index] = fit_temperature(scores.numpy(), labels)
-    manifest = Manifest(kind=KIND, name="network", classes=EXPRESSIONS)
+            network.temperatures[index] = fit_temperature(scores[:, :-1].numpy(), examples.acts[:, 0])
+    manifest = Manifest(kind=KIND, name="network", classes=EXPRESSIONS, distress=USUAL_DISTRESS)
     return ModelFile(manifest, {"onnx": to_onnx(network, pairs_mm[:1])})
 
 
-def _disturbed(pairs_mm: Tensor) -> Tensor:
-    """Add errors that real clips have and the simulator may lack, and hide or swap some resting faces."""
-    count = len(pairs_mm)
-    for cells, size_mm in ((5, 0.9), (12, 0.6), (32, 0.6)):
-        ripples = torch.randn(count, 1, cells, cells) * size_mm * torch.rand(count, 1, 1, 1) ** 2
-        pairs_mm[:, :1] += functional.interpolate(ripples, SIZE, mode="bilinear")
-    # Hair falls differently from one day to the next.
-    for pair_mm in pairs_mm[: count // 5]:
-        reach, side = (int(value) for value in torch.randint(0, 12, (2,)))
-        edges = (pair_mm[side % 2, :, :reach], pair_mm[side % 2, :, SIZE - reach :], pair_mm[side % 2, : reach // 2])
-        edges[side % 3].add_(5 + 20 * torch.rand(1))
-    # A resting face that is not this person's must count for nothing, and not for an expression.
-    wrong = torch.rand(count) < WRONG_RESTING_SHARE
-    pairs_mm[wrong, 1] = pairs_mm[:, 1].roll(1, 0)[wrong]
-    pairs_mm[torch.rand(count) < WITHOUT_RESTING_SHARE, 1] = torch.nan
-    return pairs_mm
-
-
-def _reshaped(differences: Tensor) -> Tensor:
-    """Mirror, stretch and bend a face and its resting face alike, which makes another person of them."""
-    count = len(differences)
-    affine = torch.eye(2, 3) + torch.randn(count, 2, 3) * torch.tensor([[0.05, 0.015, 0.015], [0.015, 0.05, 0.03]])
-    affine[::2, 0] *= -1
-    bends = functional.interpolate(torch.randn(count, 2, 5, 5) * 0.015, SIZE, mode="bilinear").permute(0, 2, 3, 1)
-    grid = functional.affine_grid(affine, list(differences.shape), align_corners=False) + bends
-    return functional.grid_sample(differences, grid, "nearest", padding_mode="border", align_corners=False)
+def _loss(scores: Tensor, acts: Tensor, eyes_shut: Tensor) -> Tensor:
+    """Distress or none counts once more by itself, since alerts rest on that alone."""
+    distress_of_acts = ACTS_TO_EXPRESSIONS[:, IS_DISTRESS].sum(1)
+    distress = (scores[:, :-1].softmax(1) @ distress_of_acts).clamp(1e-6, 1 - 1e-6)
+    shut = ((eyes_shut - EYES_OPEN_BELOW) / (EYES_SHUT_ABOVE - EYES_OPEN_BELOW)).clamp(0, 1)
+    eyes = functional.binary_cross_entropy_with_logits(scores[:, -1], shut, pos_weight=torch.tensor(SHUT_EYES_WEIGHT))
+    return (
+        functional.cross_entropy(scores[:, :-1], acts, label_smoothing=0.005)
+        + 1.5 * functional.binary_cross_entropy(distress, distress_of_acts[acts].clamp(0, 1))
+        + eyes / 2
+    )
