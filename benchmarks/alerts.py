@@ -3,6 +3,7 @@
 The rule's values were chosen on the first half of the pool. Every figure here is from the second half.
 """
 
+import math
 from bisect import bisect_left
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
@@ -21,6 +22,7 @@ from healthcare.timeline.rules import SLOT
 WEEKS = 8
 START = datetime(2027, 1, 4, tzinfo=UTC)
 COUNTS_FROM = 10 * A_MINUTE
+REDUCED = "reduced expression"
 
 
 @dataclass(frozen=True)
@@ -37,9 +39,11 @@ class Result:
 def run(*, tiny: bool) -> dict[str, object]:
     everyone = pool.load().elders
     elders = everyone[len(everyone) // 2 :]
+    if tiny:  # One with reduced expression and one without, so that every figure has someone behind it.
+        elders = list({REDUCED in elder.traits: elder for elder in elders}.values())
     usual = lives(elders)
     results = {sensitivity.value: [replay(life, rule) for life in usual] for sensitivity, rule in RULES.items()}
-    reduced = ["reduced expression" in elder.traits for elder in elders]
+    reduced = [REDUCED in elder.traits for elder in elders]
     return {
         "elders": len(elders),
         "resident_weeks": len(elders) * WEEKS,
@@ -51,7 +55,7 @@ def run(*, tiny: bool) -> dict[str, object]:
         ),
         "frozen_faces": figures(replay(life, RULE) for life in lives(elders, frozen=True)),
         "without_patience": figures(replay(life, replace(RULE, most_patience=timedelta())) for life in usual),
-        "slow_change": slow_change_figures(),
+        "slow_change": slow_change_figures(5 if tiny else 500),
     }
 
 
@@ -91,10 +95,10 @@ def figures(results: Iterable[Result]) -> dict[str, float]:
         "false_alerts_per_resident_week": sum(false) / len(each),
         "worst_resident_false_alerts_per_week": max(false),
         "false_alerts_in_first_week": sum(result.false_in_first_week for result in each) / len(each),
-        "episodes_caught": len(in_time) / len(waits),
-        "median_minutes_to_alert": median(in_time),
+        "episodes_caught": len(in_time) / (len(waits) or math.nan),
+        "median_minutes_to_alert": median(in_time or [math.nan]),
         "all_episodes_caught": sum(result.caught for result in each) / sum(result.episodes for result in each),
-        "alerts_that_were_true": 1 - sum(false) * WEEKS / sum(result.alerts for result in each),
+        "alerts_that_were_true": 1 - sum(false) * WEEKS / (sum(result.alerts for result in each) or math.nan),
         "episodes_in_view": len(waits),
     }
     return {name: round(value, 3) for name, value in measured.items()}

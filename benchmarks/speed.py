@@ -1,12 +1,13 @@
 """A 10-frame 640x480 clip from raw frames to reading, beside MediaPipe Face Mesh, in turns on the same one core."""
 
+import math
 import os
 import subprocess
 import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from statistics import mean, median
 
@@ -35,15 +36,15 @@ Job = tuple[Clip, RestingFace]
 
 def run(*, tiny: bool) -> dict[str, object]:
     network, ldpp_dbn = Reader.load(), Reader.load("ldpp-dbn")
-    jobs = list(_jobs(network))
+    jobs = list(_jobs(network, 2 if tiny else PEOPLE))
     busy_room_mm = next(read_clips(BUSY_ROOM)).frames_mm
     in_busy_room = [(_before(clip, busy_room_mm), resting) for clip, resting in jobs]
-    python = _peer_environment()
+    python = None if tiny else _peer_environment()  # Installing it takes minutes.
     os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})  # The peer inherits it.
 
     rounds: dict[str, list[float]] = {"mediapipe": [], "clip": [], "busy_room_clip": [], "ldpp_dbn_clip": []}
-    with _face_mesh(python) as peer:
-        for _ in range(ROUNDS):
+    with _face_mesh(python) if python else nullcontext(lambda: math.nan) as peer:
+        for _ in range(2 if tiny else ROUNDS):
             rounds["mediapipe"].append(mean(peer() for _ in jobs))
             rounds["clip"].append(mean(_seconds(network, job) for job in jobs))
             rounds["busy_room_clip"].append(mean(_seconds(network, job) for job in in_busy_room))
@@ -51,7 +52,7 @@ def run(*, tiny: bool) -> dict[str, object]:
     ms = {f"{name}_ms": round(1000 * median(seconds[1:]), 2) for name, seconds in rounds.items()}
 
     memory_mb = _resident_mb()
-    soak = [_seconds(network, jobs[number % len(jobs)]) for number in range(SOAK_CLIPS)]
+    soak = [_seconds(network, jobs[number % len(jobs)]) for number in range(10 if tiny else SOAK_CLIPS)]
     return {
         "vs_mediapipe": round(ms["mediapipe_ms"] / ms["clip_ms"], 2),
         "vs_mediapipe_in_a_busy_room": round(ms["mediapipe_ms"] / ms["busy_room_clip_ms"], 2),
@@ -62,9 +63,9 @@ def run(*, tiny: bool) -> dict[str, object]:
     }
 
 
-def _jobs(reader: Reader) -> Iterator[Job]:
+def _jobs(reader: Reader, people: int) -> Iterator[Job]:
     studio, rng = Studio.open(FACE_MODEL, anny=False), np.random.default_rng(0)
-    for number in range(PEOPLE):
+    for number in range(people):
         person = studio.person(HELD_OUT + number, elder=True)
         resting = reader.resting_sample(film(rng, person, Shot(sensor=SHOOT.sensor, clutter=0)).clip)
         act = EXPRESSIONS[number % len(EXPRESSIONS)].replace("neutral", "talk")

@@ -8,7 +8,7 @@ from numpy.random import Generator
 
 from healthcare.alerts.drift import FEWEST_DAYS, NEWEST_LEFT_OUT, signals
 
-RESIDENTS, DAYS, SETTLING_DAYS = 500, 365, 35
+DAYS, SETTLING_DAYS = 365, 35
 USUAL_SHARE = (0.02, 0.2)
 DAY_TO_DAY, CARRIED_OVER = 0.4, 0.3
 """The spread of a day's logarithm, and its correlation with the day before."""
@@ -16,17 +16,17 @@ RISE, RISE_DAYS, WATCHED_DAYS = 0.1, 14, 28
 FIRST = date(2027, 1, 1)
 
 
-def slow_change_figures() -> dict[str, float]:
+def slow_change_figures(residents: int) -> dict[str, float]:
     rng = np.random.default_rng(0)
-    false = sum(len(signals(_shares(rng, DAYS, rise=0))) for _ in range(RESIDENTS))
+    false = sum(len(signals(_shares(rng, DAYS, rise=0))) for _ in range(residents))
     begins = FIRST + timedelta(SETTLING_DAYS)
     delays = []
-    for _ in range(RESIDENTS):
+    for _ in range(residents):
         found = signals(_shares(rng, SETTLING_DAYS + WATCHED_DAYS, rise=RISE))
         delays += [(each.noticed_on - begins).days for each in found if each.noticed_on >= begins][:1]
     return {
-        "false_signals_per_resident_month": round(false / RESIDENTS / ((DAYS - FEWEST_DAYS - NEWEST_LEFT_OUT) / 30), 3),
-        "rises_noticed": len(delays) / RESIDENTS,
+        "false_signals_per_resident_month": round(false / residents / ((DAYS - FEWEST_DAYS - NEWEST_LEFT_OUT) / 30), 3),
+        "rises_noticed": len(delays) / residents,
         "median_days_to_notice": median(delays),
     }
 

@@ -20,7 +20,8 @@ def read(*arguments):
 def test_a_line_has_the_documented_fields():
     result, [line] = read(CHAIR / "sad", "--resting", CHAIR / "rest")
     assert result.exit_code == 0
-    assert list(line) == ["source", "status", "reason", "expression", "probabilities", "faces", "calibrated", "model"]
+    assert " ".join(line) == "source status reason expression probabilities distress eyes faces calibrated model"
+    assert line["distress"] > 0.75
     assert (line["source"], line["expression"], line["calibrated"]) == (str(CHAIR / "sad"), "sad", True)
     assert line["faces"][0]["distance_mm"] == pytest.approx(750, abs=10)
 
