@@ -52,7 +52,7 @@ def open_alerts_in(units: Collection[Unit]) -> QuerySet[Alert]:
 
 def silences_at(resident_ids: Collection[int], now: datetime) -> dict[int, Silence]:
     silences = Silence.objects.at(now).filter(resident__in=among(resident_ids)).select_related("resident", "by")
-    return {silence.resident_id: silence for silence in silences}
+    return {silence.resident_id: silence for silence in silences.order_by("ends_at")}
 
 
 def alerts_of(resident_ids: Collection[int]) -> QuerySet[Alert]:

@@ -33,7 +33,7 @@ def calling_for(user: User, roles: Collection[str], resident_ids: Collection[int
     takes_duty = Role.CAREGIVER in roles
     return replace(
         _calling(list(units_of(user, *CARE_ROLES)), now, leave_out=SHOWN_ANYWAY),
-        silences=sorted(silences_at(resident_ids, now).values(), key=lambda silence: silence.ends_at),
+        silences=list(silences_at(resident_ids, now).values()),
         takes_duty=takes_duty,
         on_duty_until=duty.on_duty_until(user, now) if takes_duty else None,
     )
