@@ -15,6 +15,7 @@ from benchmarks.small_home import fill
 from harness import servers
 from harness.database.seed import PASSWORD
 from harness.installation import installed
+from harness.staff import Staff, sign_in
 
 FEWEST_ROWS = 1_000_000
 RUNS = 3
@@ -49,8 +50,7 @@ def run(*, tiny: bool) -> dict[str, object]:
         httpx.Client(base_url=mien.address, trust_env=False, timeout=120) as client,
     ):
         mien.call(fill, size.residents, timedelta(max(size.days_exported)), size.in_detail)
-        client.get("/sign-in/")
-        client.post("/sign-in/", data=_form(client, username="clinician", password=PASSWORD))
+        sign_in(client, "clinician", PASSWORD)
         today = datetime.now(UTC).date()
         first = today - timedelta(size.in_detail.days + 1)
         figures: dict[str, object] = {**measure(client, mien.pid, 1, first, today, size.fewest_rows)}
@@ -91,15 +91,15 @@ def measure(
 def _export_s(client: httpx.Client, file_format: str, rows: str, first: date, last: date) -> float:
     """From pressing the button to the download's last byte."""
     field = "rows" if file_format in ("csv", "pdf") else f"{file_format}_rows"
-    answers = _form(client, format=file_format, first=str(first), last=str(last), **{field: rows})
+    answers = {"format": file_format, "first": str(first), "last": str(last), field: rows}
     began = time.perf_counter()
-    if (answer := client.post("/units/1/export/", data=answers)).is_redirect:
+    if (answer := Staff(client).post("/units/1/export/", **answers)).is_redirect:
         while "<progress" in (page := client.get("/exports/live/").text):
             time.sleep(0.2)
         [address] = re.findall(r'href="(/exports/\d+/)"', page)
         with client.stream("GET", address) as download:
             sum(map(len, download.raise_for_status().iter_bytes()))
-        client.post(f"{address}delete/", data=_form(client))
+        Staff(client).post(f"{address}delete/")
     elif not answer.headers["Content-Type"].startswith("text/csv"):
         raise RuntimeError(f"The {file_format} export was refused.")
     return round(time.perf_counter() - began, 1)
@@ -107,7 +107,7 @@ def _export_s(client: httpx.Client, file_format: str, rows: str, first: date, la
 
 def _api_rows_per_s(client: httpx.Client, password: str, first: date, last: date) -> int:
     """One resident's observations, in pages of the largest size."""
-    made = client.post("/account/tokens/new/", data=_form(client, name="Benchmark", days="7", current=password))
+    made = Staff(client).post("/account/tokens/new/", name="Benchmark", days="7", current=password)
     [secret] = re.findall(r"mien_[\w-]{43}", made.text)
     address, rows = f"/api/v1/observations?resident=1&first={first}&last={last}&limit=10000", 0
     began = time.perf_counter()
@@ -115,10 +115,6 @@ def _api_rows_per_s(client: httpx.Client, password: str, first: date, last: date
         page = client.get(address, headers={"Authorization": f"Bearer {secret}"}).raise_for_status().json()
         address, rows = page["next"], rows + len(page["rows"])
     return round(rows / (time.perf_counter() - began))
-
-
-def _form(client: httpx.Client, **answers: str) -> dict[str, str]:
-    return answers | {"csrfmiddlewaretoken": client.cookies["csrftoken"]}
 
 
 def _web_processes(server_pid: int) -> list[psutil.Process]:

@@ -13,10 +13,8 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
 from datetime import timedelta
 from http import HTTPStatus
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from tempfile import TemporaryDirectory, TemporaryFile
-from threading import Thread
 from typing import IO
 
 import httpx
@@ -28,6 +26,8 @@ from harness.database.seed import PASSWORD
 from harness.installation import environment_with, free_port, running, script
 from harness.servers import postgresql, redis
 from harness.shell import shell_of
+from harness.staff import sign_in
+from harness.stress.staff import nurse_call
 from healthcare.site import data_folder
 
 ROLES = ("caregiver", "clinician", "administrator")
@@ -97,8 +97,8 @@ def _home(size: Size, settings: Mapping[str, str]) -> Iterator[_Home]:
         data_folder.create(Path(folder))
         environment = environment_with(MIEN_DATA_DIR=folder, **settings)
         shell = stack.enter_context(shell_of(environment))
-        began = time.monotonic()
-        shell.submit(seed.build, size.residents, size.history, stack.enter_context(_nurse_call())).result()
+        (webhook, _), began = stack.enter_context(nurse_call()), time.monotonic()
+        shell.submit(seed.build, size.residents, size.history, webhook).result()
         print(f"Seeded {size.residents} residents in {time.monotonic() - began:.0f} s", file=sys.stderr)
 
         port = free_port()
@@ -109,10 +109,7 @@ def _home(size: Size, settings: Mapping[str, str]) -> Iterator[_Home]:
             for who in (*ROLES, "device")
         }
         for role in ROLES:
-            clients[role].get("/sign-in/")
-            form = {"username": role, "password": PASSWORD, "csrfmiddlewaretoken": clients[role].cookies["csrftoken"]}
-            if not clients[role].post("/sign-in/", data=form).is_redirect:
-                raise RuntimeError(f"The {role} could not sign in.")
+            sign_in(clients[role], role, PASSWORD)
         yield _Home(shell, server.pid, clients)
 
 
@@ -126,24 +123,6 @@ def _log_shown_on_failure() -> Iterator[IO[bytes]]:
             log.seek(0)
             sys.stderr.buffer.write(log.read())
             raise
-
-
-@contextmanager
-def _nurse_call() -> Iterator[str]:
-    """The address of a webhook that takes whatever the home sends."""
-
-    class Taking(BaseHTTPRequestHandler):
-        def do_POST(self) -> None:
-            self.rfile.read(int(self.headers["Content-Length"]))
-            self.send_response_only(HTTPStatus.NO_CONTENT)
-            self.end_headers()
-
-    with ThreadingHTTPServer(("127.0.0.1", free_port()), Taking) as server:
-        Thread(target=server.serve_forever).start()
-        try:
-            yield f"http://127.0.0.1:{server.server_port}/"
-        finally:
-            server.shutdown()
 
 
 def _visits_to(address: str, clients: Mapping[str, httpx.Client]) -> list[Visit]:

@@ -16,6 +16,7 @@ from django.urls import reverse
 
 from harness.database.seed import PASSWORD
 from harness.installation import free_port
+from harness.staff import sign_in
 from healthcare.delivery.models import Delivery
 
 
@@ -23,9 +24,7 @@ class Screen:
     """A caregiver's ward page, which says itself what to poll and how often."""
 
     def __init__(self, client: httpx.Client, username: str) -> None:
-        client.get(reverse("sign-in"))
-        form = {"username": username, "password": PASSWORD, "csrfmiddlewaretoken": client.cookies["csrftoken"]}
-        client.post(reverse("sign-in"), data=form)
+        sign_in(client, username, PASSWORD)
         page = client.get(reverse("ward")).raise_for_status().text
         [(self._path, every_s)] = re.findall(r'id="live" hx-get="(.*?)" hx-trigger="every (\d+)s', page)
         self._client, self.every_s = client, int(every_s)

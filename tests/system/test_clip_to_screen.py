@@ -8,8 +8,8 @@ import pytest
 
 from harness.database import queries, seed
 from harness.installation import SAMPLES, eventually, installed
+from harness.staff import signed_in
 from tests import needs
-from tests.system.staff import signed_in
 
 
 @pytest.fixture(scope="module", params=["sqlite", "postgresql"])

@@ -12,9 +12,9 @@ import httpx
 import pytest
 
 from harness.installation import PATIENCE_S, environment_with, eventually, free_port, running, script
+from harness.staff import signed_in
 from healthcare.operations.demo import cast
 from healthcare.operations.serve import listens
-from tests.system.staff import signed_in
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="finds processes through /proc")
 

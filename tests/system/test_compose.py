@@ -15,9 +15,9 @@ import redis
 from harness.database import queries, seed
 from harness.installation import PATIENCE_S, SAMPLES, environment_with, eventually, script
 from harness.shell import shell_of
+from harness.staff import signed_in
 from tests.system import compose, inside
 from tests.system.seaweed import seaweed
-from tests.system.staff import signed_in
 
 NAME = "Wilhelmina Quist"
 

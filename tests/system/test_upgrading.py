@@ -11,9 +11,9 @@ from harness.database import queries, seed
 from harness.database.rows import Rows, every_row
 from harness.installation import SAMPLES, THIS_VERSION, eventually, installed, the_release
 from harness.shell import call_by_name
+from harness.staff import signed_in
 from healthcare.site import data_folder
 from tests import needs
-from tests.system.staff import signed_in
 
 RENAMED = {
     "alerts_delivery": "delivery_delivery",
