@@ -20,7 +20,8 @@ from benchmarks.agent_process import AgentProcess
 from devices import wire
 from harness.data import FACE_MODEL
 from harness.database import queries, seed
-from harness.installation import SAMPLES, Installation, eventually, installed
+from harness.installation import Installation, eventually, installed
+from recognition import SAMPLES
 from recognition.clip import Clip
 from recognition.faces.finder import Finder
 from recognition.files.camera_file import CameraFile

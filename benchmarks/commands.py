@@ -20,8 +20,9 @@ from django.core.management import find_commands
 from benchmarks.command_costs import server
 from benchmarks.command_costs.stopwatch import Cost, cost_of
 from harness import wheel
-from harness.installation import SAMPLES, environment_with, free_port
+from harness.installation import environment_with, free_port
 from healthcare.operations import management
+from recognition import SAMPLES
 
 CLIP = SAMPLES / "chair/happy"
 FACE_MODEL = Path(__file__).parents[2] / "shared/data/ict-facekit"  # `harness.data` would import much.

@@ -7,7 +7,8 @@ import numpy as np
 
 from benchmarks.observation_times import watching
 from harness.database import queries, seed
-from harness.installation import SAMPLES, eventually, installed
+from harness.installation import eventually, installed
+from recognition import SAMPLES
 
 CLIPS_EACH = 36
 

@@ -4,7 +4,6 @@ import ctypes
 import subprocess
 import sys
 from contextlib import suppress
-from pathlib import Path
 
 _M_MMAP_THRESHOLD = -3
 
@@ -31,12 +30,12 @@ def compile_elsewhere() -> None:
 
 
 def _compile() -> None:
-    import recognition
     from devices import placement
+    from recognition import SAMPLES
     from recognition.faces.finder import Finder
     from recognition.files.clips import read_clips
 
-    clip = next(read_clips(Path(recognition.__file__).parent / "samples/chair/rest"))
+    clip = next(read_clips(SAMPLES / "chair/rest"))
     placement.check(Finder.load(), clip)  # It runs every kernel that a cycle does, and more.
 
 

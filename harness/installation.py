@@ -17,7 +17,6 @@ from typing import IO, ParamSpec, TypeVar
 
 import psutil
 
-import recognition
 from harness import release
 from harness.shell import shell_of
 from healthcare.operations.serve import listens
@@ -25,7 +24,6 @@ from healthcare.operations.serve import listens
 P = ParamSpec("P")
 T = TypeVar("T")
 
-SAMPLES = Path(recognition.__file__).parent / "samples"
 PATIENCE_S = 180
 """Enough for a first start, which compiles the kernels, on a busy machine."""
 PROGRAMS = {

@@ -1,11 +1,14 @@
 """From depth or colour frames to a reading."""
 
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from recognition.features.ldpp import ldpp
 
-__all__ = ["ldpp"]
+__all__ = ["SAMPLES", "ldpp"]
+
+SAMPLES = Path(__file__).parent / "samples"
 
 
 def __getattr__(name: str) -> Any:

@@ -10,9 +10,10 @@ from typing import Any
 from benchmarks.command_costs.stopwatch import Cost, cost_of
 from benchmarks.resident_import import write_residents
 from harness import servers
-from harness.installation import SAMPLES, environment_with, free_port, script
+from harness.installation import environment_with, free_port, script
 from harness.shell import call_by_name, shell_of
 from healthcare.operations.serve import listens
+from recognition import SAMPLES
 
 
 def costs(folder: Path, residents: int, clips: int) -> dict[str, Cost]:

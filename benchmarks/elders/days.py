@@ -7,7 +7,7 @@ from datetime import timedelta
 import numpy as np
 from numpy.random import Generator
 
-from benchmarks.elders.pool import Elder, Place, Pose
+from benchmarks.elders.pool import DISTRESS, Elder, Place, Pose
 from recognition.arrays import Integers
 
 A_MINUTE, A_DAY = 6, 8640  # In slots.
@@ -43,7 +43,6 @@ LOOK_MINUTES = {"awake": 0.5, "asleep": 2}
 FROWNS_AN_HOUR, FROWN_MINUTES = 2, (0.2, 2)
 EPISODES_A_WEEK, EPISODE_MINUTES, EPISODE_SHOWS = 5, 20, (0.7, 1)
 """The median length, and the share of an episode for which the face shows it."""
-DISTRESS = ("sad", "anger", "disgust")
 
 
 @dataclass(frozen=True)

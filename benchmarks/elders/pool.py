@@ -25,7 +25,8 @@ RESTING_CLIPS = 6
 
 Place = Literal["chair", "bed"]
 POSES: dict[Place, int] = {"chair": 3, "bed": 2}
-_ANYWHERE = {"rest": 6, "slack": 1, "sleep": 6, "talk": 3, "yawn": 1, "happy": 1, "sad": 4, "anger": 4, "disgust": 4}
+DISTRESS = ("pain", "cry", "fear", "sad", "anger", "disgust")
+_ANYWHERE = {"rest": 6, "slack": 1, "sleep": 6, "talk": 3, "yawn": 1, "happy": 1} | dict.fromkeys(DISTRESS, 3)
 CLIPS: dict[Place, dict[str, int]] = {"chair": _ANYWHERE | {"chew": 4}, "bed": _ANYWHERE}
 
 Pose = dict[str, str]

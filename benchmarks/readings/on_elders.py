@@ -22,7 +22,7 @@ RESTING_CLIPS = 3
 USUAL = Shoot(SENSOR_MODELS["d415-vga"], (600, 1200), strength=None, most_yaw=25, most_pitch=15)
 EVERYDAY_ACTS = ("rest", "talk", "chew", "sleep", "laugh", "squint", "concentrate", "cough", "mouthing")
 """These make up `elder_calm_negative`."""
-OTHER_CALM_ACTS = ("yawn", "happy", "surprise")
+OTHER_CALM_ACTS = ("yawn", "happy", "grin", "surprise")
 EYES = {"rest": Eyes.OPEN, "sleep": Eyes.CLOSED}
 
 Counted = Iterator[tuple[str, bool]]

@@ -35,8 +35,8 @@ def open_home() -> None:
         add_user(role.value, name=role.value.title(), password=PASSWORD, role=role, units=[unit])
 
 
-def move_in(name: str, *, consents: bool = True, face: str | None = None, days_ago: int = 1) -> Admitted:
-    """A resident with a room and a sensor of their own. `face` names a person in the samples."""
+def move_in(name: str, *, consents: bool = True, face: str | bytes | None = None, days_ago: int = 1) -> Admitted:
+    """A resident with a room and a sensor of their own. `face` is a resting face, or names a sample person."""
     since = timezone.now() - timedelta(days=days_ago)
     place = add_place(add_room(Unit.objects.get(), str(Room.objects.count() + 1)), "chair")
     resident, administrator = Resident(name=name), User.objects.get(username=Role.ADMINISTRATOR)
@@ -44,7 +44,7 @@ def move_in(name: str, *, consents: bool = True, face: str | None = None, days_a
     if consents:
         record_consent(resident, by=administrator, since=since, review_on=since.date() + timedelta(days=90))
     if face:
-        store_resting_face(resident, resting_face(face), taken_at=since)
+        store_resting_face(resident, resting_face(face) if isinstance(face, str) else face, taken_at=since)
     return Admitted(resident.pk, register_sensor(str(place), place, since=since)[1])
 
 

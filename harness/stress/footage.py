@@ -10,7 +10,7 @@ from platformdirs import user_cache_path
 
 from devices import wire
 from harness.data import FACE_MODEL
-from harness.installation import SAMPLES
+from recognition import SAMPLES
 from recognition.clip import Clip
 from recognition.faces.resting import RestingFace
 from recognition.files.clips import read_clips, write_clip

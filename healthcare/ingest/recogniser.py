@@ -2,10 +2,13 @@
 
 from functools import cache
 
+import cv2
 from django.conf import settings
 
+from recognition import SAMPLES
 from recognition.clip import Clip
 from recognition.faces.resting import RestingFace
+from recognition.files.clips import read_clips
 from recognition.pipeline import Reader, Unreadable
 from recognition.reading import Reading
 
@@ -33,3 +36,9 @@ class Recogniser:
 @cache
 def load() -> Recogniser:
     return Recogniser(Reader.load(settings.RECOGNITION_MODEL))
+
+
+def compile_kernels() -> None:
+    """The first reading can take longer than a clip's claim lasts, so it is of a sample. Safe before a fork."""
+    cv2.setNumThreads(0)  # Its threads would not survive the fork.
+    Reader.load(settings.RECOGNITION_MODEL).read(next(read_clips(SAMPLES / "chair/rest")))

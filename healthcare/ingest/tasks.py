@@ -3,7 +3,6 @@ from __future__ import annotations
 import gc
 import time
 from datetime import UTC, datetime
-from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from celery import shared_task
@@ -53,10 +52,12 @@ def load_recogniser() -> Recogniser:
 
 @worker_init.connect
 def _prepare_to_read(sender: Any, **kwargs: Any) -> None:
-    """The libraries load before the fork, so that a process that crashed is soon replaced. The model loads after."""
+    """What is slow comes before the fork, so that a process that crashed is soon replaced. The model loads after."""
     if queues.CLIPS in sender.app.amqp.queues.consume_from:
-        import_module("healthcare.ingest.recogniser")
+        from healthcare.ingest import recogniser
+
         worker_process_init.connect(_load_model)
+        recogniser.compile_kernels()
 
 
 def _load_model(**kwargs: Any) -> None:

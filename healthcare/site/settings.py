@@ -215,7 +215,7 @@ CELERY_WORKER_HIJACK_ROOT_LOGGER = False  # Its own lines would quote exceptions
 CELERY_WORKER_PREFETCH_MULTIPLIER = 2
 CELERY_WORKER_CANCEL_LONG_RUNNING_TASKS_ON_CONNECTION_LOSS = True  # Celery 6's default. No task here acknowledges late.
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
-CELERY_WORKER_PROC_ALIVE_TIMEOUT = 120  # Each process loads the model first, and may have kernels to compile.
+CELERY_WORKER_PROC_ALIVE_TIMEOUT = 120  # Each process loads the model first.
 CELERY_BEAT_SCHEDULE_FILENAME = str(DATA_DIR / "schedule")
 CELERY_BEAT_SCHEDULE = {
     task: {"task": f"healthcare.{task}", "schedule": every_s, "options": {"queue": queue, "expires": expires_s}}

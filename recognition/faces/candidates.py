@@ -13,6 +13,8 @@ NEAREST_MM, FARTHEST_MM = 300, 4500
 CORE_MM, SURROUND_MM = 50, 150
 SPOKES = 12
 MIN_PROMINENCE_MM = 16
+NOISE_SHARE = 0.01
+"""Of the distance. Noise alone makes a far wall stand out by as much, in hundreds of places."""
 APART_MM = 100
 MAX_CANDIDATES = 192
 
@@ -99,14 +101,16 @@ def _prominence(cells_mm: Floats, within: Mask, fx: float, fy: float) -> Floats:
                 )
                 other = cells_mm[y, x] if 0 <= y < height and 0 <= x < width else 0
                 behind += min(max(other - depth, -100), 120) if other else 70
-            if behind < MIN_PROMINENCE_MM * SPOKES:
+            least = max(MIN_PROMINENCE_MM, NOISE_SHARE * depth)
+            if behind < least * SPOKES:
                 continue
             for spoke in range(SPOKES):
                 y, x = math.floor(row + down[spoke] * core + 0.5), math.floor(column + across[spoke] * core + 0.5)
                 other = cells_mm[y, x] if 0 <= y < height and 0 <= x < width else 0
                 filled += abs(other - depth) < 80 if other else 0.4
-            if filled > SPOKES * 0.55:
-                prominence[row, column] = behind / SPOKES * (filled / SPOKES) ** 2
+            score = behind / SPOKES * (filled / SPOKES) ** 2
+            if filled > SPOKES * 0.55 and score > least:
+                prominence[row, column] = score
     return prominence
 
 
@@ -114,7 +118,7 @@ def _prominence(cells_mm: Floats, within: Mask, fx: float, fy: float) -> Floats:
 def _peaks(cells_mm: Floats, prominence: Floats, fx: float, fy: float, cx: float, cy: float) -> Floats:
     """The prominent cells as points, in order, less each that is close to one already taken."""
     scores = prominence.ravel()
-    prominent = np.flatnonzero(scores > MIN_PROMINENCE_MM)
+    prominent = np.flatnonzero(scores)
     kept = np.empty((MAX_CANDIDATES, 3))
     count = 0
     for cell in prominent[np.argsort(-scores[prominent], kind="mergesort")]:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
+import cv2
 import numpy as np
 
 from recognition.arrays import Depth, Floats, Mask
@@ -84,8 +85,8 @@ class Finder:
         people = _count(heads)
         for frame_mm in clip.frames_mm[1:]:
             outline = Outline(frame_mm, camera)
-            candidates_mm = outline.candidates(within=searched.catch_up_with(outline))
-            if not len(candidates_mm):
+            changed = searched.catch_up_with(outline)
+            if not changed.any() or not len(candidates_mm := outline.candidates(within=changed)):
                 continue
             heads = [head for head in heads if outline.has_surface_before(head.centre_mm)]
             for head in heads:
@@ -126,8 +127,9 @@ def _head(log_odds: float, anchor_mm: Floats, axes: Floats, answer: Floats) -> H
     centre_mm, nose_mm = (anchor_mm + axes @ answer[at] * glimpses.UNIT_MM for at in (glimpses.CENTRE, glimpses.NOSE))
     if answer[glimpses.SHOWS_FACE] < 0:
         return Head(log_odds, centre_mm, None)
-    up, out = answer[glimpses.UP], answer[glimpses.OUT]
-    left, _, right = np.linalg.svd(np.column_stack([np.cross(up, out), up, out]))
+    (ux, uy, uz), (ox, oy, oz) = up, out = answer[glimpses.UP].tolist(), answer[glimpses.OUT].tolist()
+    across = uy * oz - uz * oy, uz * ox - ux * oz, ux * oy - uy * ox  # `np.cross` takes as long as a network's layer.
+    _, left, right = cv2.SVDecomp(np.array([across, up, out]).T)
     return Head(log_odds, centre_mm, Pose(axes @ left @ right, nose_mm))
 
 

@@ -1,12 +1,10 @@
 """The aligned face: heights towards the viewer on a fixed grid in face axes, NaN where nothing was seen."""
 
-from functools import lru_cache
-
 import numpy as np
 
 from recognition.arrays import Floats, Integers
 from recognition.faces.pose import Pose
-from recognition.faces.raster import lattice, rasterise
+from recognition.faces.raster import rasterise
 from recognition.jit import kernel
 
 SIZE = 64
@@ -20,7 +18,7 @@ LONGEST_EDGE_MM = 16
 def frontal_view(surface_mm: Floats, pose: Pose) -> Floats:
     """The (64, 64) aligned face of a (rows, columns, 3) surface on which the head has `pose`."""
     points = _on_grid(surface_mm, pose.rotation, pose.origin_mm)
-    heights_mm, owners = rasterise(points, _unbroken(points, _lattice(*surface_mm.shape[:2])), SIZE, SIZE)
+    heights_mm, owners = rasterise(points, _skin(points, *surface_mm.shape[:2]), SIZE, SIZE)
     return np.where(owners >= 0, heights_mm, np.float32(np.nan))
 
 
@@ -33,9 +31,6 @@ def mean_face(faces_mm: Floats) -> Floats:
     """The mean of (n, 64, 64) faces, each pixel over those that show it."""
     shown = np.isfinite(faces_mm).sum(axis=0)
     return np.asarray(np.nansum(faces_mm, axis=0) / np.where(shown, shown, np.nan), np.float32)
-
-
-_lattice = lru_cache(maxsize=16)(lattice)
 
 
 @kernel()
@@ -61,17 +56,35 @@ def to_face_axes(x: float, y: float, z: float, rotation: Floats, origin_mm: Floa
 
 
 @kernel()
-def _unbroken(points: Floats, triangles: Integers) -> Integers:
-    """Less the triangles that bridge a step in depth: they would invent skin behind the nose."""
-    kept = np.empty_like(triangles)
+def _skin(points: Floats, rows: int, columns: int) -> Integers:
+    """Two triangles for each cell of the surface that may cover a pixel.
+
+    Those that bridge a step in depth are left out: they would invent skin behind the nose.
+    """
+    triangles = np.empty((2 * rows * columns, 3), np.int32)
     count = 0
-    for index in range(len(triangles)):
-        for corner in range(3):
-            a, b = triangles[index, corner], triangles[index, corner - 1]
-            across = (points[a, 0] - points[b, 0]) ** 2 + (points[a, 1] - points[b, 1]) ** 2
-            if not across * PITCH_MM**2 + (points[a, 2] - points[b, 2]) ** 2 < LONGEST_EDGE_MM**2:
-                break
-            kept[count, corner] = a
-        else:
-            count += 1
-    return kept[:count]
+    for row in range(rows - 1):
+        for a in range(row * columns, (row + 1) * columns - 1):
+            b, c, d = a + 1, a + columns, a + columns + 1
+            if _are_joined(points, b, c):
+                triangles[count] = a, b, c
+                count += _are_joined(points, a, b) & _are_joined(points, a, c) & _spans_a_pixel(points, a, b, c)
+                triangles[count] = b, d, c
+                count += _are_joined(points, d, b) & _are_joined(points, d, c) & _spans_a_pixel(points, b, d, c)
+    return triangles[:count]
+
+
+@kernel(inline="always")
+def _are_joined(points: Floats, a: int, b: int) -> bool:
+    across: float = (points[a, 0] - points[b, 0]) ** 2 + (points[a, 1] - points[b, 1]) ** 2
+    deep: float = (points[a, 2] - points[b, 2]) ** 2
+    return across * PITCH_MM**2 + deep < LONGEST_EDGE_MM**2
+
+
+@kernel(inline="always")
+def _spans_a_pixel(points: Floats, a: int, b: int, c: int) -> bool:
+    spans = True
+    for axis in range(2):
+        corners = points[a, axis], points[b, axis], points[c, axis]
+        spans &= max(np.ceil(min(corners)), 0) <= min(max(corners), SIZE - 1)
+    return spans

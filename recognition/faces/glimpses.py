@@ -8,6 +8,7 @@ import math
 from dataclasses import dataclass
 from typing import Self
 
+import cv2
 import numpy as np
 
 from recognition.arrays import Depth, Floats, Integers, Mask
@@ -39,9 +40,8 @@ class Viewpoints:
         return cls(anchors_mm, looking_along(anchors_mm))
 
     def rolled(self, radians: Floats) -> Self:
-        right, down, forward = np.moveaxis(self.axes, -1, 0)
-        cos, sin = np.cos(radians)[:, None], np.sin(radians)[:, None]
-        return type(self)(self.anchors_mm, np.stack([cos * right + sin * down, cos * down - sin * right, forward], -1))
+        turns = np.array([cv2.Rodrigues((0.0, 0.0, angle))[0] for angle in radians.tolist()]).reshape(-1, 3, 3)
+        return type(self)(self.anchors_mm, self.axes @ turns)
 
     def second_look(self, answers: Floats) -> Self:
         """Views centred on the heads that `answers` describe, and turned so that those are upright."""

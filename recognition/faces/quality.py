@@ -62,5 +62,5 @@ def _smoothed(heights_mm: Floats) -> Floats:
 
 def _typical_size_mm(gaps_mm: Floats) -> float:
     """The median size of those that are known, or infinity if none is."""
-    known_mm = gaps_mm[np.isfinite(gaps_mm)]
-    return float(np.median(abs(known_mm))) if known_mm.size else np.inf
+    sizes_mm = np.sort(abs(gaps_mm[np.isfinite(gaps_mm)]))  # Several times quicker than `np.median`.
+    return float(sizes_mm[len(sizes_mm) // 2]) if len(sizes_mm) else np.inf

@@ -40,10 +40,3 @@ def rasterise(points: Floats, triangles: Integers, height: int, width: int) -> t
                         nearest[row, column] = nearness
                         owners[row, column] = index
     return nearest, owners
-
-
-def lattice(rows: int, columns: int) -> Integers:
-    """The triangles that join a grid of points stored row by row."""
-    index = np.arange(rows * columns, dtype=np.int32).reshape(rows, columns)
-    a, b, c, d = index[:-1, :-1], index[:-1, 1:], index[1:, :-1], index[1:, 1:]
-    return np.stack([a, b, c, b, d, c], axis=-1).reshape(-1, 3)

@@ -12,7 +12,6 @@ from numpy.typing import ArrayLike
 
 from recognition.arrays import Floats, Integers, Mask
 from recognition.faces.pose import Pose, looking_along
-from recognition.faces.raster import lattice
 
 
 class Material(IntEnum):
@@ -35,7 +34,7 @@ class Mesh:
     @classmethod
     def from_grid(cls, points_mm: Floats, material: Material = Material.THING) -> Self:
         """The surface through (rows, columns, 3) points."""
-        triangles = _lattice(*points_mm.shape[:2])
+        triangles = lattice(*points_mm.shape[:2])
         return cls(points_mm.reshape(-1, 3).astype(np.float32), triangles, np.full(len(triangles), material, np.uint8))
 
     def placed(self, pose: Pose) -> Self:
@@ -58,7 +57,12 @@ class Mesh:
         return replace(self, materials=np.full_like(self.materials, material))
 
 
-_lattice = cache(lattice)
+@cache
+def lattice(rows: int, columns: int) -> Integers:
+    """The triangles that join a grid of points stored row by row."""
+    index = np.arange(rows * columns, dtype=np.int32).reshape(rows, columns)
+    a, b, c, d = index[:-1, :-1], index[:-1, 1:], index[1:, :-1], index[1:, 1:]
+    return np.stack([a, b, c, b, d, c], axis=-1).reshape(-1, 3)
 
 
 def join(meshes: Iterable[Mesh]) -> Mesh:

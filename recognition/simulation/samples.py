@@ -6,13 +6,12 @@ from pathlib import Path
 import numpy as np
 import typer
 
-import recognition
+from recognition import SAMPLES
 from recognition.files.clips import write_clip
 from recognition.simulation.bodies import Posture
 from recognition.simulation.sensors import SENSOR_MODELS
 from recognition.simulation.studio import HELD_OUT, Shot, Studio, film
 
-SAMPLES = Path(recognition.__file__).parent / "samples"
 SEATED = Shot(sensor=replace(SENSOR_MODELS["kinect2"], shape=(184, 168)), distance_mm=750, clutter=0)
 CALM = ("rest", "neutral", "happy")
 SITTERS = {

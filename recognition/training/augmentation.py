@@ -22,7 +22,7 @@ def disturb(pairs_mm: Tensor) -> None:
         pairs_mm[:, 0] += _enlarged(torch.randn(count, cells, cells) * size_mm * torch.rand(count, 1, 1) ** 2)
     shares = (HAIR_SHARE, SEALED_LIPS_SHARE, MISFIT_SHARE)
     sizes = [round(count * share) for share in shares]
-    hair, lips, misfits, _ = pairs_mm.split([*sizes, count - sum(sizes)])
+    hair, lips, misfits, _ = torch.split(pairs_mm, [*sizes, count - sum(sizes)])
     _move_hair(hair)
     _seal_lips(lips)
     _misfit(misfits)

@@ -34,7 +34,7 @@ class Examples:
 
     @classmethod
     def simulate(cls, studio: Studio, average: Target, people: int, seed: int) -> Self:
-        def one(rng: Generator, number: int) -> Self:
+        def one(rng: Generator, number: int) -> "Examples":
             person = studio.person(number)
             if rng.random() < FLATTENED_SHARE:
                 person = person.flattened(rng.uniform(0.7, 1))
@@ -52,7 +52,7 @@ class Examples:
         return cls._joined(simulate(one, people, seed, "Simulating people"))
 
     @classmethod
-    def _joined(cls, parts: Sequence[Self]) -> Self:
+    def _joined(cls, parts: Sequence["Examples"]) -> Self:
         return cls(*(np.concatenate([getattr(part, field.name) for part in parts]) for field in fields(cls)))
 
     def only(self, kept: Mask | Integers) -> Self:
@@ -61,7 +61,7 @@ class Examples:
     def without(self, expression: str) -> Self:
         """Less every clip in which that expression has a part."""
         shows_it = np.array([expression_of(act) == expression for act in ACTS])
-        return self.only(~shows_it[self.acts].any(axis=1))
+        return self.only(np.flatnonzero(~shows_it[self.acts].any(axis=1)))
 
     @property
     def pairs_mm(self) -> Floats:

@@ -8,6 +8,8 @@ import pytest
 
 from benchmarks.readings import on_real_faces
 from benchmarks.tally import Tally
+from harness import release
+from recognition import SAMPLES
 from recognition.clip import Clip
 from recognition.errors import InputError
 from recognition.files.clips import read_clips
@@ -15,7 +17,6 @@ from recognition.model_file import SHIPPED, Manifest, ModelFile
 from recognition.models import SHIPPED_MODELS
 from recognition.pipeline import Reader, Unreadable
 from recognition.reading import EXPRESSIONS
-from recognition.simulation.samples import SAMPLES
 from recognition.simulation.sensors import SENSOR_MODELS
 from recognition.simulation.studio import Shot, film
 
@@ -26,7 +27,7 @@ def sample(name):
     return next(read_clips(SAMPLES / "chair" / name))
 
 
-@pytest.mark.parametrize("expression", EXPRESSIONS[:6])
+@pytest.mark.parametrize("expression", EXPRESSIONS)
 def test_each_sample_is_read_as_what_it_shows(reader, expression):
     reading = reader.read(sample(expression), reader.resting_sample(sample("rest")))
     assert (reading.status, reading.expression, reading.calibrated) == ("read", expression, True)
@@ -100,6 +101,15 @@ def test_a_calm_face_against_someone_elses_resting_face_is_not_distress(reader):
     readings = [reader.read(one, reader.resting_sample(other)) for one, other in permutations(calm, 2)]
     assert len(readings) == 6
     assert not any(reading.is_negative for reading in readings)
+
+
+@pytest.mark.parametrize(("name", "version"), [("network", "network-27693a09"), ("ldpp-dbn", "ldpp-dbn-d1a2ecf4")])
+def test_a_released_model_file_still_opens_under_its_version(name, version):
+    reader = Reader.load(release.source() / f"recognition/shipped/{name}.npz")
+    resting = reader.resting_sample(sample("rest"))
+    disgust, happy = (reader.read(sample(shown), resting) for shown in ("disgust", "happy"))
+    assert (disgust.model, disgust.eyes) == (version, None)
+    assert (disgust.is_negative, happy.is_negative) == (True, False)
 
 
 def test_what_is_no_model_is_refused_by_name(tmp_path):

@@ -9,7 +9,6 @@ from django.conf import settings
 from django.db import IntegrityError, connection, transaction
 
 from devices import wire
-from harness.installation import SAMPLES
 from healthcare.audit.models import Entry
 from healthcare.exports import file_store
 from healthcare.operations.backup.making import LEFT_OUT
@@ -19,6 +18,7 @@ from healthcare.sensors import certificate
 from healthcare.sensors.models import Sensor
 from healthcare.sensors.services import offer_pairing
 from healthcare.workflows.services import erase
+from recognition import SAMPLES
 from recognition.files.clips import read_clips
 from tests.healthcare.story import body_of
 

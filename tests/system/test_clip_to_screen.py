@@ -6,9 +6,15 @@ from contextlib import ExitStack
 
 import pytest
 
+from harness import data, grafts
 from harness.database import queries, seed
-from harness.installation import SAMPLES, eventually, installed
+from harness.installation import eventually, installed
 from harness.staff import signed_in
+from recognition import SAMPLES
+from recognition.files.clips import write_clip
+from recognition.pipeline import Reader
+from recognition.simulation import acts
+from recognition.simulation.studio import Studio
 from tests import needs
 
 
@@ -46,6 +52,31 @@ def test_minutes_of_distress_raise_one_alert_and_calm_raises_none(mien, clinicia
         assert [row["expression"] for row in clinician.export(resident.id)] == [expression] * 36
     with signed_in(mien.address, "caregiver", seed.PASSWORD) as caregiver:
         assert caregiver.alerted() == ["Sad Samuel"]
+
+
+@pytest.fixture(scope="module")
+def bent(shared_data, tmp_path_factory):
+    """By act: a real person's resting face, and a folder with another picture of them, bent into that act."""
+    reader, pictures = Reader.load(), data.real_faces()
+    [ict] = Studio.open(data.FACE_MODEL, anny=False).face_models
+    made = {}
+    for act, person in zip(("pain", "cry", "fear", "rest"), sorted({each.person for each in pictures}), strict=False):
+        at_rest = {each.pose: each for each in pictures if (each.person, each.shown) == (person, "rest")}
+        resting = data.resting_face(reader, (at_rest[pose].clip for pose in grafts.RESTING_POSES))
+        write_clip(grafts.grafted(at_rest[3], ict, acts.typical(act)), folder := tmp_path_factory.mktemp(act))
+        made[act] = resting.to_bytes(), folder
+    return made
+
+
+@pytest.mark.parametrize(("act", "alerts"), [("pain", True), ("cry", True), ("fear", True), ("rest", False)])
+def test_a_real_face_bent_into_distress_raises_an_alert(mien, clinician, bent, act, alerts):
+    resting, folder = bent[act]
+    resident = mien.call(seed.move_in, name := f"Real {act}", face=resting)
+    assert replay(mien, resident, [folder] * 20) == {"face": 20}
+
+    assert {float(row["distress"]) > 0.75 for row in clinician.export(resident.id)} == {alerts}
+    with signed_in(mien.address, "caregiver", seed.PASSWORD) as caregiver:
+        assert (name in caregiver.alerted()) == alerts
 
 
 def test_real_faces_reach_the_timeline_and_the_export(mien, clinician, shared_data):

@@ -13,9 +13,10 @@ import pytest
 import redis
 
 from harness.database import queries, seed
-from harness.installation import PATIENCE_S, SAMPLES, environment_with, eventually, script
+from harness.installation import PATIENCE_S, environment_with, eventually, script
 from harness.shell import shell_of
 from harness.staff import signed_in
+from recognition import SAMPLES
 from tests.system import compose, inside
 from tests.system.seaweed import seaweed
 

@@ -9,10 +9,11 @@ from django.core.management import call_command
 
 from harness.database import queries, seed
 from harness.database.rows import Rows, every_row
-from harness.installation import SAMPLES, THIS_VERSION, eventually, installed, the_release
+from harness.installation import THIS_VERSION, eventually, installed, the_release
 from harness.shell import call_by_name
 from harness.staff import signed_in
 from healthcare.site import data_folder
+from recognition import SAMPLES
 from tests import needs
 
 RENAMED = {

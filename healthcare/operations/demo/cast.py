@@ -35,7 +35,7 @@ class Character:
         return "bed" if self.face == "bed" else "chair"
 
 
-DISTRESSED = Character("Edith Marsh", "Garden", "3", "chair", ("sad",), restless_evenings=True, days_here=130)
+DISTRESSED = Character("Edith Marsh", "Garden", "3", "chair", ("pain",), restless_evenings=True, days_here=130)
 
 CONTENT = ("neutral", "neutral", "happy")
 RESIDENTS = (

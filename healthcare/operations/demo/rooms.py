@@ -5,13 +5,11 @@ from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
 
-import recognition
 from healthcare.ingest import recogniser
 from healthcare.operations.demo.cast import Character
+from recognition import SAMPLES
 from recognition.errors import InputError
 from recognition.files.clips import read_clips
-
-SAMPLES = Path(recognition.__file__).parent / "samples"
 
 
 @cache

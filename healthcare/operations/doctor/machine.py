@@ -4,17 +4,16 @@ import os
 import shutil
 import stat
 from datetime import timedelta
-from pathlib import Path
 
 from cryptography import x509
 from django.conf import settings
 from django.utils import timezone
 
-import recognition
 from healthcare.exports.report.fonts import PACKAGES, missing_scripts
 from healthcare.operations.certificates import SERVED_FILE
 from healthcare.operations.doctor.result import Results, first_line, ok, warn, wrong
 from healthcare.site import data_folder, environment
+from recognition import SAMPLES
 from recognition.errors import InputError
 
 LOW_BYTES, FULL_BYTES = 2e9, 1e8
@@ -77,7 +76,7 @@ def model() -> Results:
     from recognition.pipeline import Reader
 
     try:
-        sample = next(read_clips(Path(recognition.__file__).parent / "samples/chair/happy"))
+        sample = next(read_clips(SAMPLES / "chair/happy"))
         reading = Reader.load(settings.RECOGNITION_MODEL).read(sample)
     except InputError as error:
         yield wrong(f"{first_line(error)}.", "Mend MIEN_MODEL, or unset it for the default.")

@@ -73,6 +73,21 @@ def test_a_model_trained_on_depth_reads_a_stranger(recordings, tmp_path):
     assert reading["probabilities"].keys() == {"neutral", "surprise"}
 
 
+def test_a_model_keeps_which_of_its_labels_mean_distress(recordings, tmp_path):
+    model, stranger = tmp_path / "home.npz", recordings / "stranger"
+    options = ("--resting", "calm", "--folds", 2, "--out", model)
+    assert (
+        "no sample has that label"
+        in mien_fer("train", recordings / "depth", *options, "--distress=ow", exit_code=1).stderr
+    )
+    assert "never see" not in mien_fer("train", recordings / "depth", *options, "--distress", "Surprise").stderr
+
+    [reading] = lines(
+        mien_fer("read", stranger / "surprise", "--model", model, "--resting", stranger / "calm", "--json")
+    )
+    assert reading["distress"] == reading["probabilities"]["surprise"] > 0.5
+
+
 @pytest.mark.parametrize("method", ["lab-gabor", "grey-lbp-hmm"])
 def test_a_model_trained_on_colour_reads_photos_and_videos(recordings, tmp_path, method):
     """Four people are too few for these methods to read a stranger, so the photo is of one of them."""

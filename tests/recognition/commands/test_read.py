@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 from typer.testing import CliRunner
 
+from recognition import SAMPLES
 from recognition.commands import app
-from recognition.simulation.samples import SAMPLES
 
 CHAIR = SAMPLES / "chair"
 

@@ -3,12 +3,12 @@ import csv
 import pytest
 from typer.testing import CliRunner
 
+from recognition import SAMPLES
 from recognition.commands import app
 from recognition.faces.finder import Finder
 from recognition.files.clips import read_clips
 from recognition.pipeline import Reader
 from recognition.reading import EXPRESSIONS
-from recognition.simulation.samples import SAMPLES
 
 
 @pytest.fixture

@@ -6,7 +6,8 @@ import pytest
 from recognition.faces.alignment import Target
 from recognition.faces.frontal import X_MM, Y_MM, as_surface, frontal_view
 from recognition.faces.pose import Pose, rotation
-from recognition.faces.raster import lattice, rasterise
+from recognition.faces.raster import rasterise
+from recognition.simulation.mesh import lattice
 from recognition.simulation.sensors import SENSOR_MODELS
 from recognition.simulation.studio import Shot, film
 

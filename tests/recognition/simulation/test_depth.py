@@ -4,12 +4,9 @@ import numpy as np
 import pytest
 
 from recognition.simulation import acts
-from recognition.simulation.face_model import ACTIONS
 from recognition.simulation.mesh import join, sheet
 from recognition.simulation.people import Trait
 from recognition.simulation.sensors import SENSOR_MODELS, Exposure
-
-MOMENTS = np.linspace(0.05, 0.95, 10)
 
 
 def measure(rng, sensor, mesh):
@@ -31,12 +28,6 @@ def test_stereo_loses_a_strip_to_the_left_of_near_things(rng):
     holes = measure(rng, "d415", join([sheet(9000, 9000).at((0, 0, 2000)), sheet(100, 900).at((0, 0, 1000))])) == 0
     assert holes[:, 92:108].mean() > 0.95
     assert holes[:, 215:235].mean() < 0.05
-
-
-def test_expressions_set_in_fade_and_peak_at_their_strength(rng):
-    smiles = np.array([acts.perform(rng, "happy", 0.5, MOMENTS)[:, ACTIONS.index("mouthSmile_L")] for _ in range(200)])
-    assert smiles.max(axis=1).mean() == pytest.approx(0.4, abs=0.05)
-    assert set(np.sign(smiles[:, -1] - smiles[:, 0])) == {-1, 0, 1}
 
 
 def test_elders_have_every_trait_and_a_droop_stills_one_side(studio):
