@@ -26,7 +26,7 @@ def start() -> None:
     Thread(target=_keep_looking, name="stand-in", daemon=True).start()
 
 
-def look() -> list[Thread]:
+def stand_in() -> list[Thread]:
     """Do their round if they do not. Gives the threads that are sending."""
     liveness.expect_beats()
     if not (dead := set(liveness.stalled(timezone.now())).intersection(URGENT)):
@@ -44,7 +44,7 @@ def _keep_looking() -> None:
     while True:
         time.sleep(wait_s)
         try:
-            look()
+            stand_in()
             wait_s = EVERY_S
         except Exception:  # The database may be restarting, and nobody would start this thread again.
             logger.exception("Could not check on the scheduler")

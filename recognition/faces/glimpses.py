@@ -40,7 +40,7 @@ class Viewpoints:
         return cls(anchors_mm, looking_along(anchors_mm))
 
     def rolled(self, radians: Floats) -> Self:
-        turns = np.array([cv2.Rodrigues((0.0, 0.0, angle))[0] for angle in radians.tolist()]).reshape(-1, 3, 3)
+        turns = np.array([cv2.Rodrigues(turn)[0] for turn in np.outer(radians, (0, 0, 1))]).reshape(-1, 3, 3)
         return type(self)(self.anchors_mm, self.axes @ turns)
 
     def second_look(self, answers: Floats) -> Self:

@@ -45,7 +45,7 @@ def current():
 
 
 def stands_in():
-    for sender in standby.look():
+    for sender in standby.stand_in():
         sender.join()
 
 
