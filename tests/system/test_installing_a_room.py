@@ -5,7 +5,6 @@ import subprocess
 from harness.database import queries, seed
 from harness.installation import (
     PATIENCE_S,
-    SAMPLES,
     environment_with,
     eventually,
     free_port,
@@ -13,6 +12,7 @@ from harness.installation import (
     script,
 )
 from harness.shell import shell_of
+from recognition import SAMPLES
 
 
 def test_a_room_pairs_checks_its_placement_and_runs(tmp_path):
