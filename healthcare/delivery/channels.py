@@ -8,6 +8,7 @@ import secrets
 import smtplib
 import time
 from base64 import b64decode, b64encode
+from datetime import timedelta
 from typing import TYPE_CHECKING
 
 from django.core.exceptions import ValidationError
@@ -22,7 +23,9 @@ from healthcare.delivery.models import Channel, Target
 if TYPE_CHECKING:
     from apprise import NotifyBase
 
-TIMEOUT_S = 10
+DEADLINE = timedelta(seconds=20)
+TIMEOUT_S = DEADLINE.seconds + 1
+"""If a library gave up before the deadline, a slow service would get the same message again and again."""
 KEY_PREFIX = "whsec_"
 
 # Only services that are reached over HTTP. Others of apprise's run programs or drive this machine's devices.
@@ -33,7 +36,8 @@ APPRISE_SCHEMES = frozenset(
 )
 # Other options read files, follow redirects, lengthen the time-out or pass a failure off as a success.
 APPRISE_OPTIONS = frozenset(
-    "auth channel expire from interval mode priority region sound tags thread to token topic".split()  # noqa: SIM905
+    """api-version auth channel expire from interval mode pa priority region route sound tags thread to token topic
+    version""".split()  # noqa: SIM905
 )
 
 for _library in ("apprise", "httpcore", "httpx", "urllib3"):  # They log addresses.
@@ -112,4 +116,5 @@ def _apprise_service(address: str) -> "NotifyBase":
     asset = apprise.AppriseAsset(http_redirects=False, app_id="Mien", app_desc="Mien", image_url_mask="")
     if (service := apprise.Apprise.instantiate(address, asset=asset)) is None:
         raise ValidationError(_("Something is missing or mistyped in this address. Compare it with apprise's manual."))
+    service.socket_connect_timeout = service.socket_read_timeout = TIMEOUT_S
     return service

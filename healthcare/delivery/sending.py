@@ -21,7 +21,6 @@ from healthcare.delivery.models import Delivery, Target
 
 logger = logging.getLogger(__name__)
 
-DEADLINE = timedelta(seconds=20)
 CLAIM_LASTS = timedelta(seconds=30)
 FIRST_RETRY = timedelta(seconds=5)
 SLOWEST_RETRY = timedelta(minutes=2)
@@ -72,7 +71,7 @@ def send(target: Target, message: Message) -> str:
     outcome: Future[str] = Future()
     Thread(target=lambda: outcome.set_result(channels.send(target, message)), daemon=True).start()
     try:
-        return outcome.result(DEADLINE.total_seconds())
+        return outcome.result(channels.DEADLINE.total_seconds())
     except TimeoutError:
         return _("It did not answer in time.")
 

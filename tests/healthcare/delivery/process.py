@@ -20,7 +20,7 @@ def alerts_worker(step=None):
     from healthcare.site import celery_app
     from healthcare.workflows import tasks
 
-    channels.TIMEOUT_S, sending.DEADLINE = 3600, timedelta(hours=1)  # So that a server that hangs does so for good.
+    channels.TIMEOUT_S, channels.DEADLINE = 3600, timedelta(hours=1)  # So that a server that hangs does so for good.
     if step:
         when, name = step.split()
         real, both = getattr(sending, name), threading.Barrier(TARGETS)

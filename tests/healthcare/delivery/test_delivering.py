@@ -5,6 +5,7 @@ import json
 import logging
 import re
 from datetime import timedelta
+from threading import Timer
 
 import pytest
 from django.test import Client
@@ -15,7 +16,7 @@ from harness.installation import free_port
 from healthcare.alerts import services
 from healthcare.alerts.models import Alert, Outcome
 from healthcare.audit.models import Entry
-from healthcare.delivery import outbox, sending, targets, tasks
+from healthcare.delivery import channels, outbox, sending, targets, tasks
 from healthcare.delivery.levels import Level
 from healthcare.delivery.models import Channel, Delivery, Target
 from tests.healthcare.calling import ADDRESS, distressed
@@ -152,11 +153,39 @@ def test_no_redirect_is_followed_and_no_secret_is_shown_or_logged(
 
 
 def test_a_server_that_never_answers_is_given_up_on(ada, phones, receiver, hook, monkeypatch):
-    monkeypatch.setattr(sending, "DEADLINE", timedelta(milliseconds=50))
+    monkeypatch.setattr(channels, "DEADLINE", timedelta(milliseconds=50))
     receiver.may_answer.clear()
     distressed(ada)
     phones.send()
     assert (Target.objects.get().error, Delivery.objects.waiting().count()) == ("It did not answer in time.", 1)
+
+
+def test_a_push_service_that_is_slower_than_apprises_own_patience_gets_a_message_once(ada, phones, receiver):
+    phones.add(**SHARED, channel=Channel.APPRISE, address=f"gotify://{receiver.address}/s3cret")
+    receiver.may_answer.clear()
+    Timer(4.5, receiver.may_answer.set).start()
+    distressed(ada)
+    phones.send()
+    assert (len(receiver.requests), Delivery.objects.waiting().count()) == (1, 0)
+
+
+@pytest.mark.parametrize(
+    ("address", "path"),
+    [
+        ("workflows://{}/flow/s3cret?pa=yes&route=7&api-version=1", "/powerautomate/automations/direct/cu/7/"),
+        ("apprise://{}/s3cret?version=1", "/notify/s3cret"),
+    ],
+)
+def test_current_addresses_of_teams_and_of_an_apprise_server_are_taken(
+    ada, phones, receiver, monkeypatch, address, path
+):
+    """Teams is always reached by HTTPS, so the request is caught before it leaves."""
+    sent_to = []
+    monkeypatch.setattr("requests.Session.send", lambda _, request, **options: sent_to.append(request.url))
+    phones.add(**SHARED, channel=Channel.APPRISE, address=address.format(receiver.address))
+    distressed(ada)
+    phones.send()
+    assert path in sent_to[0]
 
 
 def test_a_mail_server_that_is_down_is_tried_again(ada, phones, inbox, settings):
