@@ -134,9 +134,10 @@ services:
   redis:
     <<: *confined
     image: redis:7.2-bookworm
-    command: redis-server /passwords/redis.conf --port 6379 --appendonly yes --maxmemory-policy noeviction
+    # It stores nothing: the database has all the work, and a file torn by a power cut would keep Redis from starting.
+    command: redis-server /passwords/redis.conf --port 6379 --save "" --maxmemory-policy noeviction
     user: redis
-    volumes: [redis:/data, passwords:/passwords:ro]
+    volumes: [passwords:/passwords:ro]
     networks: [stores]
     depends_on:
       prepare: { condition: service_completed_successfully }
@@ -152,4 +153,3 @@ volumes:
   passwords:
   proxy-tls:
   postgres:
-  redis:

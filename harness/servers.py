@@ -67,7 +67,7 @@ def postgresql() -> Iterator[Server]:
 
 
 @contextmanager
-def redis() -> Iterator[Server]:
+def redis(*options: str) -> Iterator[Server]:
     """Its `url` is a REDIS_URL."""
     if not shutil.which("redis-server"):
         raise RuntimeError("Redis is not installed: apt-get install redis-server")
@@ -75,8 +75,8 @@ def redis() -> Iterator[Server]:
     url = f"redis://127.0.0.1:{port}/0"
     with TemporaryDirectory(prefix="mien-redis-") as folder:
         serve = ["redis-server", "--bind", "127.0.0.1", "--port", str(port), "--dir", folder]
-        durable = ["--appendonly", "yes", "--maxmemory-policy", "noeviction"]
-        launch = partial(subprocess.Popen, [*serve, *durable], stdout=subprocess.DEVNULL)
+        as_in_compose = ["--save", "", "--maxmemory-policy", "noeviction"]
+        launch = partial(subprocess.Popen, [*serve, *as_in_compose, *options], stdout=subprocess.DEVNULL)
         with _serving(url, launch, partial(_pongs, url)) as server:
             yield server
 

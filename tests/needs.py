@@ -45,7 +45,7 @@ def postgresql() -> AbstractContextManager[servers.Server]:
     return servers.postgresql()
 
 
-def redis() -> AbstractContextManager[servers.Server]:
+def redis(*options: str) -> AbstractContextManager[servers.Server]:
     if not shutil.which("redis-server"):
         missing("Redis (apt-get install redis-server)")
-    return servers.redis()
+    return servers.redis(*options)

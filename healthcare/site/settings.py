@@ -76,7 +76,7 @@ EMAIL_HOST_USER, EMAIL_HOST_PASSWORD = _mail["EMAIL_HOST_USER"] or "", _mail["EM
 EMAIL_USE_SSL = _mail.get("EMAIL_USE_SSL", False)
 EMAIL_USE_TLS = not EMAIL_USE_SSL and (_mail.get("EMAIL_USE_TLS", False) or EMAIL_HOST not in LOOPBACK)
 EMAIL_PORT = _mail["EMAIL_PORT"] or (465 if EMAIL_USE_SSL else 587 if EMAIL_USE_TLS else 25)
-EMAIL_TIMEOUT = 10
+EMAIL_TIMEOUT = 20
 DEFAULT_FROM_EMAIL = text("MIEN_EMAIL_FROM") or "mien@localhost"
 
 # Pages and API
@@ -196,6 +196,8 @@ CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, Any]
 if _redis_url := url("REDIS_URL", "redis", "rediss", password_name="MIEN_REDIS_PASSWORD"):
     CELERY_BROKER_URL = _redis_url
     CELERY_BROKER_TRANSPORT_OPTIONS = {"socket_connect_timeout": 1, "socket_timeout": 2, "max_retries": 0}
+    if _redis_url.startswith("rediss:"):  # Left alone, Kombu accepts any certificate.
+        CELERY_BROKER_USE_SSL = {"ssl_cert_reqs": "required"}
 else:
     CELERY_BROKER_URL = "localhost"  # Unused, but Kombu warns without a host. A scheme would override the transport.
     CELERY_BROKER_TRANSPORT = "healthcare.site.broker:Transport"
@@ -216,7 +218,7 @@ CELERY_WORKER_PREFETCH_MULTIPLIER = 2
 CELERY_WORKER_CANCEL_LONG_RUNNING_TASKS_ON_CONNECTION_LOSS = True  # Celery 6's default. No task here acknowledges late.
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_WORKER_PROC_ALIVE_TIMEOUT = 120  # Each process loads the model first.
-CELERY_BEAT_SCHEDULE_FILENAME = str(DATA_DIR / "schedule")
+CELERY_BEAT_SCHEDULER = "celery.beat:Scheduler"  # It keeps no file, which a power cut could tear.
 CELERY_BEAT_SCHEDULE = {
     task: {"task": f"healthcare.{task}", "schedule": every_s, "options": {"queue": queue, "expires": expires_s}}
     for task, queue, every_s, expires_s in [

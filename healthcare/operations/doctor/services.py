@@ -56,11 +56,12 @@ def broker() -> Results:
     except redis.RedisError as error:
         yield wrong(f"Redis cannot be used: {first_line(error)}.", "Start Redis, and check REDIS_URL.")
         return
-    if facts["aof_enabled"] and facts["maxmemory_policy"] == "noeviction":
-        yield ok("Redis answers.")
+    if facts["aof_enabled"]:
+        yield warn("After a power cut, Redis may refuse to start.", "Give it `appendonly no`. Mien needs nothing kept.")
+    elif facts["maxmemory_policy"] != "noeviction":
+        yield warn("Redis may drop messages, which then wait for the sweep.", "Give it `maxmemory-policy noeviction`.")
     else:
-        remedy = "Give it `appendonly yes` and `maxmemory-policy noeviction`."
-        yield warn("Redis may drop messages, which then wait for the sweep.", remedy)
+        yield ok("Redis answers.")
 
 
 def clip_store() -> Results:

@@ -1,9 +1,15 @@
 import runpy
+from contextlib import nullcontext
 
 import pytest
+from celery import Celery
 from django.core.exceptions import ImproperlyConfigured
+from kombu.exceptions import OperationalError
 
+from harness.installation import free_port
+from healthcare.operations.certificates import of_our_own
 from healthcare.site import environment, settings
+from tests import needs
 
 
 @pytest.fixture
@@ -45,3 +51,19 @@ def test_a_files_last_line_break_is_no_part_of_its_value_and_empty_means_unset(s
     (file := tmp_path / "heartbeat").write_text("http://localhost/ping\n")
     read = settings_with(MIEN_HEARTBEAT_URL_FILE=str(file), MIEN_MOST_CLIPS_WAITING="")
     assert (read["HEARTBEAT_URL"], read["MOST_CLIPS_WAITING"]) == ("http://localhost/ping", 500)
+
+
+@pytest.mark.parametrize(
+    ("host", "trusts", "connects"), [("localhost", 1, 1), ("localhost", 0, 0), ("127.0.0.1", 1, 0)]
+)
+def test_redis_over_tls_must_show_a_trusted_certificate_in_its_own_name(
+    settings_with, tmp_path, host, trusts, connects
+):
+    made, port = of_our_own(tmp_path, ["localhost"]), free_port()
+    tls = ["--tls-port", port, "--tls-cert-file", made.chain, "--tls-key-file", made.key, "--tls-auth-clients", "no"]
+    app = Celery(set_as_current=False)
+    address = f"rediss://{host}:{port}/0" + f"?ssl_ca_certs={made.trusted}" * trusts
+    app.config_from_object(settings_with(REDIS_URL=address), namespace="CELERY")
+    refused = nullcontext() if connects else pytest.raises(OperationalError, match="certificate verify failed")
+    with needs.redis(*map(str, tls)), app.connection_for_write() as connection, refused:
+        assert connection.ensure_connection(max_retries=0).connected
