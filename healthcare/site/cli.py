@@ -4,6 +4,7 @@ import io
 import os
 import sys
 from importlib.resources import files
+from pathlib import Path
 
 import django.core.management
 from django.conf import settings
@@ -21,6 +22,7 @@ NEEDS_NO_DATA_FOLDER = {"demo", "doctor", "version", "--version"}
 def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # A name must not crash a terminal that lacks its letters.
+    os.umask(0o077)  # The data folder may be one that other users can look into.
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "healthcare.site.settings")
     arguments = sys.argv[1:] or ["--help"]
     wants_help = arguments[0] in HELP or not (HELP - {"help"}).isdisjoint(arguments)
@@ -36,6 +38,8 @@ def main() -> None:
         settings.INSTALLED_APPS  # noqa: B018  # Django would take a bad setting for an unknown command.
     except (ImproperlyConfigured, OSError, ValueError) as error:
         sys.exit(f"Mien's settings cannot be read. {error}")
+    if (database := settings.DATABASES["default"])["ENGINE"].endswith("sqlite3"):
+        data_folder.make_private(Path(database["NAME"]))
     execute_from_command_line(["mien", *arguments])
 
 

@@ -3,12 +3,14 @@
 import os
 import secrets
 import tempfile
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO
 
 SECRET_KEY_FILE = "secret-key"
+DRAFT_SUFFIX, ABANDONED_AFTER_S = ".mien-unfinished", 600
 
 
 def location() -> Path:
@@ -21,6 +23,13 @@ def create(folder: Path) -> None:
     """Make the folder and its secret key, for this user alone. Safe to repeat, and to run in several processes."""
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     write_once(folder / SECRET_KEY_FILE, secrets.token_urlsafe(50))
+
+
+def make_private(database: Path) -> None:
+    """An SQLite file that is there already, with its logs. One that is another user's is left to them."""
+    for suffix in ("", "-wal", "-shm"):
+        with suppress(OSError):
+            Path(f"{database}{suffix}").chmod(0o600)
 
 
 def write_once(path: Path, text: str, *, mode: int = 0o600) -> None:
@@ -39,7 +48,8 @@ def replace(path: Path, content: bytes) -> Path:
 @contextmanager
 def new_file(path: Path, *, mode: int = 0o600, replacing: bool = False) -> Iterator[IO[bytes]]:
     """It appears whole and synced, or not at all. Unless `replacing`, racing processes agree on the first."""
-    descriptor, draft = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.")
+    _delete_abandoned_drafts(path.parent)
+    descriptor, draft = tempfile.mkstemp(DRAFT_SUFFIX, f"{path.name}.", path.parent)
     try:
         with os.fdopen(descriptor, "wb") as file:
             yield file
@@ -51,6 +61,14 @@ def new_file(path: Path, *, mode: int = 0o600, replacing: bool = False) -> Itera
         sync(path.parent)
     finally:
         Path(draft).unlink(missing_ok=True)
+
+
+def _delete_abandoned_drafts(folder: Path) -> None:
+    """Those of a process that was killed."""
+    for draft in folder.glob(f"*{DRAFT_SUFFIX}"):
+        with suppress(OSError):
+            if time.time() - draft.stat().st_mtime > ABANDONED_AFTER_S:
+                draft.unlink()
 
 
 def sync(path: Path) -> None:

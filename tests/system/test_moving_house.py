@@ -1,8 +1,11 @@
 """`mien backup` and `mien restore`, on the demo's home, which has something in nearly every table."""
 
+import os
 import shutil
+import signal
 import subprocess
 import sys
+import time
 from contextlib import ExitStack
 
 import pytest
@@ -92,8 +95,28 @@ def test_a_restore_refuses_a_home_a_running_server_and_a_damaged_file(old, new):
     assert "not a file that `mien backup` made" in empty.mien("restore", old.folder / "mien.sqlite3", status=1)
     with sole_use_of(empty.folder):
         assert "Stop that one first" in empty.mien("restore", old.backup, status=1)
-    assert "The database is empty" in empty.mien("backup", empty.folder / "backup", status=1)
+    assert "holds no home" in empty.mien("backup", empty.folder / "backup", status=1)
     assert (empty.call(inside.tables), list(empty.folder.glob("*backup*"))) == ([], [])
+
+
+def test_a_database_with_tables_but_no_home_gives_no_backup(new):
+    (empty := new("empty")).mien("migrate")
+    assert "holds no home" in empty.mien("backup", "-", status=1)
+
+
+@pytest.mark.parametrize(("stop", "is_left"), [(signal.SIGTERM, False), (signal.SIGKILL, True)])
+def test_a_backup_that_is_killed_leaves_nothing_hidden_and_nothing_for_good(old, tmp_path, stop, is_left):
+    with subprocess.Popen([script("mien"), "backup", tmp_path / "monday"], env=old.environment) as backup:
+        while backup.poll() is None and not any(tmp_path.iterdir()):
+            time.sleep(0.01)
+        backup.send_signal(stop)
+    assert [path.name.startswith("monday.") for path in tmp_path.iterdir()] == [True] * is_left
+
+    for path in tmp_path.iterdir():
+        os.utime(path, (yesterday := time.time() - 86_400, yesterday))
+    with data_folder.new_file(tmp_path / "tuesday"):
+        pass
+    assert [path.name for path in tmp_path.iterdir()] == ["tuesday"]
 
 
 def test_a_backup_of_an_earlier_release_is_migrated_forward(old, new):

@@ -31,9 +31,9 @@ LEFT_OUT = {
 
 def back_up(file: IO[bytes]) -> None:
     migrations = schema.applied()
-    if not migrations:
-        raise BackupError("The database is empty. Check that MIEN_DATA_DIR and DATABASE_URL are the server's.")
     models = schema.models_after(migrations)
+    if "home.home" not in models or not models["home.home"]._default_manager.exists():
+        raise BackupError("The database holds no home. Check that MIEN_DATA_DIR and DATABASE_URL are the server's.")
     authority = settings.DATA_DIR / "tls" / AUTHORITY_FILE
     header = Header(
         made_at=timezone.now(),

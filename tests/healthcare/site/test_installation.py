@@ -5,6 +5,8 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+import pytest
+
 from healthcare.site import data_folder
 
 ROOT = Path(__file__).parents[3]
@@ -22,6 +24,16 @@ def test_with_nothing_configured_it_makes_a_private_folder_with_a_key_and_a_data
     assert run(folder, "makemigrations", "--check", "--dry-run").returncode == 0
     assert (folder / "mien.sqlite3").is_file()
     assert [stat.S_IMODE(path.stat().st_mode) for path in (folder, folder / "secret-key")] == [0o700, 0o600]
+
+
+@pytest.mark.parametrize("was_there", [False, True])
+def test_the_database_is_private_in_a_folder_that_is_not(tmp_path, was_there):
+    database = tmp_path / "mien.sqlite3"
+    tmp_path.chmod(0o755)
+    if was_there:
+        database.touch(0o644)
+    assert run(tmp_path, "migrate", "contenttypes", "--skip-checks").returncode == 0
+    assert stat.S_IMODE(database.stat().st_mode) == 0o600
 
 
 def test_the_deployment_check_is_clean_under_production_settings(tmp_path):

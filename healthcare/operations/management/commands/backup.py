@@ -1,3 +1,4 @@
+import signal
 import sys
 from pathlib import Path
 from typing import Any
@@ -6,6 +7,7 @@ from django.core.management.base import CommandError, CommandParser
 from django.db import OperationalError, connection
 
 from healthcare.operations.management import MienCommand
+from healthcare.operations.processes import STOP_SIGNALS
 from healthcare.site import data_folder
 
 
@@ -20,6 +22,8 @@ class Command(MienCommand):
         from healthcare.audit.models import Action
         from healthcare.operations.backup.archive import BackupError
 
+        for stop in STOP_SIGNALS:  # So that the unfinished file is deleted.
+            signal.signal(stop, lambda *_: sys.exit("No backup was made. It was interrupted."))
         try:
             self._write(file)
         except (BackupError, OperationalError) as error:
