@@ -7,6 +7,7 @@ from django.conf import settings
 
 from recognition import SAMPLES
 from recognition.clip import Clip
+from recognition.errors import InputError
 from recognition.faces.resting import RestingFace
 from recognition.files.clips import read_clips
 from recognition.pipeline import Reader, Unreadable
@@ -35,10 +36,21 @@ class Recogniser:
 
 @cache
 def load() -> Recogniser:
-    return Recogniser(Reader.load(settings.RECOGNITION_MODEL))
+    return Recogniser(load_reader())
+
+
+def load_reader() -> Reader:
+    """Raises `InputError`."""
+    reader = Reader.load(settings.RECOGNITION_MODEL)
+    if not reader.model.distress_classes:
+        classes = ", ".join(reader.model.classes)
+        raise InputError(
+            f"No class of the model ({classes}) is distress, so it could never alert. Train with --distress."
+        )
+    return reader
 
 
 def compile_kernels() -> None:
     """The first reading can take longer than a clip's claim lasts, so it is of a sample. Safe before a fork."""
     cv2.setNumThreads(0)  # Its threads would not survive the fork.
-    Reader.load(settings.RECOGNITION_MODEL).read(next(read_clips(SAMPLES / "chair/rest")))
+    load_reader().read(next(read_clips(SAMPLES / "chair/rest")))

@@ -14,6 +14,7 @@ from healthcare.operations import programs
 from healthcare.operations.lan import Lan
 from healthcare.operations.processes import StartError, Supervisor
 from healthcare.site import data_folder, environment
+from recognition.errors import InputError
 
 # Passwords and tokens must not cross a network in the clear, so other machines come in through --lan or a TLS proxy.
 HOST = "127.0.0.1"
@@ -71,6 +72,16 @@ def check_free(port: int, host: str = HOST) -> None:
         if error.errno == errno.EADDRNOTAVAIL:
             raise StartError(f"{host} is not an address of this machine. Choose another with --bind.") from error
         raise StartError(f"Port {port} is in use or forbidden. Choose another with --port.") from error
+
+
+def check_model() -> None:
+    if settings.RECOGNITION_MODEL:
+        from healthcare.ingest.recogniser import load_reader  # Slow to import.
+
+        try:
+            load_reader()
+        except InputError as error:
+            raise StartError(f"MIEN_MODEL cannot be used. {error}") from error
 
 
 @contextmanager

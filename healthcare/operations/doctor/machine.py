@@ -72,12 +72,12 @@ def certificate() -> Results:
 
 
 def model() -> Results:
-    from recognition.files.clips import read_clips  # Slow to import.
-    from recognition.pipeline import Reader
+    from healthcare.ingest.recogniser import load_reader  # Slow to import.
+    from recognition.files.clips import read_clips
 
     try:
         sample = next(read_clips(SAMPLES / "chair/happy"))
-        reading = Reader.load(settings.RECOGNITION_MODEL).read(sample)
+        reading = load_reader().read(sample)
     except InputError as error:
         yield wrong(f"{first_line(error)}.", "Mend MIEN_MODEL, or unset it for the default.")
     else:

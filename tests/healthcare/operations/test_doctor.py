@@ -10,9 +10,12 @@ from django.utils import timezone
 from harness.installation import environment_with, free_port, script
 from healthcare.delivery.models import Target
 from healthcare.faults import liveness
+from healthcare.operations import serve
 from healthcare.operations.certificates import of_our_own, of_the_home
 from healthcare.operations.doctor import OF_THE_HOME, machine
+from healthcare.operations.processes import StartError
 from healthcare.residents.services import hold_consents
+from recognition.model_file import SHIPPED, ModelFile
 
 
 def doctor(folder, **settings):
@@ -93,3 +96,13 @@ def test_the_homes_own_certificate_is_judged_and_not_its_issuer_or_an_earlier_on
     (chain := tmp_path / "chain.pem").write_bytes(theirs.chain.read_bytes() + theirs.trusted.read_bytes())
     of_the_home(tmp_path / "tls", chain, theirs.key)
     assert [finding.verdict for finding in machine.certificate()] == [verdict]
+
+
+def test_a_model_that_could_never_alert_is_not_served(tmp_path, settings):
+    shipped = ModelFile.load(SHIPPED / "network.npz")
+    settings.RECOGNITION_MODEL = tmp_path / "calm.npz"
+    ModelFile(shipped.manifest.model_copy(update={"distress": ()}), shipped.arrays).save(settings.RECOGNITION_MODEL)
+    [result] = machine.model()
+    assert "could never alert" in str(result)
+    with pytest.raises(StartError, match=r"MIEN_MODEL .* could never alert"):
+        serve.check_model()

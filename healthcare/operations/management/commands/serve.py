@@ -31,6 +31,7 @@ class Command(MienCommand):
         address = serve.public_address(port, network)
         environment = os.environ | {"MIEN_PUBLIC_ADDRESS": address} | (network.environment if network else {})
         with serve.known_at(address), supervising(environment, settings.DATA_DIR) as supervisor:
+            serve.check_model()
             serve.check_free(port, serve.host_of(network))
             supervisor.complete(programs.MIGRATION)
             serve.start(supervisor, port, workers, network)
