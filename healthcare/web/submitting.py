@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from datetime import timedelta
 
 from django.contrib import messages
 from django.core.exceptions import NON_FIELD_ERRORS, ValidationError
@@ -10,6 +11,7 @@ from django.db import transaction
 from django.forms import BaseForm, Form
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render, resolve_url
+from django.utils import timezone
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation import gettext as _
 
@@ -50,23 +52,24 @@ def trying(request: HttpRequest) -> Iterator[None]:
 
 
 def ask_first(form: BaseForm, warnings: Sequence[str]) -> None:
-    """Inside `saving`: undo it all and show these, unless the user has seen them for these very answers."""
+    """Inside `saving`: undo it all and show these, unless the user has seen these very warnings for these answers."""
     answers = [form.data.get(name) for name in form.fields]
-    seal = hashlib.sha256(repr(answers).encode()).hexdigest()
+    seal = hashlib.sha256(repr([answers, *map(str, warnings)]).encode()).hexdigest()
     if warnings and form.data.get("confirmed") != seal:
         form.question = {"warnings": warnings, "seal": seal}  # type: ignore[attr-defined]  # For form_page.html.
         raise _UnconfirmedError
 
 
-def ask_before_striking(form: BaseForm, resident: Resident, struck: Sequence[Struck]) -> None:
+def ask_before_striking(form: BaseForm, resident: Resident, struck: Sequence[Struck], *more: str) -> None:
     """A slip of the date would delete history for good."""
     own = _("This deletes what Mien recorded for this resident from %(start)s to %(end)s.")
     others = _("This deletes what Mien recorded for another resident in the room from %(start)s to %(end)s.")
-    warnings = [
-        (own if each.resident == resident else others) % {"start": in_words(each.start), "end": in_words(each.end)}
-        for each in struck
-    ]
-    ask_first(form, list(dict.fromkeys(warnings)))
+
+    def warning(each: Struck) -> str:
+        end = _("now") if timezone.now() - each.end < timedelta(minutes=1) else in_words(each.end)
+        return (own if each.resident == resident else others) % {"start": in_words(each.start), "end": end}
+
+    ask_first(form, [*dict.fromkeys(map(warning, struck)), *more])
 
 
 def onward(request: HttpRequest, route: str, *arguments: object) -> HttpResponse:

@@ -7,6 +7,7 @@ from django.utils import timezone
 
 from healthcare.accounts.models import Role
 from healthcare.alerts.models import Alert
+from healthcare.home.models import Home
 from healthcare.home.services import add_berth, add_unit
 from healthcare.residents.models import Resident, RestingFace, Stay
 from healthcare.residents.resting import store_resting_face
@@ -40,14 +41,12 @@ def someone_else_for_two_minutes(ward, ada):
 
 @pytest.mark.usefixtures("someone_else_for_two_minutes")
 @pytest.mark.parametrize("route", ["move", "away", "discharge", "consent-withdraw", "strike-out"])
-def test_late_paperwork_asks_first_then_strikes_out_what_was_filed_meanwhile(ward, ada, route):
+def test_a_backdated_change_asks_first_then_strikes_out_what_was_filed_meanwhile(ward, ada, route):
     form = {"since": local(minutes=2), "start": local(minutes=2), "end": local(), "expected_back_at": local(days=-1)}
     form["berth"] = ward.spare_chair()[0].pk
     ada.agent.sends("anger", seconds=5)
 
-    assert "from 12 January 2027, 10:02 to 12 January 2027, 10:04" in text_of(
-        ward.administrator.post(route, ada.pk, **form)
-    )
+    assert "from 12 January 2027, 10:02 to now" in text_of(ward.administrator.post(route, ada.pk, **form))
     assert (summarised(ada), len(ward.stored_clips())) == ({"happy": 6, "sad": 12}, 1)
 
     ward.administrator.confirms(route, ada.pk, **form)
@@ -62,6 +61,33 @@ def test_a_yes_holds_only_for_the_time_that_was_asked_about(ward, ada):
     seal = ward.administrator.post("discharge", ada.pk, since=local(minutes=1)).context["form"].question["seal"]
     ward.administrator.post("discharge", ada.pk, since=local(days=1), confirmed=seal)
     assert len(ada.observed()) == 18
+
+
+@pytest.mark.usefixtures("someone_else_for_two_minutes")
+def test_a_yes_still_holds_some_minutes_later(ward, ada):
+    form = {"since": local(minutes=2)}
+    seal = ward.administrator.post("discharge", ada.pk, **form).context["form"].question["seal"]
+    ward.wait(minutes=3)
+    ward.administrator.post("discharge", ada.pk, **form, confirmed=seal)
+    assert ada.observed() == ["happy"] * 6
+
+
+def test_a_yes_does_not_cover_what_the_question_left_out(ward, ada):
+    bo = ward.admit("Bo", room=ada.chair.room)
+    bo.has_shown("happy", minutes=2)
+    form = {"since": local(minutes=2)}
+    seal = ward.caregiver.post("consent-withdraw", bo.pk, **form).context["form"].question["seal"]
+    ada.has_shown("happy", minutes=1)
+    assert "for another resident" in text_of(ward.caregiver.post("consent-withdraw", bo.pk, **form, confirmed=seal))
+    assert len(ada.observed()) == 6
+
+
+@pytest.mark.parametrize(("days_ago", "says"), [(365, "erased within the hour"), (31, "erased on 13 March 2028")])
+def test_a_discharge_with_the_wrong_year_or_month_asks_before_it_leads_to_erasure(ward, ada, days_ago, says):
+    Home.objects.update(discharged_days=90)
+    ward.wait(days=367)
+    assert says in text_of(ward.administrator.post("discharge", ada.pk, since=local(days=days_ago)))
+    assert Stay.objects.current().exists()
 
 
 def test_a_move_between_capture_and_upload_gives_each_clip_to_whoever_sat_there(ward, ada):

@@ -1,12 +1,18 @@
 """Arriving, moving, being away and leaving."""
 
+from collections.abc import Iterator
+from datetime import datetime, timedelta
+
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from healthcare.accounts.models import Role
+from healthcare.home.dated import in_words
+from healthcare.home.models import Home
 from healthcare.residents import exclusions
 from healthcare.residents.models import Resident
 from healthcare.residents.queries import stays_known_to
@@ -77,9 +83,25 @@ def discharge(request: StaffRequest, resident_id: int) -> HttpResponse:
     if form.is_valid():
         with saving(form):
             struck = workflows.discharge(stay.resident, by=request.user, **form.cleaned_data)
-            ask_before_striking(form, stay.resident, struck)
+            ask_before_striking(form, stay.resident, struck, *_early_erasure(request.home, form.cleaned_data["since"]))
             return redirect("stay-and-consent", resident_id)
     return render(request, "residents/discharge.html", {"form": form, "stay": stay})
+
+
+def _early_erasure(home: Home, left_at: datetime | None) -> Iterator[str]:
+    """A discharge with the wrong month or year would have the resident erased before their time."""
+    now = timezone.now()
+    if (
+        home.discharged_days
+        and left_at
+        and now - left_at > min(timedelta(weeks=1), kept := timedelta(home.discharged_days))
+    ):
+        soon = _("They left on %(left)s, so all that Mien has of them will be erased within the hour.")
+        later = _("They left on %(left)s, so all that Mien has of them will be erased on %(erased)s.")
+        yield (soon if left_at + kept < now else later) % {
+            "left": in_words(left_at),
+            "erased": in_words(left_at + kept),
+        }
 
 
 def _admit(request: StaffRequest, form: StayForm, resident: Resident) -> HttpResponse:
