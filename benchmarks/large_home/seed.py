@@ -86,7 +86,7 @@ def _file_alerts(stays: list[Stay], staff: list[User], target: Target, now: date
     outcomes = cycle([each for each in Outcome if each != Outcome.STRUCK_OUT])
 
     def opened(stay: Stay, at: datetime) -> Alert:
-        counts = {"readable": 54, "negative": 33, "usual_share": 0.06, "level": Level.CAREGIVERS}
+        counts = {"readable": 54, "negative": 33, "usual_share": 0.06, "level": Level.CAREGIVERS, "judged_at": at}
         return Alert(
             resident=stay.resident, room=stay.room, distressed_since=at - timedelta(minutes=6), opened_at=at, **counts
         )

@@ -71,9 +71,9 @@ def strike_out_unfounded(resident_id: int, start: datetime, end: datetime, *, by
     """After a span's observations are deleted: episodes and alerts that rested on them no longer count."""
     episodes.strike_out(resident_id, start, end)
     rule = rule_for(resident_id)
-    for alert in Alert.objects.filter(resident=resident_id, opened_at__range=(start, end + rule.looks_back)):
-        readings = episodes.readings_of(resident_id, alert.opened_at - rule.looks_back, alert.opened_at)
-        left = readings.window(alert.opened_at, rule)
+    for alert in Alert.objects.filter(resident=resident_id, judged_at__range=(start, end + rule.looks_back)):
+        readings = episodes.readings_of(resident_id, alert.judged_at - rule.looks_back, alert.judged_at)
+        left = readings.window(alert.judged_at, rule)
         if left.negative < alert.negative and not is_sustained(left, rule):
             services.strike_out(alert, by=by)
 

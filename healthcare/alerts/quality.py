@@ -87,10 +87,10 @@ def quality_of(resident_ids: Collection[int], since: date, now: datetime, zone: 
 
 def false_alarms(resident_ids: Collection[int], now: datetime) -> QuerySet[Alert]:
     """Recent alerts at which staff came in time and saw no distress. A new resting face starts the count again."""
-    since, in_time = now - RULE.false_alarm_counts_for, F("opened_at") + VISIT_COUNTS_WITHIN
+    since, in_time = now - RULE.false_alarm_counts_for, F("judged_at") + VISIT_COUNTS_WITHIN
     recent = Alert.objects.filter(resident__in=among(resident_ids), closed_at__gte=since, struck_out=False)
-    found_calm = recent.filter(outcome=Outcome.NO_DISTRESS, opened_at__gte=F("resident__resting_face__taken_at"))
-    return found_calm.filter(Q(answered_at__lte=in_time) | Q(closed_at__lte=in_time))
+    found_calm = recent.filter(outcome=Outcome.NO_DISTRESS, judged_at__gte=F("resident__resting_face__taken_at"))
+    return found_calm.filter(Q(answered_at__range=(F("judged_at"), in_time)) | Q(closed_at__lte=in_time))
 
 
 def count_false_alarms(resident_ids: Collection[int], now: datetime) -> Counter[int]:

@@ -46,6 +46,7 @@ def open_alert(
     silence = Silence.objects.at(now).filter(resident=resident_id).first()
     evidence = {
         "distressed_since": distressed_since,
+        "judged_at": now,
         "readable": readable,
         "negative": negative,
         "like_pain": like_pain,

@@ -29,6 +29,7 @@ class Alert(models.Model):
     room = models.ForeignKey(Room, models.PROTECT, related_name="+")
     distressed_since = models.DateTimeField()
     opened_at = models.DateTimeField()
+    judged_at = models.DateTimeField(help_text="When the counts were taken. One that was held back takes new ones.")
     readable = models.PositiveSmallIntegerField()
     negative = models.PositiveSmallIntegerField()
     like_pain = models.BooleanField(default=False, help_text="Most of the negative ones looked like pain.")
