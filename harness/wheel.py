@@ -22,4 +22,6 @@ def unpack_into(folder: Path) -> Path:
 
 def environment_of(site_packages: Path, home: Path) -> dict[str, str]:
     """For a user who has never run it."""
-    return environment_with(PYTHONPATH=str(site_packages), HOME=str(home), XDG_CACHE_HOME="", NUMBA_CACHE_DIR="")
+    return environment_with(
+        PYTHONPATH=str(site_packages), HOME=str(home), XDG_CACHE_HOME=f"{home}/.cache", NUMBA_CACHE_DIR=""
+    )

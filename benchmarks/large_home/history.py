@@ -100,7 +100,7 @@ def _live(resident_id: int, lengths: Lengths, staff: list[User], now: datetime) 
         )
         for ago, kind, hour, text in notes
     )
-    actions = cycle([Action.VIEWED_CARE, Action.VIEWED_CARE, Action.CHANGED_CARE, Action.VIEWED_PAPERWORK])
+    actions = cycle([Action.VIEWED_CARE, Action.VIEWED_CARE, Action.CHANGED_CARE, Action.VIEWED_STAY])
     Entry.objects.bulk_create(
         Entry(resident_id=resident_id, at=life.at(days_ago, 8 + 2 * view), user=next(people), action=next(actions))
         for days_ago in days

@@ -79,10 +79,10 @@ def strike_out_unfounded(resident_id: int, start: datetime, end: datetime, *, by
 
 
 def windows(resident_ids: Collection[int], now: datetime) -> defaultdict[int, Window]:
-    """For the ward's tiles, by resident id. It decides nothing, and the database adds up a whole ward faster."""
-    negative = Q(negative=True)
+    """`Readings.window` by resident id, counted by the database, which is quicker for a whole ward."""
+    only = Q(negative=True)
     recent = episodes.readable(resident_ids, now - RULE.looks_back, now).values_list("resident")
-    counts = recent.annotate(read=Count("pk"), frowned=Count("pk", filter=negative), first=Min("slot", filter=negative))
+    counts = recent.annotate(read=Count("pk"), distressed=Count("pk", filter=only), first=Min("slot", filter=only))
     return defaultdict(Window, {resident_id: Window(*window) for resident_id, *window in counts})
 
 

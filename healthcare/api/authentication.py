@@ -11,6 +11,8 @@ from healthcare.accounts.models import PersonalToken, Role, User
 from healthcare.accounts.queries import roles_of
 from healthcare.ingest.sender import Sender, sender_with
 
+REVOKED = "The token is unknown or revoked. Pair the sensor again."
+
 
 class _Bearer(BaseAuthentication):
     def secret_in(self, request: Request) -> str | None:
@@ -29,7 +31,7 @@ class SensorToken(_Bearer):
             return None
         sender = sender_with(tokens.hash_of(secret))
         if sender is None:
-            raise AuthenticationFailed("The token is unknown or revoked. Pair the sensor again.")
+            raise AuthenticationFailed(REVOKED)
         return AnonymousUser(), sender
 
 

@@ -7,13 +7,13 @@ from django.db import OperationalError
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiResponse, extend_schema
 from rest_framework import status
-from rest_framework.exceptions import UnsupportedMediaType
+from rest_framework.exceptions import AuthenticationFailed, UnsupportedMediaType
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from devices import wire
-from healthcare.api.authentication import IsSensor, SensorToken
+from healthcare.api.authentication import REVOKED, IsSensor, SensorToken
 from healthcare.api.limits import ReportRate
 from healthcare.api.refusals import refusal, refusals
 from healthcare.ingest.clip_store import StoreError
@@ -72,13 +72,14 @@ class Clips(APIView):
         },
     )
     def post(self, request: Request) -> Response:
-        sender = cast("Sender", request.auth)
         if request.content_type != wire.MEDIA_TYPE:
             raise UnsupportedMediaType(request.content_type, f"Content-Type must be {wire.MEDIA_TYPE}.")
         if "Content-Length" not in request.headers:
             return refusal(status.HTTP_411_LENGTH_REQUIRED, "Send a Content-Length: chunked bodies are not read.")
         # One byte over the limit is enough for the decoder to refuse it, and no more is ever held.
         body = request.stream.read(wire.MAX_BODY_BYTES + 1) if request.stream else b""
+        if not (sender := cast("Sender", request.auth).afresh()):
+            raise AuthenticationFailed(REVOKED)
         try:
             receive(sender, body)
         except wire.TooLargeError as error:
@@ -102,6 +103,4 @@ def _put_off(why: str, cause: Exception, permission: wire.Permission | None) -> 
         logger.error("Reports are being put off. %s %s", why, cause)
     body = wire.PutOff(detail=why, permission=permission).model_dump(mode="json")
     wait = RETRY_AFTER if permission else DATABASE_RETRY_AFTER
-    response = Response(body, status.HTTP_503_SERVICE_UNAVAILABLE, headers={"Retry-After": str(wait.seconds)})
-    vars(response)["_has_been_logged"] = True  # Or Django would add a line for each.
-    return response
+    return Response(body, status.HTTP_503_SERVICE_UNAVAILABLE, headers={"Retry-After": str(wait.seconds)})

@@ -22,7 +22,7 @@ class Action(models.TextChoices):
     READ_BY_TOKEN = "read_by_token", _("Read the history with a personal token")
 
     VIEWED_RESIDENTS = "viewed_residents", _("Viewed the list of residents")
-    VIEWED_PAPERWORK = "viewed_paperwork", _("Viewed the paperwork")
+    VIEWED_STAY = "viewed_paperwork", _("Viewed the stay and consent")
     ADMITTED = "admitted", _("Admitted")
     IMPORTED = "imported", _("Admitted by import")
     CHANGED_DETAILS = "changed_details", _("Changed the details")

@@ -18,6 +18,17 @@ class FaultKind(models.TextChoices):
     UNSEEN = "unseen", _("No face seen for a day")
 
 
+REMEDIES = {
+    FaultKind.SCHEDULER: _("Start the scheduler, and check that the broker and the workers run."),
+    FaultKind.ALERT_WORKER: _("Start the worker for the queue “deliveries”."),
+    FaultKind.READING: _("Check that the recognition workers run. If they do, add more."),
+    FaultKind.UNREACHED: _("Get someone to the room now. Then add a shared phone, or have staff start their duty."),
+    FaultKind.CHANNEL: _("Mend each one, and send it a test. It counts as failing until a message gets through."),
+    FaultKind.SENSOR: _("Check the sensor's power, its cable and the network."),
+    FaultKind.UNSEEN: _("Check that the sensor still points at the chair or the pillow."),
+}
+
+
 class Fault(Dated):
     """Something that keeps Mien from watching or calling. It names a room at most, and never a resident."""
 

@@ -6,7 +6,7 @@ from healthcare.faults import detection, liveness
 
 @shared_task
 def pulse() -> None:
-    liveness.beat(queues.UPKEEP)
+    liveness.record_pulse(queues.UPKEEP)
 
 
 @shared_task

@@ -5,7 +5,7 @@ from healthcare.sensors.models import Sensor
 
 
 class Receipt(models.Model):
-    """A report that has become an observation. It outlives its clip, so that a repeat is known for one."""
+    """A report that has been dealt with. It outlives its clip, so that a repeat is known for one."""
 
     sensor = models.ForeignKey(Sensor, models.CASCADE, related_name="+", db_index=False)
     report_id = models.UUIDField()

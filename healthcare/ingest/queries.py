@@ -1,9 +1,9 @@
 from datetime import datetime
 
 from django.conf import settings
-from django.db.models import Count, Max, Q, QuerySet
+from django.db.models import Q, QuerySet
 
-from healthcare.alerts.rules import RULE
+from healthcare.alerts.deciding import windows
 from healthcare.ingest import rules
 from healthcare.ingest.models import Upload
 from healthcare.sensors.models import SILENT_AFTER, Sensor
@@ -22,14 +22,10 @@ def unclaimed(now: datetime) -> QuerySet[Upload]:
 
 
 def need_of(resident_id: int, now: datetime) -> rules.Need:
-    since = now - RULE.looks_back
-    negative = Count("pk", filter=Q(negative=True, calibrated=True))
-    lately = Observation.objects.filter(resident=resident_id, slot__gt=since)
-    counts = lately.aggregate(frowned=negative, latest=Max("slot", default=since))
-    was_just_heard = (
-        now - counts["latest"] < rules.OVERDUE_AFTER or Upload.objects.filter(resident=resident_id).exists()
-    )
-    return rules.need_of_a_clip(negative_lately=counts["frowned"], was_just_heard=was_just_heard)
+    observed = Observation.objects.filter(resident=resident_id, slot__gt=now - rules.OVERDUE_AFTER)
+    was_just_heard = observed.exists() or Upload.objects.filter(resident=resident_id).exists()
+    window = windows([resident_id], now)[resident_id]
+    return rules.need_of_a_clip(negative_lately=window.negative, was_just_heard=was_just_heard)
 
 
 def reading_is_late(now: datetime) -> bool:

@@ -15,7 +15,7 @@ from healthcare.residents.rules import NOT_AGREED, Refusal
 from healthcare.sensors.models import Placement, Sensor
 from healthcare.sensors.queries import residents_seen
 
-KEPT_FOR = timedelta(minutes=10)
+FRESH_FOR, KEPT_FOR = timedelta(milliseconds=200), timedelta(minutes=10)
 _SENSOR = ("id", "token_hash", "last_contact_at", *wire.Health.model_fields)
 # Each report asks this, and building it with the ORM would take several times as long as running it.
 _STATE_OF_A_SENSOR = f"""
@@ -39,6 +39,11 @@ class Sender:
     """Reaching back for `PAUSES_TOLD_FOR`, and ahead for `PERMISSION_LASTS`."""
     clips_waiting: int
     """From all sensors."""
+    checked_at: datetime
+
+    def afresh(self) -> "Sender | None":
+        """After a wait, as for a slow upload. None if its token has been revoked meanwhile."""
+        return self if timezone.now() - self.checked_at < FRESH_FOR else sender_with(self.sensor.token_hash)
 
     def resident_at(self, moment: datetime) -> int | Refusal:
         """The id of the resident whose moment this is, if it may be observed."""
@@ -66,6 +71,7 @@ def sender_with(token_hash: str) -> Sender | None:
 
     So this process can keep the room's consent in memory, and a pause or a withdrawal still holds from the next report.
     """
+    now = timezone.now()
     with connection.cursor() as cursor:
         cursor.execute(_STATE_OF_A_SENSOR, [token_hash])
         if not (rows := cursor.fetchall()):
@@ -76,8 +82,7 @@ def sender_with(token_hash: str) -> Sender | None:
     version = {row[len(_SENSOR) + 1 :] for row in rows}
     known_version, placement, room = cache.get(key := f"sender:{sensor.pk}", (None, None, None))
     if known_version != version:
-        now = timezone.now()
         placement = Placement.objects.current().filter(sensor=sensor.pk, place__room=room_id).first()
         room = load_rooms([room_id], now - PAUSES_TOLD_FOR, now + PERMISSION_LASTS + 2 * KEPT_FOR)[room_id]
         cache.set(key, (version, placement, room), KEPT_FOR.seconds)
-    return Sender(sensor, placement, room, clips_waiting)
+    return Sender(sensor, placement, room, clips_waiting, now)

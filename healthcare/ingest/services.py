@@ -1,10 +1,12 @@
 """From a clip that waits to an observation, or to nothing."""
 
-from collections.abc import Collection, Iterable, Mapping
+import logging
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from datetime import datetime
 from functools import partial
 
-from django.db import transaction
+from django.db import OperationalError, transaction
 from django.db.models import Exists, F, OuterRef, QuerySet
 from django.utils import timezone
 
@@ -18,8 +20,10 @@ from healthcare.sensors.queries import residents_seen
 from healthcare.timeline import services as timeline
 from recognition.reading import Reading
 
+logger = logging.getLogger(__name__)
+
 RECEIPTS_A_SWEEP = 20_000
-"""Four times what 5,000 rooms add between two sweeps, and still a short transaction."""
+"""Far more than come between two sweeps, and still a short transaction."""
 
 
 @transaction.atomic
@@ -70,15 +74,29 @@ def observe_gap(sender: Sender, receipt: Receipt, gap: Reading) -> None:
 
 
 def finish(readings: Mapping[Upload, Reading]) -> None:
-    """In one transaction, but for residents whose lock is taken. Those follow one by one, and hold up nobody else."""
-    with transaction.atomic():
-        free = lock_those_free({upload.resident_id for upload in readings})
-        _finish({upload: reading for upload, reading in readings.items() if upload.resident_id in free})
+    """In one transaction. Those whose resident is locked follow one by one, and so do all if that transaction fails."""
+    done: set[int] = set()
+    with contained("store a batch"):
+        with transaction.atomic():
+            free = lock_those_free({upload.resident_id for upload in readings})
+            _finish({upload: reading for upload, reading in readings.items() if upload.resident_id in free})
+        done = free
     for upload, reading in readings.items():
-        if upload.resident_id not in free:
-            with transaction.atomic():
+        if upload.resident_id not in done:
+            with contained(f"store {upload}"), transaction.atomic():
                 lock(upload.resident_id)
                 _finish({upload: reading})
+
+
+@contextmanager
+def contained(attempt: str) -> Iterator[None]:
+    """Log a failure and go on, so that it harms no other clip. That of the database or the clip store harms all."""
+    try:
+        yield
+    except (OperationalError, clip_store.StoreError):
+        raise
+    except Exception:
+        logger.exception("Could not %s", attempt)
 
 
 def discard(uploads: Collection[Upload]) -> None:
@@ -91,7 +109,9 @@ def discard(uploads: Collection[Upload]) -> None:
 
 def discard_clips_of(resident: Resident, *, between: tuple[datetime, datetime] | None = None) -> None:
     uploads = Upload.objects.filter(resident=resident)
-    discard(list(uploads.filter(captured_at__gte=between[0], captured_at__lt=between[1]) if between else uploads))
+    waiting = list(uploads.filter(captured_at__gte=between[0], captured_at__lt=between[1]) if between else uploads)
+    _write_receipts(waiting)  # Or a repeat could be filed under whoever now turns out to have been there.
+    discard(waiting)
 
 
 def tidy() -> None:
@@ -107,9 +127,13 @@ def tidy() -> None:
 def _finish(readings: Mapping[Upload, Reading]) -> None:
     """Under the residents' locks. A withdrawal takes the same lock, so none comes between this check and the write."""
     kept = observable(readings)
-    Receipt.objects.bulk_create((each.receipt() for each in kept if each.report_id), ignore_conflicts=True)
+    _write_receipts(kept)
     _observe((upload, readings[upload]) for upload in kept)
     discard(readings)
+
+
+def _write_receipts(uploads: Iterable[Upload]) -> None:
+    Receipt.objects.bulk_create((each.receipt() for each in uploads if each.report_id), ignore_conflicts=True)
 
 
 def _observe(readings: Iterable[tuple[Upload | Receipt, Reading]]) -> None:

@@ -37,27 +37,27 @@ def read_some(recogniser: Recogniser, received_by: datetime) -> None:
 
 
 def _read_batch(batch: Sequence[Upload], recogniser: Recogniser) -> None:
-    resident_ids = {upload.resident_id for upload in batch}
+    began, resident_ids = timezone.now(), {upload.resident_id for upload in batch}
     faces, calibrations = resting.resting_faces_of(resident_ids), resting.calibrations_under_way(resident_ids)
     # Consent was checked as each clip came in, and is again as it is stored. One that has waited is checked now too,
     # and so is one that may become part of a resting face.
-    checked_since = timezone.now() - rules.CHECK_HOLDS_FOR
+    checked_since = began - rules.CHECK_HOLDS_FOR
     unsure = [each for each in batch if each.received_at < checked_since or each.resident_id in calibrations]
     services.discard(refused := set(unsure).difference(services.observable(unsure)))
     allowed = [upload for upload in batch if upload not in refused]
     readings: dict[Upload, Reading] = {}
     for done, upload in enumerate(allowed):
+        if readings and timezone.now() - began > rules.CLAIM_LASTS / 2:  # Or another reader would take them all again.
+            services.give_back(allowed[done:])
+            break
         try:
-            readings[upload] = _read(upload, recogniser, faces, calibrations.get(upload.resident_id))
+            with services.contained(f"read {upload}"):
+                readings[upload] = _read(upload, recogniser, faces, calibrations.get(upload.resident_id))
         except clip_store.StoreError:  # It may be this file alone, so the others do not wait with it.
             services.excuse([upload])
             services.give_back(allowed[done + 1 :])
             services.finish(readings)
             raise
-        except OperationalError:
-            raise
-        except Exception:
-            logger.exception("Could not read %s", upload)
     services.finish(readings)
 
 

@@ -19,7 +19,7 @@ from healthcare.site.environment import PULSE_VARIABLE
 POLL_S = 0.1
 RESTART_AFTER_S = 3
 TIME_TO_STOP_S = 15
-STUCK_AFTER_S = 60
+LATE_AFTER_S, STUCK_AFTER_S = 15, 60
 STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 _ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}  # Work is parallel as processes.
 
@@ -36,6 +36,8 @@ class Program:
     module: str
     arguments: tuple[str, ...] = ()
     niceness: int = 0
+    gives_work: bool = False
+    """Whether the others have a pulse only while this one has."""
 
     @property
     def command(self) -> list[str]:
@@ -46,19 +48,22 @@ class Program:
         os.execve(sys.executable, self.command, {**_ONE_THREAD, **os.environ})
 
 
-class Pulse:
+class PulseFile:
     """A file that a program touches while it works. One that has never touched it is not judged by it."""
 
     def __init__(self, file: Path) -> None:
         self.file, self._last_at = file, float("inf")
         file.unlink(missing_ok=True)
 
-    def has_stopped(self) -> bool:
+    def missing_for_s(self) -> float:
         # Taking the file away spares a comparison with the clock on the wall, which can jump.
         with suppress(FileNotFoundError):
             self.file.unlink()
             self._last_at = time.monotonic()
-        return time.monotonic() - self._last_at > STUCK_AFTER_S
+        return time.monotonic() - self._last_at
+
+    def excuse(self) -> None:
+        self._last_at = max(self._last_at, time.monotonic())
 
 
 class Supervisor:
@@ -66,11 +71,11 @@ class Supervisor:
         pulse_folder.mkdir(exist_ok=True)
         self._environment, self._pulse_folder = environment, pulse_folder
         self._children: dict[Program, subprocess.Popen[bytes]] = {}
-        self._pulses: dict[Program, Pulse] = {}
+        self._pulses: dict[Program, PulseFile] = {}
 
     def start(self, *programs: Program) -> None:
         for program in programs:
-            pulse = self._pulses[program] = Pulse(self._pulse_folder / program.name)
+            pulse = self._pulses[program] = PulseFile(self._pulse_folder / program.name)
             # In a group of its own, Ctrl-C reaches a program only through `stop`, and its workers can be found.
             # Not in a session of its own: Linux shares the processor equally between those, whatever their niceness.
             self._children[program] = subprocess.Popen(
@@ -102,10 +107,14 @@ class Supervisor:
 
     def mend(self) -> None:
         """Start again whatever has ended or is stuck."""
+        if any(each.gives_work and pulse.missing_for_s() > LATE_AFTER_S for each, pulse in self._pulses.items()):
+            for program, pulse in self._pulses.items():
+                if not program.gives_work:
+                    pulse.excuse()
         for program, child in self._children.items():
             if child.poll() is not None:
                 logger.error("The %s ended with status %d. Starting it again.", program.name, child.returncode)
-            elif self._pulses[program].has_stopped():
+            elif self._pulses[program].missing_for_s() > STUCK_AFTER_S:
                 logger.error("The %s has been stuck for %d s. Starting it again.", program.name, STUCK_AFTER_S)
             else:
                 continue

@@ -30,4 +30,4 @@ def _worker(name: str, *options: str, niceness: int = 0) -> Program:
 ALERTS = _worker("alerts", "--queues=deliveries", "--pool=threads", "--concurrency=128")
 # A new process for each long job, which gives its memory back.
 EXPORTS = _worker("exports", "--queues=exports", "--concurrency=1", "--max-tasks-per-child=1", niceness=10)
-SCHEDULER = Program("scheduler", "celery", (*_CELERY, "beat"))
+SCHEDULER = Program("scheduler", "celery", (*_CELERY, "beat"), gives_work=True)

@@ -1,4 +1,4 @@
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from datetime import datetime, timedelta
 
 from django.db.models import Exists, OuterRef, QuerySet
@@ -6,9 +6,18 @@ from django.db.models import Exists, OuterRef, QuerySet
 from healthcare.accounts.models import CARE_ROLES, Role, User
 from healthcare.accounts.queries import runs_the_home, units_of
 from healthcare.audit.models import Entry
-from healthcare.home.models import Unit
+from healthcare.home.models import Place, Unit
 from healthcare.home.queries import among, corridor_order
-from healthcare.residents.models import Calibration, Consent, Exclusion, RestingFace, RestingFaceDate, Stay
+from healthcare.residents.models import (
+    Calibration,
+    Consent,
+    Exclusion,
+    Occupancy,
+    Resident,
+    RestingFace,
+    RestingFaceDate,
+    Stay,
+)
 
 
 def latest_stays() -> QuerySet[Stay]:
@@ -30,6 +39,12 @@ def stays_cared_for_by(user: User) -> QuerySet[Stay]:
 def current_stays_in(units: Collection[Unit]) -> QuerySet[Stay]:
     stays = Stay.objects.current().filter(room__unit__in=units)
     return stays.order_by(*corridor_order("room__")).select_related("room__unit")
+
+
+def occupants_of(places: Iterable[Place]) -> dict[int, Resident]:
+    """By place id. A free place is left out."""
+    occupied = Occupancy.objects.current().filter(place__in=places).select_related("stay__resident")
+    return {each.place_id: each.stay.resident for each in occupied}
 
 
 def room_mates_of(stay: Stay) -> QuerySet[Stay]:

@@ -47,7 +47,8 @@ def change_details(resident: Resident, *, by: User, **details: object) -> None:
     resident.full_clean()
     resident.save(update_fields=changed)
     names = (str(field.verbose_name) for field in Resident._meta.fields if field.name in changed)
-    audit.record(by, Action.CHANGED_DETAILS, resident.pk, detail=", ".join(names))
+    if changed:
+        audit.record(by, Action.CHANGED_DETAILS, resident.pk, detail=", ".join(names))
 
 
 @transaction.atomic

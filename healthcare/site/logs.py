@@ -9,6 +9,7 @@ import threading
 import traceback
 from collections.abc import Mapping
 from copy import copy
+from http import HTTPStatus
 from typing import Any
 
 from django.core.exceptions import AppRegistryNotReady, ImproperlyConfigured
@@ -40,6 +41,11 @@ class WithoutNames(logging.Formatter):
             chain[id(error)] = "".join(traceback.format_tb(error.__traceback__ or frames)) + describe(error)
             error, frames = error.__cause__ or (None if error.__suppress_context__ else error.__context__), None
         return "Traceback (most recent call last):\n" + "\nwhich led to:\n".join(reversed(chain.values()))
+
+
+def is_not_put_off(record: logging.LogRecord) -> bool:
+    """A filter. Django would log a line for each report that is put off, and the API logs the cause once a minute."""
+    return getattr(record, "status_code", None) != HTTPStatus.SERVICE_UNAVAILABLE
 
 
 def describe(error: BaseException) -> str:

@@ -10,6 +10,7 @@ from environ import Env
 from healthcare import queues
 from healthcare.site import data_folder
 from healthcare.site.environment import LOOPBACK, count, flag, store, text, url
+from healthcare.site.logs import is_not_put_off
 
 DATA_DIR = data_folder.location()
 # A wheel carries templates/ and static/ inside this package; a checkout has them at its root.
@@ -246,6 +247,7 @@ LOGGING = {
     },
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
     # These come with handlers of their own, which would go round the formatter.
-    "loggers": {name: {"handlers": [], "propagate": True} for name in ("django", "gunicorn.error")},
+    "loggers": {name: {"handlers": [], "propagate": True} for name in ("django", "gunicorn.error")}
+    | {"django.request": {"filters": [is_not_put_off]}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
 }

@@ -28,7 +28,7 @@ def start() -> None:
 
 def stand_in() -> list[Thread]:
     """Do their round if they do not. Gives the threads that are sending."""
-    liveness.expect_beats()
+    liveness.expect_pulses()
     if not (dead := set(liveness.stalled(timezone.now())).intersection(URGENT)):
         return []
     services.escalate_overdue()

@@ -25,4 +25,4 @@ def look_for_changes() -> None:
 def call() -> None:
     services.escalate_overdue()
     outbox.wake_senders(sending.due_targets())
-    liveness.beat(queues.DELIVERIES)
+    liveness.record_pulse(queues.DELIVERIES)

@@ -43,4 +43,4 @@ def test_a_clip_that_was_given_up_on_and_a_total_that_is_wrong_both_show(ward, a
     assert (damage._wrong_summaries(), queries.errors_after(0)) == (0, 0)
     Day.objects.update(negative=F("negative") - 1)
     assert damage._wrong_summaries() == 1
-    assert Observation.objects.update(status="error", expression="") == queries.errors_after(0) > 0
+    assert Observation.objects.update(status="error", expression="", negative=False) == queries.errors_after(0) > 0

@@ -67,7 +67,7 @@ class Stack:
             self._set_up_postgres(options)
             command += ["-h", "127.0.0.1", "-k", ""]
         if name == "redis":
-            command += ["--bind", "127.0.0.1", "--dir", self._here(name, "/data")]
+            command += ["--bind", "127.0.0.1", "--dir", self._here(name, "/tmp")]
         with (self.folder / f"{name}.log").open("a") as log:
             self.processes[name] = subprocess.Popen(command, stdout=log, stderr=log, start_new_session=True, **options)
 

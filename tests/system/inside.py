@@ -2,6 +2,7 @@
 
 import ssl
 from tempfile import TemporaryFile
+from uuid import UUID
 
 import httpx
 from django.apps import apps
@@ -54,7 +55,8 @@ def use_the_store():
 
 
 def everything():
-    """Each table that a backup keeps, as the models give it."""
+    """Each table that a backup keeps, as the models give it. A restore renews each `consent_version`."""
+    Resident.objects.update(consent_version=UUID(int=0))
     models = [each for each in apps.get_models(include_auto_created=True) if each._meta.label_lower not in LEFT_OUT]
     rows = {model._meta.label_lower: model._base_manager.values_list() for model in models}
     return {label: sorted(each, key=lambda row: row[0]) for label, each in rows.items()}

@@ -89,7 +89,8 @@ def test_its_database_keeps_every_row_and_then_takes_reports_from_its_agent(old)
         *history, waited, sent = clinician.export(1)
         assert len(history) == 180
         assert {(row["expression"], row["negative"], row["distress"]) for row in history} >= {("sad", "true", "")}
-        assert all((row["negative"] == "true") == (row["expression"] == "sad") for row in history)
+        negative = ("anger", "sad", "disgust")
+        assert [row for row in history if (row["negative"] == "true") != (row["expression"] in negative)] == []
         assert [(row["expression"], row["provisional"]) for row in (waited, sent)] == [
             ("happy", "false"),
             ("sad", "false"),

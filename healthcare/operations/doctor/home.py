@@ -7,7 +7,7 @@ from django.utils import timezone
 from healthcare.audit.models import Action, Entry
 from healthcare.delivery.models import Target
 from healthcare.faults import liveness
-from healthcare.faults.models import FaultKind
+from healthcare.faults.models import REMEDIES, FaultKind
 from healthcare.ingest.queries import clips_waiting, reading_is_late
 from healthcare.operations.doctor.result import Results, ok, warn, wrong
 from healthcare.residents.models import Resident
@@ -24,14 +24,14 @@ def workers() -> Results:
         return
     faults = dict.fromkeys(liveness.stalled(now) + ([FaultKind.READING] if reading_is_late(now) else []))
     for fault in faults:
-        yield wrong(f"{fault.label}.", str(liveness.REMEDIES[fault]))
+        yield wrong(f"{fault.label}.", str(REMEDIES[fault]))
     if not faults:
         yield ok(f"They and the scheduler run. Clips waiting: {clips_waiting()}.")
 
 
 def alerts() -> Results:
     if failing := Target.objects.failing().count():
-        yield wrong(f"Targets that messages do not reach: {failing}.", str(liveness.REMEDIES[FaultKind.CHANNEL]))
+        yield wrong(f"Targets that messages do not reach: {failing}.", str(REMEDIES[FaultKind.CHANNEL]))
     elif not Target.objects.proven().exists():
         yield warn("They reach no phone.", "Add a target under Set-up, and answer its test.")
     else:
@@ -41,7 +41,7 @@ def alerts() -> Results:
 def sensors() -> Results:
     in_contact, silent = contact_counts(timezone.now())
     if silent:
-        yield warn(f"Silent: {silent} of {in_contact + silent}.", str(liveness.REMEDIES[FaultKind.SENSOR]))
+        yield warn(f"Silent: {silent} of {in_contact + silent}.", str(REMEDIES[FaultKind.SENSOR]))
     else:
         yield ok(f"In contact: {in_contact}.")
 

@@ -3,8 +3,7 @@ from datetime import datetime
 
 from healthcare.accounts.models import Role, User
 from healthcare.accounts.queries import units_of
-from healthcare.faults.liveness import REMEDIES
-from healthcare.faults.models import Fault, FaultKind
+from healthcare.faults.models import REMEDIES, Fault, FaultKind
 from healthcare.faults.services import current_in
 
 

@@ -84,7 +84,7 @@ def test_a_channel_that_hangs_holds_up_no_other_and_a_kill_meanwhile_loses_nothi
 
 def test_a_web_process_alone_notices_that_the_scheduler_is_dead_and_says_so(ward, phones, inbox, running):
     phones.add("technician", faults=True)
-    liveness.expect_beats()
+    liveness.expect_pulses()
     ward.wait(minutes=1)
     with running("web"):
         eventually(lambda: inbox, "the message")

@@ -136,7 +136,7 @@ def test_a_reader_that_is_stuck_is_one_message(ada, phones):
 
 
 def test_a_reader_that_is_dead_is_noticed_with_no_clip_waiting(ward, phones):
-    liveness.expect_beats()
+    liveness.expect_pulses()
     phones.wait(minutes=3)
     assert liveness.stalled(timezone.now()) == [FaultKind.READING]
 
@@ -164,7 +164,7 @@ def test_the_web_process_says_what_is_dead_and_makes_the_calls_itself(ward, ada,
 
 
 def test_a_restart_is_no_fault_whichever_task_runs_first(ward, phones):
-    liveness.expect_beats()
+    liveness.expect_pulses()
     ward.wait(hours=1)
     tasks.look_for_faults()
     phones.wait(minutes=2, every=ROUND, watching=True)
@@ -230,7 +230,7 @@ def test_someone_whom_mien_could_not_or_may_not_see_is_not_unseen(ward, why):
 def test_the_heartbeat_goes_out_only_while_all_is_running(ward, phones, receiver, settings, caplog):
     tasks.heartbeat()
     settings.HEARTBEAT_URL, receiver.status = receiver.url, 302
-    liveness.expect_beats()
+    liveness.expect_pulses()
     tasks.heartbeat()
     phones.wait(minutes=3)
     tasks.heartbeat()

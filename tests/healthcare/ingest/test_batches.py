@@ -7,11 +7,14 @@ from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from harness.installation import eventually
+from healthcare.alerts import episodes
 from healthcare.ingest import rules, tasks
+from healthcare.ingest.models import Upload
 from healthcare.residents import exclusions
 from healthcare.residents.services import hold_consents, lock
 from healthcare.timeline.models import Day, QuarterHour
-from healthcare.workflows.services import erase, withdraw_consent
+from healthcare.workflows.services import erase, move, withdraw_consent
+from tests.healthcare.story import body_of
 
 
 def test_ten_clips_take_no_more_queries_than_one(ward, ada):
@@ -91,3 +94,38 @@ def test_a_lone_clip_is_read_at_once_and_a_stream_twice_a_second(ward, ada):
         ada.agent.sends("neutral")
         ward.clock.shift(timedelta(seconds=rules.GATHER_S / 4))
     assert [at_s - start_s for _, (at_s,) in ward.broker.messages] == [0, 0.5, 1, 1.5]
+
+
+def test_a_result_that_cannot_be_stored_holds_up_no_other(ward, ada, monkeypatch):
+    bo, recount = ward.admit("Bo"), episodes.recount
+    monkeypatch.setattr(episodes, "recount", lambda whose, *span: 1 / (whose != ada.pk) and recount(whose, *span))
+    for person in (ada, bo):
+        person.agent.sends("sad")
+    tasks.read_waiting()
+    assert (ada.observed(), bo.observed()) == ([], ["sad"])
+
+
+def test_a_slow_batch_is_stored_before_its_claim_runs_out(ward):
+    people = [ward.admit(f"Resident {number}") for number in range(6)]
+    for person in people:
+        person.agent.sends("sad")
+    overdue = []
+
+    def slowly():
+        ward.wait(seconds=2)
+        overdue.extend(Upload.objects.filter(attempts__gt=0, claimed_until__lte=timezone.now()))
+
+    ward.recogniser.while_reading = slowly
+    tasks.read_waiting()
+    assert (overdue, ward.recogniser.clips_read, [each.observed() for each in people]) == ([], 6, [["sad"]] * 6)
+
+
+def test_a_repeat_of_a_clip_that_a_backdated_swap_discarded_goes_to_nobody(ward, ada):
+    bo, body = ward.admit("Bo"), body_of("sad")
+    ada.agent.post(body)
+    ward.wait(seconds=5)
+    swap = {one.resident: list(other.chair.room.places.all()) for one, other in ((ada, bo), (bo, ada))}
+    move(swap, by=ward.administrator.user, since=timezone.now() - timedelta(minutes=5))
+    ada.agent.post(body)
+    ward.work()
+    assert ada.observed() == bo.observed() == []

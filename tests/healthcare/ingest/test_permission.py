@@ -9,6 +9,7 @@ from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from devices import wire
+from healthcare.api.authentication import SensorToken
 from healthcare.home.services import add_place
 from healthcare.ingest.sender import KEPT_FOR, sender_with
 from healthcare.residents import exclusions
@@ -18,6 +19,7 @@ from healthcare.residents.services import hold_consents, release_consents
 from healthcare.sensors import services as sensors
 from healthcare.workflows import services as workflows
 from healthcare.workflows.home import change_home
+from healthcare.workflows.services import withdraw_consent
 from healthcare.workflows.striking import not_the_resident
 
 HOUR = timedelta(hours=1)
@@ -79,3 +81,16 @@ def test_quiet_hours_that_come_within_the_hour_are_told_with_no_change_made(ward
     assert ada.agent.greets().pauses == ()
     ward.clock.shift(waited)
     assert not ada.agent.greets().allows(timedelta(minutes=59, seconds=30))
+
+
+def test_a_withdrawal_during_a_slow_upload_stops_that_clip_and_its_permission(ward, ada, monkeypatch):
+    authenticate = SensorToken.authenticate
+
+    def then_wait_for_the_body(*arguments):
+        sender = authenticate(*arguments)
+        ward.wait(seconds=2)
+        withdraw_consent(ada.resident, by=ward.caregiver.user)
+        return sender
+
+    monkeypatch.setattr(SensorToken, "authenticate", then_wait_for_the_body)
+    assert (ada.agent.sends("sad").until, ward.stored_clips()) == (None, [])

@@ -7,9 +7,15 @@ from django.db import OperationalError
 
 from healthcare.audit import services as audit
 from healthcare.audit.models import Action, Entry
+from healthcare.home.models import Home
 from healthcare.operations import serve
 from healthcare.operations.backup import archive
 from healthcare.site import data_folder
+
+
+@pytest.fixture
+def home(empty):
+    Home.objects.create(name="Linden House")
 
 
 def said_by(*arguments):
@@ -24,7 +30,7 @@ def test_a_password_link_leads_to_where_mien_is_being_served(empty, settings, tm
     assert f" {settings.PUBLIC_ADDRESS}/welcome/" in said_by("password_link")
 
 
-def test_only_a_backup_that_reached_its_disk_counts_as_made(empty, tmp_path, monkeypatch):
+def test_only_a_backup_that_reached_its_disk_counts_as_made(home, tmp_path, monkeypatch):
     def refuse(*_):
         raise OSError(errno.ENOSPC, "No space left on device")
 
@@ -37,7 +43,7 @@ def test_only_a_backup_that_reached_its_disk_counts_as_made(empty, tmp_path, mon
     assert Entry.objects.get().action == Action.BACKED_UP
 
 
-def test_a_database_that_takes_no_writes_is_still_backed_up_and_its_fault_is_named(empty, tmp_path, monkeypatch):
+def test_a_database_that_takes_no_writes_is_still_backed_up_and_its_fault_is_named(home, tmp_path, monkeypatch):
     def refuse(*_):
         raise OperationalError("database or disk is full")
 

@@ -66,7 +66,7 @@ def test_a_setting_that_cannot_be_used_is_named(tmp_path, settings, cause):
 
 def test_a_running_home_is_judged_by_its_database(ward, ada):
     for queue in liveness.STALE_AFTER:
-        liveness.beat(queue)
+        liveness.record_pulse(queue)
     ada.agent.sends("sad")
     assert verdicts() == {"workers": "ok", "alerts": "warn", "sensors": "ok", "backup": "warn"}
     ward.wait(minutes=3)

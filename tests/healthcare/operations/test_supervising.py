@@ -48,6 +48,24 @@ def test_a_program_whose_pulse_stops_is_replaced_and_one_without_a_pulse_is_left
         supervisor.stop()
 
 
+def test_a_worker_is_not_blamed_for_a_scheduler_that_is_stuck(tmp_path, monkeypatch):
+    (tmp_path / "stuck.py").write_text(ONE_PULSE)
+    supervisor = Supervisor(os.environ | {"PYTHONPATH": str(tmp_path)}, tmp_path)
+    worker, scheduler = Program("worker", "stuck"), Program("scheduler", "stuck", gives_work=True)
+    supervisor.start(worker, scheduler)
+    try:
+        eventually(lambda: len(list(tmp_path.glob("*.started"))) == 2, "both to start")
+        supervisor.mend()
+        before = dict(supervisor._children)
+        monkeypatch.setattr(processes, "LATE_AFTER_S", 0.1)
+        monkeypatch.setattr(processes, "STUCK_AFTER_S", 0.3)
+        time.sleep(0.4)
+        supervisor.mend()
+        assert [before[each].poll() is None for each in (worker, scheduler)] == [True, False]
+    finally:
+        supervisor.stop()
+
+
 def test_a_workers_pulse_goes_on_while_it_runs_tasks_and_only_then(tmp_path):
     (tmp_path / "slow.py").write_text(SLOW_TASK)
     pulse, hold = tmp_path / "pulse", tmp_path / "hold"

@@ -104,7 +104,7 @@ def test_a_proxy_needs_an_authority(ward):
         ward.record_consent(bo.resident, proxy_name="Eva")
 
 
-def test_a_withdrawal_does_not_look_like_missing_paperwork(ward, ada):
+def test_a_withdrawal_does_not_look_like_a_missing_consent(ward, ada):
     ward.caregiver.post("consent-withdraw", ada.pk)
     assert "Ada Berg Room 1 · Garden Consent has ended" in ward.caregiver.sees("ward")
 

@@ -67,6 +67,7 @@ def admit_one_of_each(ward, unit):
     admit("New", resting_face=False).shows("neutral", seconds=10)
     mark_away(admit("Away").resident, by=by, expected_back_at=timezone.now() + timedelta(minutes=1))
     discharge(admit("Left").resident, by=by)
+    admit("Distressed now").has_shown("pain", minutes=6)
 
 
 def open_in(page, address, browser):

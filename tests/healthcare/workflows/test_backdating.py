@@ -41,7 +41,7 @@ def someone_else_for_two_minutes(ward, ada):
 
 @pytest.mark.usefixtures("someone_else_for_two_minutes")
 @pytest.mark.parametrize("route", ["move", "away", "discharge", "consent-withdraw", "strike-out"])
-def test_late_paperwork_asks_first_then_strikes_out_what_was_filed_meanwhile(ward, ada, route):
+def test_a_backdated_change_asks_first_then_strikes_out_what_was_filed_meanwhile(ward, ada, route):
     form = {"since": local(minutes=2), "start": local(minutes=2), "end": local(), "expected_back_at": local(days=-1)}
     form["berth"] = ward.spare_chair()[0].pk
     ada.agent.sends("anger", seconds=5)
@@ -68,7 +68,8 @@ def test_a_yes_still_holds_some_minutes_later(ward, ada):
     form = {"since": local(minutes=2)}
     seal = ward.administrator.post("discharge", ada.pk, **form).context["form"].question["seal"]
     ward.wait(minutes=3)
-    assert ward.administrator.post("discharge", ada.pk, **form, confirmed=seal).status_code == 302
+    ward.administrator.post("discharge", ada.pk, **form, confirmed=seal)
+    assert ada.observed() == ["happy"] * 6
 
 
 def test_a_yes_does_not_cover_what_the_question_left_out(ward, ada):
@@ -81,7 +82,7 @@ def test_a_yes_does_not_cover_what_the_question_left_out(ward, ada):
     assert len(ada.observed()) == 6
 
 
-@pytest.mark.parametrize(("days_ago", "says"), [(365, "erased within the hour"), (31, "erased on 12 March 2028")])
+@pytest.mark.parametrize(("days_ago", "says"), [(365, "erased within the hour"), (31, "erased on 13 March 2028")])
 def test_a_discharge_with_the_wrong_year_or_month_asks_before_it_leads_to_erasure(ward, ada, days_ago, says):
     Home.objects.update(discharged_days=90)
     ward.wait(days=367)

@@ -11,8 +11,8 @@ from healthcare.accounts.models import Role, User
 from healthcare.accounts.queries import roles_in
 from healthcare.home.models import Place
 from healthcare.home.queries import berths
-from healthcare.residents.models import Occupancy, Resident, Stay
-from healthcare.residents.queries import stays_known_to
+from healthcare.residents.models import Resident, Stay
+from healthcare.residents.queries import occupants_of, stays_known_to
 from healthcare.sensors.queries import places_managed_by
 from healthcare.web.fields import (
     DayField,
@@ -59,8 +59,7 @@ class StayForm(forms.Form):
     def __init__(self, data: Any, *, user: User) -> None:
         super().__init__(data)
         places = places_managed_by(user)
-        occupied = Occupancy.objects.current().filter(place__in=places).select_related("stay__resident")
-        self._residents = {each.place_id: each.stay.resident for each in occupied}
+        self._residents = occupants_of(places)
         self.berths = {self._key(berth): berth for berth in berths(places) if self._is_offered(berth)}
         offer(self, "berth", self.berths, self._label, _("Choose a room"))
 

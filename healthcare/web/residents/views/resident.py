@@ -36,7 +36,7 @@ def everyone(request: StaffRequest) -> HttpResponse:
 @page(*Role)
 def one(request: StaffRequest, resident_id: int) -> HttpResponse:
     stay = latest_stay(request, resident_id, *Role)
-    audit.record_view(request.user, Action.VIEWED_PAPERWORK, resident_id)
+    audit.record_view(request.user, Action.VIEWED_STAY, resident_id)
     resident, roles, now = stay.resident, roles_in(request.user, stay.room.unit), timezone.now()
     stays = list(resident.stays.select_related("room__unit").order_by("-pk"))
     context = {
@@ -57,7 +57,7 @@ def one(request: StaffRequest, resident_id: int) -> HttpResponse:
 @page(*CONSENT_ROLES)
 def details(request: StaffRequest, resident_id: int) -> HttpResponse:
     stay = latest_stay(request, resident_id, *CONSENT_ROLES)
-    audit.record_view(request.user, Action.VIEWED_PAPERWORK, resident_id)
+    audit.record_view(request.user, Action.VIEWED_STAY, resident_id)
     form = DetailsForm(posted(request), initial=dict(vars(stay.resident)))
     if form.is_valid():
         with saving(form):

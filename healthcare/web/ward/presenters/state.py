@@ -7,7 +7,7 @@ from functools import cache
 
 from django.utils.translation import gettext_lazy as _
 
-from healthcare.alerts.rules import RULE, Window
+from healthcare.alerts.rules import RULE, Window, is_mostly_negative
 from healthcare.residents.models import Calibration
 from healthcare.web.badge import Badge
 from recognition.reading import Status
@@ -69,7 +69,7 @@ def tone_of(readable: int, negative: int) -> str:
     """By the standard rule's shares. One frown from someone who has only just come into view is no alarm."""
     if readable < ENOUGH_TO_SAY:
         return "unseen"
-    if negative >= max(RULE.opens_at * readable, 2 * ENOUGH_TO_SAY):
+    if is_mostly_negative(Window(readable, negative), RULE) and negative >= 2 * ENOUGH_TO_SAY:
         return "alarm"
     return "warning" if negative >= RULE.ends_below * readable else "good"
 
