@@ -4,7 +4,7 @@ from recognition.classifiers.model import Model, Prediction
 from recognition.reading import Eyes, FoundFace, Reading, Reason, Status
 
 # Distress or none is decided first, since a face may plainly show distress and yet lie between two kinds of it.
-SURE_OF_DISTRESS, SURE_OF_CALM = 0.75, 0.6
+SURE_OF_DISTRESS, SURE_OF_CALM = 0.7, 0.65
 SURE_OF_A_CALM_EXPRESSION = 0.45
 SURE_OF_THE_EYES = 0.75
 

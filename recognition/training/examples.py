@@ -12,11 +12,11 @@ from recognition.faces.alignment import Target
 from recognition.faces.frontal import SIZE, mean_face
 from recognition.simulation.acts import expression_of
 from recognition.simulation.studio import Studio
-from recognition.training.labelled_faces import ACT_SHARES, film_person
+from recognition.training.labelled_faces import ACT_SHARES, bent_copies, film_person
 from recognition.training.parallel import simulate
 
 ACTS = tuple(ACT_SHARES)
-CLIPS_EACH = 20
+CLIPS_EACH, BENT_EACH = 20, 14
 FRAMES = (1, 1, 1, 1, 1, 1, 1, 3)
 CHANGES_GLASSES_ONE_IN = 7
 FLATTENED_SHARE = 0.25
@@ -40,6 +40,7 @@ class Examples:
                 person = person.flattened(rng.uniform(0.7, 1))
             earlier = person.with_glasses_on_or_off(rng) if number % CHANGES_GLASSES_ONE_IN == 0 else None
             resting, clips = film_person(rng, person, average, CLIPS_EACH, FRAMES, earlier)
+            clips += bent_copies(rng, person, resting, clips, BENT_EACH)
             acts = [ACTS.index(act) for clip in clips for act in (clip.shot.act, clip.shot.blend or clip.shot.act)]
             return cls(
                 resting.face_mm[None],

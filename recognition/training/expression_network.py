@@ -15,16 +15,21 @@ MARGIN = 8
 """Columns at each side, which hold more hair and pillow than face."""
 HALF = SIZE // 2 - MARGIN
 IS_DISTRESS = torch.tensor([name in USUAL_DISTRESS for name in EXPRESSIONS])
+CONTORTION_IS_DISTRESS = 0.65
+PRIORS = {"pain": 1.5, "happy": 1.5, "squint": 3, "concentrate": 1.5, "anger": 0.6, CONTORTION: 0.4}
+"""An act's weight in a reading, against its share of the examples. Most false distress is a squint, or faint anger."""
 
 
 def _expressions_of(act: str) -> Tensor:
-    """A face that has no name is as likely distress as not, and of no one kind, so its reading is `uncertain`."""
+    """A face that has no name is distress more often than not, but too seldom to say so: its reading is `uncertain`."""
     if act == CONTORTION:
-        return torch.where(IS_DISTRESS, 0.5 / IS_DISTRESS.sum(), 0.5 / (~IS_DISTRESS).sum())
+        distress, calm = CONTORTION_IS_DISTRESS, 1 - CONTORTION_IS_DISTRESS
+        return torch.where(IS_DISTRESS, distress / IS_DISTRESS.sum(), calm / (~IS_DISTRESS).sum())
     return torch.tensor([float(name == expression_of(act)) for name in EXPRESSIONS])
 
 
 ACTS_TO_EXPRESSIONS = torch.stack([_expressions_of(act) for act in ACTS])
+LOG_PRIORS = torch.tensor([PRIORS.get(act, 1.0) for act in ACTS]).log()
 
 
 class ExpressionNetwork(nn.Module):
@@ -76,4 +81,5 @@ class ExpressionNetwork(nn.Module):
     def forward(self, pairs_mm: Tensor) -> Tensor:
         has_resting = (~pairs_mm[:, 1].isnan()).float().amax((1, 2)).long()
         scores = self.mirrored_scores(pairs_mm) / self.temperatures[has_resting, None]
-        return torch.cat([scores[:, :-1].softmax(1) @ ACTS_TO_EXPRESSIONS, scores[:, -1:].sigmoid()], 1)
+        acts = (scores[:, :-1] + LOG_PRIORS).softmax(1)
+        return torch.cat([acts @ ACTS_TO_EXPRESSIONS, scores[:, -1:].sigmoid()], 1)

@@ -1,5 +1,6 @@
 """Labelled aligned faces of simulated people, each with their resting face: what expression models learn from."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -13,11 +14,12 @@ from recognition.faces.frontal import X_MM, Y_MM, mean_face
 from recognition.faces.pose import Pose, looking_along, rotation
 from recognition.faces.quality import MAX_PIXEL_MM, fault_in_face
 from recognition.faces.resting import RestingFace
-from recognition.simulation.acts import CONTORTION, DISTRESS_ACTS
+from recognition.simulation.acts import CONTORTION, DISTRESS_ACTS, perform
 from recognition.simulation.face_model import weights
 from recognition.simulation.people import Person
 from recognition.simulation.sensors import SENSOR_MODELS, SensorModel
 from recognition.simulation.studio import Shot, Take, film
+from recognition.training.bending import Bendable
 
 ACT_SHARES = {
     "rest": 0.085, "slack": 0.015, "listen": 0.02, "sleep": 0.105, "talk": 0.03, "chew": 0.015, "yawn": 0.015,
@@ -33,6 +35,7 @@ ASIDES = ("slack", "listen", "sleep")
 RESTING_SHARES = {"rest": 0.62, "slack": 0.2, "listen": 0.13, "sleep": 0.05}
 """What the face did while its resting face was taken. Lips that were parted then may close later."""
 BLEND_SHARE, ASIDE_SHARE, ONE_SIDED_SHARE = 0.15, 0.2, 0.1
+BOTH_LIDS = weights(eyeBlink=0.5)
 LID_TRAVEL_MM, DEEPEST_LASHES_MM = 9, 4
 SENSOR_SHARES = {"kinect2": 0.45, "d415-vga": 0.36, "d415": 0.03, "azure-kinect": 0.07, "kinect1": 0.05, "d435": 0.04}
 
@@ -70,6 +73,24 @@ def film_person(
     return resting, [clip for clip in filmed if not fault_in_face(mean_face(clip.faces_mm), resting.face_mm)]
 
 
+def bent_copies(
+    rng: Generator, person: Person, resting: RestingFace, clips: Sequence[LabelledClip], count: int
+) -> list[LabelledClip]:
+    """Of those clips in which the person did nothing. There may be none."""
+    still = [clip for clip in clips if (clip.shot.act, clip.shot.blend) == ("rest", None) and clip.eyes_shut < 0.2]
+    if not still:
+        return []
+    bendable = Bendable(person, resting.target)
+
+    def bent(clip: LabelledClip) -> LabelledClip:
+        shot = _with_an_act(rng, clip.shot)
+        [action_weights] = perform(rng, shot.act, shot.strength, np.array([0.5]), shot.blend, shot.one_sided)
+        face_mm = bendable.bend(mean_face(clip.faces_mm), action_weights)
+        return LabelledClip(shot, face_mm[None], float(action_weights @ BOTH_LIDS))
+
+    return [bent(still[number % len(still)]) for number in range(count)]
+
+
 def _with_an_act(rng: Generator, shot: Shot) -> Shot:
     act, blend = _one_of(rng, ACT_SHARES), None
     if act in DISTRESS_ACTS and rng.random() < BLEND_SHARE:
@@ -94,7 +115,7 @@ def _aligned(
     clip, pose = _misdescribed(rng, take) if misdescribed else (take.clip, take.pose)
     pose = pose @ Pose(rotation(*rng.normal(0, 2.5, 3)), rng.normal(0, 2, 3))
     faces_mm = target.align(clip, average.fit_in(clip, pose) if average else pose)
-    eyes_shut = float(np.mean(take.action_weights @ weights(eyeBlink=0.5)))
+    eyes_shut = float(np.mean(take.action_weights @ BOTH_LIDS))
     return LabelledClip(shot, faces_mm - lashes_mm(person, shot.sensor, eyes_shut), eyes_shut)
 
 

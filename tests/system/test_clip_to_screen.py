@@ -74,7 +74,7 @@ def test_a_real_face_bent_into_distress_raises_an_alert(mien, clinician, bent, a
     resident = mien.call(seed.move_in, name := f"Real {act}", face=resting)
     assert replay(mien, resident, [folder] * 20) == {"face": 20}
 
-    assert {float(row["distress"]) > 0.75 for row in clinician.export(resident.id)} == {alerts}
+    assert {float(row["distress"]) > 0.7 for row in clinician.export(resident.id)} == {alerts}
     with signed_in(mien.address, "caregiver", seed.PASSWORD) as caregiver:
         assert (name in caregiver.alerted()) == alerts
 

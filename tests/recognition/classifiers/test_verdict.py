@@ -21,7 +21,7 @@ def verdict_on(chances, eyes_closed=None, distress_classes=USUAL_DISTRESS):
         ({"sad": 0.95, "neutral": 0.05}, "sad", 0.95),
         ({"sad": 0.6, "neutral": 0.4}, None, 0.6),
         ({"pain": 0.2, "disgust": 0.16, "sad": 0.15, "fear": 0.14, "anger": 0.14, "neutral": 0.21}, "pain", 0.79),
-        ({"neutral": 0.65, "sad": 0.35}, "neutral", 0.35),
+        ({"neutral": 0.7, "sad": 0.3}, "neutral", 0.3),
         ({"happy": 0.5, "pain": 0.25, "disgust": 0.25}, None, 0.5),
         ({"happy": 0.35, "neutral": 0.33, "surprise": 0.32}, None, 0),
     ],
