@@ -37,14 +37,14 @@ HOUR, DAY = timedelta(hours=1), timedelta(days=1)
 
 
 def fill() -> str:
-    """Gives the token of resident 1's sensor. A happy clip from that sensor still waits to be read."""
+    """Gives the token of resident 1's sensor. A clip of surprise from that sensor still waits to be read."""
     call_command("migrate", verbosity=0)
     token = history.fill(2, summarised=2 * DAY, in_detail=HOUR / 2)
     staff, resident = User.objects.get(username="administrator"), Resident.objects.get(pk=2)
     _sign_ins(staff)
     _care(resident, staff)
     _alerts(resident, staff)
-    receiving.receive(Sensor.objects.get(pk=1), body_of(next(read_clips(SAMPLES / "chair/happy")), ago=HOUR / 4))
+    receiving.receive(Sensor.objects.get(pk=1), body_of(next(read_clips(SAMPLES / "chair/surprise")), ago=HOUR / 4))
     return token
 
 

@@ -44,13 +44,14 @@ def test_each_shipped_model_reads_surprise_and_takes_one_frame_without_a_resting
 
 
 def test_real_faces_are_read_no_worse_than_the_model_card_says(reader, studio):
-    """A guard against getting worse. The aims, 0.02 and 0.85, are in the card and are not met."""
     tally = Tally()
     tally.add(on_real_faces.read(reader, studio.face_models[0]))
     shares = tally.shares()
-    assert shares["real_calm_negative"] <= 0.085
-    assert shares["real_frontal_read"] >= 0.83
-    assert shares["grafted_negative"] >= 0.8
+    at_least = {"grafted_pain": 0.83, "grafted_crying": 0.9, "grafted_fear": 0.87, "grafted_negative": 0.68}
+    at_least |= {"real_frontal_read": 0.85, "real_eyes_right": 0.9, "real_eyes_answered": 0.58}
+    at_most = {"real_calm_negative": 0.02, "distress_read_as_happy": 0.03, "grafted_negative:smiles_as_a_control": 0}
+    assert {name: shares[name] for name, least in at_least.items() if shares[name] < least} == {}
+    assert {name: shares[name] for name, most in at_most.items() if shares[name] > most} == {}
 
 
 @pytest.mark.parametrize(

@@ -92,7 +92,7 @@ def test_its_database_keeps_every_row_and_then_takes_reports_from_its_agent(old)
         negative = ("anger", "sad", "disgust")
         assert [row for row in history if (row["negative"] == "true") != (row["expression"] in negative)] == []
         assert [(row["expression"], row["provisional"]) for row in (waited, sent)] == [
-            ("happy", "false"),
+            ("surprise", "false"),
             ("sad", "false"),
         ]
         assert "Left hip, when she turns." in clinician.page("/residents/2/", view="week")
