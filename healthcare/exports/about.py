@@ -7,7 +7,7 @@ from django.utils.translation import ngettext
 
 from healthcare.exports.selection import Selection
 
-VERSION = 1
+VERSION = 2
 """Of the tables' columns and the FHIR codes. Adding one keeps it; removing or redefining one raises it."""
 
 

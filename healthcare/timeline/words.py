@@ -19,8 +19,8 @@ from recognition.reading import Status
 # Distress comes first, so that in a chart it sits on the axis, where heights are easiest to compare.
 MIX_WORDS = {
     "pain": gettext_lazy("Looked like pain"),
-    "distress": gettext_lazy("Looked distressed"),
-    "neutral": gettext_lazy("No distress"),
+    "distress": gettext_lazy("Other distress"),
+    "neutral": gettext_lazy("Looked neutral"),
     "happy": gettext_lazy("Looked happy"),
 }
 GAP_WORDS = {

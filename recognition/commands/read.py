@@ -125,7 +125,9 @@ def _in_words(source: str, reading: Reading) -> str:
     if reading.status is Status.ERROR:
         return f"Error: {reading.reason}"
     if reading.expression is None:
-        return f"{source}: {reading.status.replace('_', ' ')}" + (f" ({reading.reason})" if reading.reason else "")
+        doubt = "" if reading.distress is None else f", {reading.distress:.0%} distress"
+        why = f" ({reading.reason}{doubt})" if reading.reason else ""
+        return f"{source}: {reading.status.replace('_', ' ')}{why}"
     in_colour = reading.faces[0].distance_mm is None
     caveat = "" if reading.calibrated or in_colour else ", provisional: no resting face"
     return f"{source}: {reading.expression} ({reading.probabilities[reading.expression]:.0%}{caveat})"

@@ -19,7 +19,7 @@ class Shipped(StrEnum):
 def rebuild(
     name: Annotated[Shipped, typer.Argument(help="Which model. The other two depend on the finder.")],
     face_model: FaceModelFolder,
-    out: Annotated[Path | None, typer.Option(help="Where to save it. [default: over the shipped one]")] = None,
+    out: Annotated[Path | None, typer.Option(help="Where to save it.", show_default="over the shipped one")] = None,
     effort: Annotated[float, typer.Option(min=0.001, max=10, help="Scales the examples and the training.")] = 1,
     anny: WithAnny = True,
     seed: Seed = 0,

@@ -18,14 +18,16 @@ def simulate(
     people: Annotated[int, typer.Option(min=1, max=10_000)] = 4,
     act: Annotated[
         list[str] | None,
-        typer.Option(help="An expression, or an act such as rest, talk, sleep or cry. May be repeated. [default: all]"),
+        typer.Option(
+            help="An expression, or an act such as rest, talk, sleep or cry. May be repeated.", show_default="all"
+        ),
     ] = None,
     takes: Annotated[int, typer.Option(min=1, max=1000, help="Clips of each act by each person.")] = 1,
-    elders: Annotated[bool | None, typer.Option("--elders/--young", help="[default: both]")] = None,
+    elders: Annotated[bool | None, typer.Option("--elders/--young", show_default="both")] = None,
     sensor: Annotated[str, typer.Option(help="d415, d415-vga, d435, kinect1, kinect2 or azure-kinect.")] = "d415-vga",
     distance_mm: Annotated[Span, typer.Option(min=300, max=4500, metavar="LOW HIGH")] = (600, 1200),
     strength: Annotated[
-        Span | None, typer.Option(min=0, max=1.5, metavar="LOW HIGH", help="[default: each person's own]")
+        Span | None, typer.Option(min=0, max=1.5, metavar="LOW HIGH", show_default="each person's own")
     ] = None,
     yaw: Annotated[float, typer.Option(min=0, max=180, help="The most degrees to either side.")] = 25,
     pitch: Annotated[float, typer.Option(min=0, max=90, help="The most degrees up or down.")] = 15,
@@ -79,4 +81,5 @@ def simulate(
                     write_clip(film(rng, person, shot).clip, out / path)
                 facts = [getattr(shot, column) for column in Shoot.COLUMNS]
                 table.writerow([path.as_posix(), f"p{number}", expression_of(name), name, *about, *facts])
-    typer.echo(f"Wrote {people * len(set(acts)) * takes} clips to {out}, listed in clips.csv.")
+    clips = people * len(set(acts)) * takes
+    typer.echo(f"Wrote {clips} clip{'s' * (clips != 1)} to {out}, listed in clips.csv.")

@@ -16,21 +16,22 @@ from recognition.files.clips import read_clips
 from recognition.model_file import SHIPPED, Manifest, ModelFile
 from recognition.models import SHIPPED_MODELS
 from recognition.pipeline import Reader, Unreadable
-from recognition.reading import EXPRESSIONS
+from recognition.simulation.samples import SITTERS
 from recognition.simulation.sensors import SENSOR_MODELS
 from recognition.simulation.studio import Shot, film
 
 SHOT = Shot(sensor=SENSOR_MODELS["d415-vga"], frames=3, clutter=0)
 
 
-def sample(name):
-    return next(read_clips(SAMPLES / "chair" / name))
+def sample(name, sitter="chair"):
+    return next(read_clips(SAMPLES / sitter / name))
 
 
-@pytest.mark.parametrize("expression", EXPRESSIONS)
-def test_each_sample_is_read_as_what_it_shows(reader, expression):
-    reading = reader.read(sample(expression), reader.resting_sample(sample("rest")))
-    assert (reading.status, reading.expression, reading.calibrated) == ("read", expression, True)
+@pytest.mark.parametrize(("sitter", "shown"), [(name, each) for name in SITTERS for each in SITTERS[name][2][1:]])
+def test_each_sample_is_clearly_read_as_what_it_shows(reader, sitter, shown):
+    reading = reader.read(sample(shown, sitter), reader.resting_sample(sample("rest", sitter)))
+    assert (reading.status, reading.expression, reading.calibrated) == ("read", shown, True)
+    assert reading.probabilities[shown] > 0.65
 
 
 @pytest.mark.parametrize("name", SHIPPED_MODELS)

@@ -63,6 +63,7 @@ ALERTS = _table(
         Column("came_before", Kind.TEXT, "Their words on what came before."): "came_before",
         Column("seen", Kind.TEXT, "Their words on what was seen."): "note",
         Column("helped", Kind.TEXT, "Their words on what helped."): "helped",
+        Column("like_pain", Kind.FLAG, "Mien said that it looked like pain."): "like_pain",
     },
 )
 EPISODES = _table(

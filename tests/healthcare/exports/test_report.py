@@ -138,7 +138,7 @@ def test_a_report_and_the_screen_draw_a_month_on_one_scale_with_the_same_express
     assert (
         [key["label"] for key in printed["legend"]]
         == list(screen["mix"].legend)
-        == ["Looked distressed", "No distress"]
+        == ["Other distress", "Looked neutral"]
     )
 
 

@@ -23,7 +23,8 @@ class Command(MienCommand):
         from healthcare.operations.backup.archive import BackupError
 
         for stop in STOP_SIGNALS:  # So that the unfinished file is deleted.
-            signal.signal(stop, lambda *_: sys.exit("No backup was made. It was interrupted."))
+            if signal.getsignal(stop) is not signal.SIG_IGN:  # As under nohup.
+                signal.signal(stop, lambda *_: sys.exit("No backup was made. It was interrupted."))
         try:
             self._write(file)
         except (BackupError, OperationalError) as error:

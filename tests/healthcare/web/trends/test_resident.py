@@ -37,7 +37,7 @@ def a_hard_quarter_hour(ward, ada):
 
 def test_chart_sentence_and_table_tell_the_same_story(ward, ada, a_hard_quarter_hour):
     page = ward.clinician.get("resident", ada.pk)
-    assert totals(charts_on(page)["mix"].traces) == {"Looked distressed": 6, "No distress": 3}
+    assert totals(charts_on(page)["mix"].traces) == {"Other distress": 6, "Looked neutral": 3}
     assert [trace["name"] for trace in page.context["frame"].marks] == ["Alert"]
     assert [(trace["name"], trace["y"][-1]) for trace in page.context["frame"].coverage] == [
         ("Face read", 60),
