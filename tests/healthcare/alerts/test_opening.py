@@ -16,7 +16,7 @@ from healthcare.residents.resting import store_resting_face
 from healthcare.timeline.models import Day
 from healthcare.timeline.rules import SLOT
 from healthcare.timeline.services import record
-from tests.healthcare.story import at_once, reading_of, text_of
+from tests.healthcare.story import at_once, reading_of
 
 
 @given(st.integers(0, 60), st.integers(0, 60))
@@ -47,7 +47,8 @@ def test_the_model_says_which_of_its_expressions_are_distress(ada, expression, d
 def test_an_alert_names_pain_only_if_most_of_the_distress_looked_like_it(ward, ada, pain_s, is_named):
     for expression, seconds in (("pain", pain_s), ("disgust", 180 - pain_s)):
         ada.shows(expression, seconds=seconds)
-    assert ("It looked like pain." in text_of(ward.caregiver.get("alert", ada.open_alert().pk))) == is_named
+    pages = ward.caregiver.sees("ward"), ward.caregiver.sees("alert", ada.open_alert().pk)
+    assert [page.count("It looked like pain.") for page in pages] == [is_named] * 2
 
 
 @pytest.mark.parametrize("expression", ["neutral", "happy", "surprise"])

@@ -149,7 +149,7 @@ def test_a_day_when_the_clocks_change_has_all_its_hours(ward, ada, month, day, q
     [fear] = charts_on(page)["mix"].traces
     assert (len(set(page.context["frame"].labels)), fear["name"], fear["x"][1] - fear["x"][0]) == (
         quarter_hours,
-        "Looked distressed",
+        "Other distress",
         4,
     )
     assert len(charts_on(page)["mix"].table.rows) == 2
