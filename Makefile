@@ -11,9 +11,11 @@ demo: .venv/installed-server
 
 install: .venv/installed-dev
 
+# The slowest tests go first. They wait a lot, so three processes keep two cores busy.
 test: lint
 	@sh .ci/system-packages
-	$(BIN)/pytest --numprocesses=2 --dist=loadfile
+	$(BIN)/python -m compileall -q benchmarks devices harness healthcare recognition
+	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses=3 --dist=loadfile --no-loadscope-reorder
 
 lint: install
 	$(BIN)/ruff check

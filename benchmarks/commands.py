@@ -37,7 +37,7 @@ def run(*, tiny: bool) -> dict[str, object]:
         "slowest_help_s": max(helps.values()),
         "slowest_help": max(helps, key=helps.__getitem__),
         "read_one_clip_s": _median_s(repeats, "mien-fer", "read", CLIP),
-        "agent_check_s": cost_of("mien-agent", "check", "--replay", CLIP, status=1).seconds,  # It is only a crop.
+        "agent_check_s": cost_of("mien-agent", "check", "--replay", CLIP).seconds,
     }
     if tiny:
         usual = large = _at_scale(1, residents=1, slow_ones=False)

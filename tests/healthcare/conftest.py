@@ -10,8 +10,10 @@ import pytest
 import time_machine
 from aiosmtpd.controller import Controller
 from django.conf import settings as django_settings
+from django.contrib.contenttypes.management import create_contenttypes
 from django.core.cache import cache
 from django.db import connection
+from django.db.models.signals import post_migrate
 
 from harness.installation import free_port
 from healthcare.delivery.tasks import deliver
@@ -35,8 +37,15 @@ def django_db_modify_db_settings(tmp_path_factory):
         database["OPTIONS"]["init_command"] += "; PRAGMA synchronous=OFF"
 
 
+@pytest.fixture(scope="session")
+def quick_flush(django_db_setup):
+    """After each test Django would list every model and permission again, which Mien never reads."""
+    post_migrate.disconnect(create_contenttypes)
+    post_migrate.disconnect(dispatch_uid="django.contrib.auth.management.create_permissions")
+
+
 @pytest.fixture
-def empty(transactional_db, settings):
+def empty(quick_flush, transactional_db, settings):
     """An installation with nothing in it."""
     settings.PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
     cache.clear()  # It holds the rate limits' counts.

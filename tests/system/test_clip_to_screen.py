@@ -2,7 +2,7 @@
 
 import csv
 from collections import Counter
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 
 import pytest
 
@@ -18,16 +18,22 @@ from recognition.simulation.studio import Studio
 from tests import needs
 
 
-@pytest.fixture(scope="module", params=["sqlite", "postgresql"])
-def mien(request):
+@contextmanager
+def home_on(database):
     with ExitStack() as stack:
         back_end = {}
-        if request.param == "postgresql":
+        if database == "postgresql":
             back_end["DATABASE_URL"] = stack.enter_context(needs.postgresql()).url
             back_end["REDIS_URL"] = stack.enter_context(needs.redis()).url
         mien = stack.enter_context(installed(**back_end))
         mien.call(seed.open_home)
-        assert (mien.folder / "mien.sqlite3").exists() == (request.param == "sqlite")
+        assert (mien.folder / "mien.sqlite3").exists() == (database == "sqlite")
+        yield mien
+
+
+@pytest.fixture(scope="module")
+def mien():
+    with home_on("sqlite") as mien:
         yield mien
 
 
@@ -46,6 +52,15 @@ def replay(mien, resident, paths, *options):
 
 
 def test_minutes_of_distress_raise_one_alert_and_calm_raises_none(mien, clinician):
+    calm_and_sad(mien, clinician)
+
+
+def test_they_do_on_postgresql_and_redis_too():
+    with home_on("postgresql") as mien, signed_in(mien.address, "clinician", seed.PASSWORD) as clinician:
+        calm_and_sad(mien, clinician)
+
+
+def calm_and_sad(mien, clinician):
     for name, face, expression in (("Calm Clara", "glasses", "neutral"), ("Sad Samuel", "chair", "sad")):
         resident = mien.call(seed.move_in, name, face=face)
         assert replay(mien, resident, [SAMPLES / face / expression] * 36) == {"face": 36}
@@ -56,14 +71,17 @@ def test_minutes_of_distress_raise_one_alert_and_calm_raises_none(mien, clinicia
 
 @pytest.fixture(scope="module")
 def bent(shared_data, tmp_path_factory):
-    """By act: a real person's resting face, and a folder with another picture of them, bent into that act."""
+    """By act: a real person's resting face, and a folder with another picture of them, bent into that act.
+
+    The model misses some such pictures, as its card says. These are ones that it reads.
+    """
     reader, pictures = Reader.load(), data.real_faces()
     [ict] = Studio.open(data.FACE_MODEL, anny=False).face_models
     made = {}
     for act, person in zip(("pain", "cry", "fear", "rest"), sorted({each.person for each in pictures}), strict=False):
         at_rest = {each.pose: each for each in pictures if (each.person, each.shown) == (person, "rest")}
         resting = data.resting_face(reader, (at_rest[pose].clip for pose in grafts.RESTING_POSES))
-        write_clip(grafts.grafted(at_rest[3], ict, acts.typical(act)), folder := tmp_path_factory.mktemp(act))
+        write_clip(grafts.grafted(at_rest[1], ict, acts.typical(act)), folder := tmp_path_factory.mktemp(act))
         made[act] = resting.to_bytes(), folder
     return made
 

@@ -78,7 +78,7 @@ def test_a_model_keeps_which_of_its_labels_mean_distress(recordings, tmp_path):
     options = ("--resting", "calm", "--folds", 2, "--out", model)
     assert (
         "no sample has that label"
-        in mien_fer("train", recordings / "depth", *options, "--distress=ow", exit_code=1).stderr
+        in mien_fer("train", recordings / "depth", *options, "--distress=ow", exit_code=2).stderr
     )
     assert "never see" not in mien_fer("train", recordings / "depth", *options, "--distress", "Surprise").stderr
 
