@@ -4,15 +4,17 @@ PORT ?= 8000
 BIN := .venv/bin
 PIP_INSTALL := $(BIN)/python -m pip install -qq --disable-pip-version-check --constraint constraints.txt
 
-.PHONY: demo install test lint format screenshots constraints
+.PHONY: demo install test pytest lint format screenshots constraints
 
 demo: .venv/installed-server
 	@exec $(BIN)/mien demo --port $(PORT)
 
 install: .venv/installed-dev
 
+test: lint pytest
+
 # The slowest tests go first. They wait a lot, so three processes keep two cores busy.
-test: lint
+pytest: install
 	@sh .ci/system-packages
 	$(BIN)/python -m compileall -q benchmarks devices harness healthcare recognition
 	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses=3 --dist=loadfile --no-loadscope-reorder

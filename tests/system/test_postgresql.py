@@ -13,7 +13,7 @@ def test_the_audit_log_backdating_and_the_alerts_hold_on_postgresql():
         Path(__file__).parents[1] / "healthcare" / name
         for name in (
             "web/audit",
-            "workflows",
+            "workflows/test_backdating.py",
             "ingest/test_batches.py",
             "ingest/test_permission.py",
             "alerts/test_at_once.py",
