@@ -1,6 +1,5 @@
 """Arriving, moving, being away and leaving."""
 
-from collections.abc import Iterator
 from datetime import datetime, timedelta
 
 from django.contrib import messages
@@ -88,20 +87,18 @@ def discharge(request: StaffRequest, resident_id: int) -> HttpResponse:
     return render(request, "residents/discharge.html", {"form": form, "stay": stay})
 
 
-def _early_erasure(home: Home, left_at: datetime | None) -> Iterator[str]:
+def _early_erasure(home: Home, left_at: datetime | None) -> list[str]:
     """A discharge with the wrong month or year would have the resident erased before their time."""
-    now = timezone.now()
-    if (
-        home.discharged_days
-        and left_at
-        and now - left_at > min(timedelta(weeks=1), kept := timedelta(home.discharged_days))
-    ):
-        soon = _("They left on %(left)s, so all that Mien has of them will be erased within the hour.")
-        later = _("They left on %(left)s, so all that Mien has of them will be erased on %(erased)s.")
-        yield (soon if left_at + kept < now else later) % {
-            "left": in_words(left_at),
-            "erased": in_words(left_at + kept),
-        }
+    if not (home.discharged_days and left_at):
+        return []
+    now, erased_at = timezone.now(), left_at + timedelta(home.discharged_days)
+    if erased_at < now:
+        warning = _("They left on %(left)s, so all that Mien has of them will be erased within the hour.")
+    elif now - left_at > timedelta(weeks=1):
+        warning = _("They left on %(left)s, so all that Mien has of them will be erased on %(erased)s.")
+    else:
+        return []
+    return [warning % {"left": in_words(left_at), "erased": in_words(erased_at)}]
 
 
 def _admit(request: StaffRequest, form: StayForm, resident: Resident) -> HttpResponse:
