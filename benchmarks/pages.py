@@ -97,7 +97,7 @@ def _home(size: Size, settings: Mapping[str, str]) -> Iterator[_Home]:
         data_folder.create(Path(folder))
         environment = environment_with(MIEN_DATA_DIR=folder, **settings)
         shell = stack.enter_context(shell_of(environment))
-        (webhook, _), began = stack.enter_context(nurse_call()), time.monotonic()
+        (webhook, *_), began = stack.enter_context(nurse_call()), time.monotonic()
         shell.submit(seed.build, size.residents, size.history, webhook).result()
         print(f"Seeded {size.residents} residents in {time.monotonic() - began:.0f} s", file=sys.stderr)
 

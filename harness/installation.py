@@ -67,12 +67,29 @@ def the_release() -> Version:
     return Version(root, [sys.executable, "manage.py"], [sys.executable, "-m", "devices"])
 
 
-@dataclass(frozen=True)
+@dataclass
 class Installation:
-    address: str
+    port: int
     folder: Path
     pid: int
     _shell: Executor
+    _serve: Callable[[], int]
+
+    @property
+    def address(self) -> str:
+        return f"http://127.0.0.1:{self.port}"
+
+    @contextmanager
+    def without_power(self) -> Iterator[None]:
+        """Every process is killed at once. After the block `mien serve` starts again."""
+        serve = psutil.Process(self.pid)
+        serve.suspend()
+        for process in [*serve.children(recursive=True), serve]:
+            with suppress(psutil.NoSuchProcess):
+                process.kill()
+        eventually(lambda: not listens(self.port), "the port to be free")
+        yield
+        self.pid = self._serve()
 
     def call(self, function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
         """Run a function in a process that has this installation's settings, as `mien shell` would."""
@@ -112,13 +129,13 @@ def installed(*options: str, version: Version = THIS_VERSION, **settings: str) -
     """`mien serve` on an empty data folder, unless `settings` name one. They are environment variables."""
     with TemporaryDirectory(prefix="mien-") as folder:
         environment, port = version.environment(**{"MIEN_DATA_DIR": folder} | settings), free_port()
-        with (
-            running(
-                [*version.mien, "serve", f"--port={port}", *options], environment, port, cwd=version.root
-            ) as server,
-            shell_of(environment, version.root) as shell,
-        ):
-            yield Installation(f"http://127.0.0.1:{port}", Path(environment["MIEN_DATA_DIR"]), server.pid, shell)
+        command = [*version.mien, "serve", f"--port={port}", *options]
+
+        def serve() -> int:
+            return servers.enter_context(running(command, environment, port, cwd=version.root)).pid
+
+        with ExitStack() as servers, shell_of(environment, version.root) as shell:
+            yield Installation(port, Path(environment["MIEN_DATA_DIR"]), serve(), shell, serve)
 
 
 @contextmanager

@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 from uuid import UUID
 
 from django.db import connection
-from django.db.models import Exists, Max, OuterRef
+from django.db.models import Max
 
 from healthcare.alerts.models import Alert
 from healthcare.ingest.models import Receipt, Upload
@@ -57,10 +57,14 @@ def received(residents: list[int]) -> list[tuple[int, datetime, datetime]]:
     return [(resident_id, floor(captured_at, SLOT), at) for resident_id, captured_at, at in receipts]
 
 
-def has_read_one_captured_after(unix_time: float) -> bool:
-    since = datetime.fromtimestamp(unix_time, UTC)
-    waiting = Upload.objects.filter(sensor=OuterRef("sensor"), captured_at=OuterRef("captured_at"))
-    return Receipt.objects.filter(~Exists(waiting), captured_at__gt=since).exists()
+def latest_receipt_id() -> int:
+    return Receipt.objects.aggregate(latest=Max("pk"))["latest"] or 0
+
+
+def has_read_one(after_receipt_id: int, *captured_between: float) -> bool:
+    """The times are Unix times."""
+    span = [datetime.fromtimestamp(each, UTC) for each in captured_between]
+    return Receipt.objects.filter(pk__gt=after_receipt_id, captured_at__range=span).exists()
 
 
 def reconnect() -> None:

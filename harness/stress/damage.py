@@ -1,14 +1,21 @@
 """What the faults cost. Each figure sets what the rooms sent beside what is stored, and uses none of Mien's logic."""
 
+import time
 from collections import Counter, defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass
-from datetime import UTC, date, datetime, timedelta
+from datetime import UTC, date, timedelta
 from pathlib import Path
 
+from devices.uplink import TIMEOUT_S
 from harness.stress.home import Home
+from harness.stress.rooms import Report, Room
+from harness.stress.trial import EVERY_S, Trial
 from healthcare.timeline.models import Day, Observation, QuarterHour
+from healthcare.timeline.rules import SLOT
 from recognition.reading import USUAL_DISTRESS
 
+OUTAGE_S = 120
 Counts = defaultdict[tuple[int, date], Counter[str]]
 
 
@@ -19,40 +26,55 @@ class Damage:
     alerts_lost: int = 0
     summaries_wrong: int = 0
     clips_left_on_disk: int = 0
+    silent_outages: int = 0
 
 
-def assess(home: Home, every_s: float) -> Damage:
-    """A room's clips are `every_s` apart, which leaves empty slots in which a second observation of one would show."""
-    observed = home.mien.call(_observed)
-    lost = duplicated = 0
-    for room in home.rooms:
-        for report in room.reports:
-            resident_id, slot = report.key
-            outcomes = [seen for at, seen in observed[resident_id] if slot <= at < slot + timedelta(seconds=every_s)]
-            lost += report.is_acknowledged and report.take.outcome not in outcomes
-            duplicated += len(outcomes[1:])
-    return Damage(lost, duplicated, len(uncalled(home)), home.mien.call(_wrong_summaries), len(on_disk(home)))
+def assess(trial: Trial) -> Damage:
+    trial.note_observations()
+    home, lost, duplicated = trial.home, 0, 0
+    for report in (report for room in home.rooms for report in room.reports):
+        seen = _observations_of(report, trial)
+        lost += report.is_acknowledged and not any(late <= SLOT and what == report.take.outcome for late, what in seen)
+        duplicated += len({late for late, _ in seen} or {0}) - 1
+    silent = [start for start, end in outages(home) if not is_told(start, end, *_warnings(home))]
+    wrong = home.mien.call(_wrong_summaries)
+    return Damage(lost, duplicated, len(uncalled(home)), wrong, len(on_disk(home)), len(silent))
 
 
-def due_an_alert(home: Home) -> list[str]:
-    distressed = [room for room in home.rooms if room.is_distressed]
-    return [room.admission.room for room in distressed if any(report.is_acknowledged for report in room.reports)]
+def outages(home: Home) -> list[tuple[float, float]]:
+    """The first two minutes of each wait for an alert that was longer than that."""
+    waits = ((room.reports[0].captured_at, home.called_at.get(room.admission.room)) for room in due_an_alert(home))
+    return [(start, start + OUTAGE_S) for start, called_at in waits if (called_at or time.time()) - start > OUTAGE_S]
 
 
-def uncalled(home: Home) -> list[str]:
-    return [room for room in due_an_alert(home) if room not in home.called_at]
+def is_told(start: float, end: float, *told_at: Iterable[float]) -> bool:
+    return any(start <= moment <= end for moments in told_at for moment in moments)
+
+
+def due_an_alert(home: Home) -> list[Room]:
+    return [room for room in home.rooms if room.is_distressed and room.reports]
+
+
+def uncalled(home: Home) -> list[Room]:
+    return [room for room in due_an_alert(home) if room.admission.room not in home.called_at]
 
 
 def on_disk(home: Home) -> list[Path]:
     return list((home.mien.folder / "clips").iterdir())
 
 
-def _observed() -> defaultdict[int, list[tuple[datetime, str]]]:
-    """By resident. History that was written for the benchmark names no sensor."""
-    observed = defaultdict(list)
-    for each in Observation.objects.exclude(sensor=None):
-        observed[each.resident_id].append((each.slot, each.expression or each.status))
-    return observed
+def _warnings(home: Home) -> list[list[float]]:
+    return [home.told_of_faults_at, *(screen.warned_at for screen in home.screens)]
+
+
+def _observations_of(report: Report, trial: Trial) -> list[tuple[timedelta, str]]:
+    """Each with how late it was filed, by the server's clock as it was when the report was sent."""
+    resident_id, slot = report.key
+    errors_s = trial.clock_errors_s(report.captured_at - 1, report.sent_at + TIMEOUT_S)
+    found = (
+        (at - slot - timedelta(seconds=each), what) for at, what in trial.observed[resident_id] for each in errors_s
+    )
+    return [(late, what) for late, what in found if 0 <= late.total_seconds() < EVERY_S]
 
 
 def _wrong_summaries() -> int:

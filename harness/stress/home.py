@@ -2,10 +2,12 @@
 
 import os
 import random
+import ssl
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field, replace
+from functools import partial
 from itertools import cycle, islice
 from pathlib import Path
 from types import ModuleType
@@ -33,13 +35,16 @@ class Home:
     people: Sequence[Person]
     screens: list[staff.Screen]
     called_at: dict[str, float]
+    told_of_faults_at: list[float]
+    address: str
+    trust: ssl.SSLContext | None
     rooms: list[Room] = field(default_factory=list)
 
     def grow_to(self, rooms: int) -> list[Room]:
         if people := list(islice(cycle(self.people), len(self.rooms), rooms)):
             admissions = self.mien.call(self.seed.admit, [person.resting_face for person in people])
             self.rooms += [
-                Room(self.mien.address, seed.Admission(*each), person)
+                Room(self.address, seed.Admission(*each), person, self.trust)
                 for each, person in zip(admissions, people, strict=True)
             ]
             self.mien.call(self.seed.analyse)
@@ -59,29 +64,42 @@ class Home:
 
 
 @contextmanager
-def opened(people: Sequence[Person], *, production: bool, site_folder: Path, released: bool = False) -> Iterator[Home]:
+def opened(
+    people: Sequence[Person],
+    *,
+    production: bool,
+    site_folder: Path,
+    released: bool = False,
+    lan: str = "",
+    settings: Mapping[str, str] | None = None,
+) -> Iterator[Home]:
     """With `production` on PostgreSQL and Redis, with a reader for each core. Otherwise `mien serve` as it comes.
 
     `site_folder` holds a `sitecustomize.py` for its processes. With `released` it runs the release's code.
+    With `lan` it serves HTTPS, and is reached at that address.
     """
     version, seeding = (the_release(), stress_seed) if released else (THIS_VERSION, seed)
     with ExitStack() as stack:
-        servers, options, settings = {}, [], {"PYTHONPATH": str(site_folder)}
+        servers, options = {}, ["--lan"] if lan else []
+        settings = {**(settings or {}), "PYTHONPATH": str(site_folder)}
         if production:
             servers = {"postgresql": stack.enter_context(postgresql())}
             servers["redis"] = stack.enter_context(redis())
             settings |= {"DATABASE_URL": servers["postgresql"].url, "REDIS_URL": servers["redis"].url}
-            options = [f"--workers={CORES}"]
-        webhook, called_at = stack.enter_context(staff.nurse_call())
+            options += [f"--workers={CORES}"]
+        webhook, called_at, told_at = stack.enter_context(staff.nurse_call())
         mien = stack.enter_context(installed(*options, version=version, **settings))
         if released:  # It need not understand a resting face of a later version.
             faces = mien.call(stress_seed.resting_faces, [person.resting_clip for person in people])
             people = [replace(person, resting_face=face) for person, face in zip(people, faces, strict=True)]
+        address = f"https://{lan}:{mien.port}" if lan else mien.address
+        trust = ssl.create_default_context(cafile=mien.folder / "tls/trusted.pem") if lan else None
+        browser = partial(httpx.Client, base_url=address, headers={"Origin": address}, trust_env=False, timeout=30)
         screens = [
-            staff.Screen(stack.enter_context(httpx.Client(base_url=mien.address, trust_env=False, timeout=30)), name)
+            staff.Screen(stack.enter_context(browser(verify=trust or True)), name)
             for name in mien.call(seeding.open_home, UNITS, webhook)
         ]
-        home = Home(mien, seeding, servers, people, screens, called_at)
+        home = Home(mien, seeding, servers, people, screens, called_at, told_at, address, trust)
         _warm_up(home)
         yield home
 

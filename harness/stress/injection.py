@@ -6,55 +6,64 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
+from threading import Timer
 
 from harness.database import queries
-from harness.installation import eventually
-from harness.stress import damage, faults, poison
+from harness.stress import damage, faults
 from harness.stress.faults import Fault
 from harness.stress.footage import Person
 from harness.stress.home import Home, opened
-from harness.stress.rooms import CYCLE_S, sending
+from harness.stress.rooms import CYCLE_S, Room, sending
 from harness.stress.staff import polling
+from harness.stress.traps import sitecustomize as traps
+from harness.stress.trial import EVERY_S, Trial
 
-EVERY_S = 3 * CYCLE_S
-POISONED_ROOMS = 10
-ALERT_EVERY_S = 2
 REPEATS_A_FAULT = 10
-SETTLES_WITHIN_S = 90
-"""A stray file is left alone for a minute, and a delivery whose sender died for half of one."""
+SETTLES_WITHIN_S = 180
+"""A stray file is left alone for a minute, and a long outage leaves a backlog in every room."""
 
 
 @contextmanager
-def prepared(people: Sequence[Person], rooms: int, *, production: bool) -> Iterator[tuple[Home, dict[str, Fault]]]:
-    """Yields the home, and the faults that it can have."""
-    with (
-        opened(people, production=production, site_folder=Path(poison.__file__).parent) as home,
-        faults.small_store(home.mien.folder / "clips") as filling,
-    ):
-        for room in home.grow_to(rooms + POISONED_ROOMS)[rooms:]:
-            room.most = 0
-        yield home, faults.ON_BOTH | filling | (faults.IN_PRODUCTION if production else faults.EMBEDDED)
+def prepared(people: Sequence[Person], rooms: int, *, spare: int, production: bool) -> Iterator[Trial]:
+    """Each fault uses up two or three of the spare rooms."""
+    with TemporaryDirectory(prefix="mien-traps-") as folder, faults.small_disk() as disk:
+        Path(folder, traps.CLOCK).write_text("0 0")
+        settings = {traps.VARIABLE: folder, "MIEN_DATA_DIR": str(disk)}
+        site_folder = Path(traps.__file__).parent
+        with opened(
+            people, production=production, site_folder=site_folder, lan=traps.LAN_ADDRESS, settings=settings
+        ) as home:
+            quiet = home.grow_to(rooms + spare)[rooms:]
+            for room in quiet:
+                room.most = 0
+            yield Trial(home, Path(folder), quiet)
 
 
-def inject(home: Home, planned: Sequence[tuple[str, Fault]]) -> list[float]:
-    """Each fault strikes once clips are being observed again. Returns the seconds that took, after each."""
-    senders = [room for room in home.rooms if room.most]
-    for room in home.distress(senders, [ALERT_EVERY_S * number for number in range(2 * len(planned))]):
-        room.most = 1  # So that no later clip can make up for an alert that was lost.
-    recoveries_s, chance = [], random.Random(0)
+def inject(trial: Trial, planned: Sequence[tuple[str, Fault]]) -> None:
+    """Each fault strikes once clips are being observed again. One alert is due just before it, and one just after."""
+    home, chance = trial.home, random.Random(0)
+
+    def report_now(room: Room) -> None:
+        room.send(room.capture(time.time()))
+
     with polling(home.screens), sending(home.rooms, EVERY_S) as reports:
-        _await_progress(home)
+        trial.await_progress()
         for name, fault in planned:
-            fault(home)
-            recoveries_s.append(_await_progress(home))
-            print(f"{name}: observing again after {recoveries_s[-1]:.1f} s", file=sys.stderr)
+            done = len(trial.recoveries_s)
+            first, second = trial.distressed_room(), trial.distressed_room()
+            report_now(first)
+            (meanwhile := Timer(faults.DOWN_S / 2, report_now, [second])).start()
+            fault(trial)
+            trial.await_progress()
+            meanwhile.join()
+            print(f"{name}: observing again after {max(trial.recoveries_s[done:]):.1f} s", file=sys.stderr)
             # A cycle later, a repeat that was not known for one would fall in an empty slot.
             earlier = [
                 each for each in reports if each.is_acknowledged and (time.time() - each.sent_at) // CYCLE_S == 1
             ]
             for report in chance.sample(earlier, min(REPEATS_A_FAULT, len(earlier))):
                 report.room.repeat(report)
-    return recoveries_s
 
 
 def settle(home: Home, meanwhile: Callable[[], None] = lambda: None) -> None:
@@ -67,10 +76,3 @@ def settle(home: Home, meanwhile: Callable[[], None] = lambda: None) -> None:
             return
         meanwhile()
         time.sleep(0.5)
-
-
-def _await_progress(home: Home) -> float:
-    """Until a clip that was captured from now on has been observed."""
-    start = time.time()
-    eventually(lambda: home.mien.call(queries.has_read_one_captured_after, start), "a new clip to be observed")
-    return time.time() - start

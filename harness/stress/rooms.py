@@ -3,6 +3,7 @@
 import heapq
 import math
 import random
+import ssl
 import time
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -11,7 +12,7 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from functools import cached_property
 from http import HTTPStatus
-from http.client import HTTPConnection, HTTPException
+from http.client import HTTPConnection, HTTPException, HTTPSConnection
 from itertools import count
 from threading import Event, Lock, Thread
 from uuid import UUID, uuid4
@@ -59,12 +60,13 @@ class Report:
 class Room:
     """It shows clips of its person from the Unix time `starts_at`, until it has shown `most`."""
 
-    def __init__(self, address: str, admission: Admission, person: Person) -> None:
+    def __init__(self, address: str, admission: Admission, person: Person, trust: ssl.SSLContext | None = None) -> None:
         self.admission, self.person, self.is_distressed = admission, person, False
         self.starts_at, self.most = 0.0, math.inf
         self.reports: list[Report] = []
         self.spool: list[Report] = []
-        self._host, self._chance = address.removeprefix("http://"), random.Random(admission.room)
+        self._host, self._chance = address.partition("//")[2], random.Random(admission.room)
+        self._trust = trust
         self._put_off_until, self._sending = 0.0, Lock()
 
     def first_cycle(self, after: float, every_s: float) -> float:
@@ -80,7 +82,7 @@ class Room:
 
     def send(self, current: Report | None = None) -> None:
         """The current report, and then what waits, newest first, unless the server has put that off."""
-        with self._sending, closing(HTTPConnection(self._host, timeout=TIMEOUT_S)) as connection:
+        with self._sending, closing(self._connection()) as connection:
             self.spool += [current] if current else []
             until = time.time() + SENDING_TIME.total_seconds()
             for report in self.spool[: -MAX_REPORTS_A_CYCLE - 1 : -1]:
@@ -93,16 +95,31 @@ class Room:
 
     def repeat(self, report: Report) -> None:
         """The very same bytes again, as when an answer was lost and the request held up on its way."""
-        with closing(HTTPConnection(self._host, timeout=TIMEOUT_S)) as connection:
+        with closing(self._connection()) as connection:
             self._post(connection, report)
 
+    def send_half(self) -> HTTPConnection:
+        """And then nothing, as from a room that has lost its network. The caller closes the connection."""
+        body, connection = Report(self, self.person.calm[0], 0).body(), self._connection(timeout_s=60)
+        connection.request("POST", wire.PATH, body[: len(body) // 2], self._headers(body))
+        return connection
+
+    def _connection(self, timeout_s: float = TIMEOUT_S) -> HTTPConnection:
+        if self._trust:
+            return HTTPSConnection(self._host, timeout=timeout_s, context=self._trust)
+        return HTTPConnection(self._host, timeout=timeout_s)
+
+    def _headers(self, body: bytes) -> dict[str, str]:
+        token = f"Bearer {self.admission.token}"
+        return {"Authorization": token, "Content-Type": wire.MEDIA_TYPE, "Content-Length": str(len(body))}
+
     def _post(self, connection: HTTPConnection, report: Report) -> int:
-        headers = {"Authorization": f"Bearer {self.admission.token}", "Content-Type": wire.MEDIA_TYPE}
         try:
-            connection.request("POST", wire.PATH, report.body(), headers)
+            connection.request("POST", wire.PATH, body := report.body(), self._headers(body))
             response = connection.getresponse()
             response.read()
         except (OSError, HTTPException):
+            connection.close()
             report.answers.append(NO_ANSWER)
         else:
             report.answers.append(response.status)

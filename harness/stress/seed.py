@@ -5,7 +5,7 @@ from datetime import UTC, datetime, time, timedelta
 from typing import Any, NamedTuple, TypeVar
 
 from django.db import connection, transaction
-from django.db.models import Model
+from django.db.models import Model, OuterRef, Subquery
 from django.utils import timezone
 
 from harness.database.seed import PASSWORD
@@ -33,6 +33,8 @@ CALM_HISTORY = [
     *(n * SLOT for n in range(1, 120)),
 ]
 """How long ago: enough to give each day of four weeks, and each quarter-hour of twelve hours, its summary."""
+HISTORY = "history"
+"""The model of what is written here."""
 DISTRESS_LASTS = timedelta(minutes=10)
 
 
@@ -49,7 +51,9 @@ def open_home(units: int, webhook: str) -> list[str]:
     for number, name in enumerate(names, start=1):
         add_user(name, name=name, password=PASSWORD, role=Role.CAREGIVER, units=[add_unit(f"Unit {number}")])
     nurse_call = {"channel": Channel.WEBHOOK, "address": webhook, "signing_key": new_signing_key()}
-    Target.objects.create(name="Nurse call", level=Level.CAREGIVERS, answered_at=timezone.now(), **nurse_call)
+    Target.objects.create(
+        name="Nurse call", level=Level.CAREGIVERS, faults=True, answered_at=timezone.now(), **nurse_call
+    )
     return names
 
 
@@ -81,6 +85,8 @@ def admit(resting_faces: Sequence[bytes]) -> list[Admission]:
     record(residents[0].pk, [(now - ago, _reading("neutral")) for ago in CALM_HISTORY])
     for table in (Observation, QuarterHour, Day):
         _copy_to_later_residents(table, residents[0].pk)
+    own = Sensor.objects.filter(placements__place__occupancies__stay__resident=OuterRef("resident"))
+    Observation.objects.filter(resident__gte=residents[0].pk).update(sensor=Subquery(own.values("pk")))
     return [Admission(each.pk, room.name, token) for each, room, token in zip(residents, rooms, secrets, strict=True)]
 
 
@@ -101,7 +107,7 @@ def analyse() -> None:
 
 
 def _reading(expression: str) -> Reading:
-    return invented_reading(expression, model="history")
+    return invented_reading(expression, model=HISTORY)
 
 
 def _copy_to_later_residents(table: type[Model], resident_id: int) -> None:

@@ -27,14 +27,21 @@ class Screen:
         sign_in(client, username, PASSWORD)
         page = client.get(reverse("ward")).raise_for_status().text
         [(self._path, every_s)] = re.findall(r'id="live" hx-get="(.*?)" hx-trigger="every (\d+)s', page)
-        self._client, self.every_s = client, int(every_s)
+        self._client, self._username, self.every_s = client, username, int(every_s)
+        self.warned_at: list[float] = []
+        """When it said that Mien is not watching, or had no answer and so was out of date."""
 
     def poll_s(self) -> float:
-        """Infinite if it failed."""
-        with suppress(httpx.HTTPError):
-            response = self._client.get(self._path, headers={"HX-Request": "true"}).raise_for_status()
-            return response.elapsed.total_seconds()
-        return math.inf
+        """Infinite if it failed. A caregiver who has been signed out signs in again."""
+        took_s, is_warning = math.inf, True
+        with suppress(httpx.HTTPError, RuntimeError):
+            response = self._client.get(self._path, headers={"HX-Request": "true"})
+            if response.is_redirect:
+                sign_in(self._client, self._username, PASSWORD)
+            took_s, is_warning = response.raise_for_status().elapsed.total_seconds(), "notice loud" in response.text
+        if is_warning:
+            self.warned_at.append(time.time())
+        return took_s
 
 
 @contextmanager
@@ -59,15 +66,18 @@ def polling(screens: Sequence[Screen]) -> Iterator[list[float]]:
 
 
 @contextmanager
-def nurse_call() -> Iterator[tuple[str, dict[str, float]]]:
-    """Yields its address, and the Unix time at which it was first called to each room."""
+def nurse_call() -> Iterator[tuple[str, dict[str, float], list[float]]]:
+    """Yields its address, the Unix time at which it was first called to each room, and when it was told of faults."""
     called_at: dict[str, float] = {}
+    told_at: list[float] = []
 
     class Receiver(BaseHTTPRequestHandler):
         def do_POST(self) -> None:
             message = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
             if message["type"] == Delivery.Kind.CALL:
                 called_at.setdefault(message["room"], time.time())
+            elif message["type"] == Delivery.Kind.FAULT:
+                told_at.append(time.time())
             self.send_response(204)
             self.end_headers()
 
@@ -77,6 +87,6 @@ def nurse_call() -> Iterator[tuple[str, dict[str, float]]]:
     with ThreadingHTTPServer(("127.0.0.1", free_port()), Receiver) as server:
         Thread(target=server.serve_forever).start()
         try:
-            yield f"http://127.0.0.1:{server.server_port}/", called_at
+            yield f"http://127.0.0.1:{server.server_port}/", called_at, told_at
         finally:
             server.shutdown()

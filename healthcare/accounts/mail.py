@@ -15,7 +15,9 @@ def is_set_up() -> bool:
 
 
 def send_link(user: User, url: str) -> bool:
-    """Whether the mail server took it."""
+    """Whether the mail server took it. A restored home may be a copy, and sends nothing."""
+    if the_home().awaits_review:
+        return False
     body = _(
         "Hello %(name)s,\n\nChoose your password for Mien at %(home)s here:\n\n%(url)s\n\n"
         "Your user name is %(username)s. The link works once, on the home's network.\n"

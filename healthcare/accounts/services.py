@@ -51,6 +51,16 @@ def save_user(user: User, grants: Collection[Grant], *, by: User | None = None) 
     return user
 
 
+@transaction.atomic
+def appoint_administrator(username: str) -> None:
+    """For whoever controls the server, when no administrator can sign in. Someone who is known keeps their roles."""
+    user = User.objects.filter(username=User.normalize_username(username)).first()
+    if user and not user.is_active:
+        reactivate(user)
+    kept = [grant for grant in grants_of(user) if grant.role != Role.ADMINISTRATOR] if user else []
+    save_user(user or User(username=username, name=username), [*kept, Grant(Role.ADMINISTRATOR, None)])
+
+
 def grants_of(user: User) -> list[Grant]:
     return [Grant(each.role, each.unit, each.senior) for each in user.memberships.all()]
 

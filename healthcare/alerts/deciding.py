@@ -101,7 +101,7 @@ def _within_episodes(observations: Collection[Observation]) -> list[Observation]
 
 
 def _past_alerts(resident_id: int, now: datetime) -> PastAlerts:
-    last = Alert.objects.filter(resident=resident_id, struck_out=False).order_by("opened_at").last()
+    last = Alert.objects.filter(resident=resident_id, struck_out=False).exclude(closed_at__gt=now).order_by("pk").last()
     if last is None:
         return PastAlerts()
     false_alarms_at = list(false_alarms([resident_id], now).values_list("closed_at", flat=True))

@@ -1,9 +1,11 @@
 import logging
+import select
 from datetime import timedelta
 from typing import cast
 
 from django.core.cache import cache
 from django.db import OperationalError
+from django.http import UnreadablePostError
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiResponse, extend_schema
 from rest_framework import status
@@ -41,6 +43,7 @@ and after an outage, it asks first with the sight `not_watching`."""
 REFUSALS = {
     400: "The body breaks the format. Drop the report.",
     401: "The token is missing, unknown or revoked. Stop capturing, and erase what waits.",
+    408: "The body stalled, or the sender hung up before the answer. Send it again, with a new sent_at.",
     411: "There is no Content-Length.",
     413: "The body, its header or its unpacked frames are over a limit. Drop the report.",
     415: "The Content-Type is wrong.",
@@ -48,6 +51,7 @@ REFUSALS = {
 }
 PUT_OFF = """The server is behind, or cannot store the report. Send it, and older ones, after Retry-After. If the \
 answer has a permission, obey that, and go on offering each new report."""
+ON_HOLD = "An administrator must first review a restore, or check the server's clock."
 DATABASE_RETRY_AFTER = timedelta(seconds=5)
 """Short, since without a permission the agent holds everything back."""
 LOGGED_EVERY_S = 60
@@ -76,12 +80,17 @@ class Clips(APIView):
             raise UnsupportedMediaType(request.content_type, f"Content-Type must be {wire.MEDIA_TYPE}.")
         if "Content-Length" not in request.headers:
             return refusal(status.HTTP_411_LENGTH_REQUIRED, "Send a Content-Length: chunked bodies are not read.")
+        at_first = cast("Sender", request.auth)
         # One byte over the limit is enough for the decoder to refuse it, and no more is ever held.
         body = request.stream.read(wire.MAX_BODY_BYTES + 1) if request.stream else b""
-        if not (sender := cast("Sender", request.auth).afresh()):
+        if _has_hung_up(request):
+            return refusal(status.HTTP_408_REQUEST_TIMEOUT, REFUSALS[408])
+        if not (sender := at_first.afresh()):
             raise AuthenticationFailed(REVOKED)
+        if sender.is_on_hold:
+            return _put_off(ON_HOLD, None, None)
         try:
-            receive(sender, body)
+            receive(sender, body, at_first.checked_at)
         except wire.TooLargeError as error:
             return refusal(status.HTTP_413_REQUEST_ENTITY_TOO_LARGE, str(error))
         except wire.WireError as error:
@@ -95,12 +104,23 @@ class Clips(APIView):
     def handle_exception(self, exc: Exception) -> Response:
         if isinstance(exc, OperationalError):
             return _put_off("The server cannot use its database just now.", exc, None)
+        if isinstance(exc, UnreadablePostError):
+            return refusal(status.HTTP_408_REQUEST_TIMEOUT, REFUSALS[408])
         return super().handle_exception(exc)
 
 
-def _put_off(why: str, cause: Exception, permission: wire.Permission | None) -> Response:
+def _has_hung_up(request: Request) -> bool:
+    """Then the report waited here for nobody knows how long, and would be dated late. The agent sends it again."""
+    if (client := request.META.get("gunicorn.socket")) is None:
+        return False
+    events = select.poll()
+    events.register(client, getattr(select, "POLLRDHUP", select.POLLHUP))
+    return bool(events.poll(0))
+
+
+def _put_off(why: str, cause: Exception | None, permission: wire.Permission | None) -> Response:
     if cache.add(f"logged:{type(cause).__name__}", True, LOGGED_EVERY_S):
-        logger.error("Reports are being put off. %s %s", why, cause)
+        logger.error("Reports are being put off. %s %s", why, cause or "")
     body = wire.PutOff(detail=why, permission=permission).model_dump(mode="json")
     wait = RETRY_AFTER if permission else DATABASE_RETRY_AFTER
     return Response(body, status.HTTP_503_SERVICE_UNAVAILABLE, headers={"Retry-After": str(wait.seconds)})

@@ -71,6 +71,8 @@ class Action(models.TextChoices):
     RETIRED_SENSOR = "retired_sensor", _("Retired a sensor")
     BACKED_UP = "backed_up", _("Made a backup")
     RESTORED = "restored", _("Restored the backup of")
+    REVIEWED_RESTORE = "reviewed_restore", _("Reviewed phones, sensors and staff after a restore")
+    CONFIRMED_DATE = "confirmed_date", _("Confirmed the server's date")
     OFFERED_SCREEN_CODE = "offered_screen_code", _("Made a pairing code for a wall screen")
     CHANGED_SCREEN = "changed_screen", _("Changed a wall screen")
     REMOVED_SCREEN = "removed_screen", _("Removed a wall screen")

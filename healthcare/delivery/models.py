@@ -23,6 +23,9 @@ class TargetQuerySet(models.QuerySet["Target"]):
     def for_alerts(self) -> "TargetQuerySet":
         return self.filter(Q(user__is_active=True) | Q(level__gt=Level.NOBODY))
 
+    def for_faults(self) -> "TargetQuerySet":
+        return self.filter(faults=True).exclude(user__is_active=False)
+
     def proven(self) -> "TargetQuerySet":
         """Those that alerts go to, and from which someone has answered a test."""
         return self.for_alerts().filter(answered_at__isnull=False)

@@ -18,6 +18,7 @@ from django.utils.translation import gettext as _
 from healthcare.delivery import channels
 from healthcare.delivery.message import Message, message_for
 from healthcare.delivery.models import Delivery, Target
+from healthcare.home.queries import the_home
 
 logger = logging.getLogger(__name__)
 
@@ -54,6 +55,8 @@ def deliver(target_id: int) -> None:
 def claim(target_id: int) -> Delivery | None:
     """The claim runs out by itself if the sender dies. Alerts go before faults."""
     now = timezone.now()
+    if the_home().awaits_review:  # It may be a copy, with the real home's phones.
+        return None
     if not (target := Target.objects.select_for_update(no_key=True).filter(pk=target_id, busy_until__lte=now).first()):
         return None
     due = target.deliveries.filter(due_at__lte=now).select_related("alert__room__unit")

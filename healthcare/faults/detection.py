@@ -1,7 +1,7 @@
 """Finding whatever keeps Mien from seeing a resident, or from calling anyone."""
 
 import logging
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from datetime import datetime, timedelta
 
 from django.conf import settings
@@ -14,10 +14,12 @@ from healthcare.alerts.models import Alert
 from healthcare.delivery.channels import TIMEOUT_S
 from healthcare.delivery.levels import Level
 from healthcare.delivery.models import Delivery, Target
-from healthcare.faults import liveness
+from healthcare.faults import liveness, storage
 from healthcare.faults import services as faults
 from healthcare.faults.models import Fault, FaultKind
 from healthcare.faults.services import FaultKey
+from healthcare.home.models import Home
+from healthcare.home.queries import the_home
 from healthcare.ingest.queries import reading_is_late
 from healthcare.residents.consent import exclusions_of, refusals_in
 from healthcare.residents.models import Stay
@@ -27,6 +29,7 @@ from healthcare.timeline.models import QuarterHour
 
 logger = logging.getLogger(__name__)
 
+JUMP_SHOWN_FOR = timedelta(hours=1)
 UNSEEN_AFTER = timedelta(days=1)
 TIME_TO_BE_SEEN = timedelta(hours=4)
 """Of that day, this much must have been open to Mien."""
@@ -34,8 +37,10 @@ TIME_TO_BE_SEEN = timedelta(hours=4)
 
 def look_for_faults(dead: Collection[FaultKind] = ()) -> None:
     """Only the web process passes `dead`. When the worker runs this, it and the scheduler are plainly alive."""
-    now = timezone.now()
-    found = {FaultKey(kind) for kind in dead}
+    home, now = the_home(), timezone.now()
+    if home.awaits_review:
+        return
+    found = {FaultKey(kind) for kind in (*dead, *of_the_machine(home, now))}
     if FaultKind.SCHEDULER not in dead and (reading_is_late(now) or FaultKind.READING in liveness.stalled(now)):
         found.add(FaultKey(FaultKind.READING))
     found |= {FaultKey(FaultKind.CHANNEL, pk) for pk in Target.objects.failing().values_list("pk", flat=True)}
@@ -46,11 +51,21 @@ def look_for_faults(dead: Collection[FaultKind] = ()) -> None:
     faults.keep(found)
 
 
+def of_the_machine(home: Home, now: datetime) -> Iterator[FaultKind]:
+    if home.clock_is_behind:
+        yield FaultKind.CLOCK_BEHIND
+    elif home.date_is_in_doubt or (home.clock_jumped_at and now - home.clock_jumped_at < JUMP_SHOWN_FOR):
+        yield FaultKind.CLOCK
+    if storage.is_nearly_full():
+        yield FaultKind.DISK
+
+
 def send_heartbeat() -> None:
     """To an outside service, which raises the alarm when these stop. None is sent while Mien is stalled."""
     import httpx  # Slow to import, and most processes never send.
 
-    if not settings.HEARTBEAT_URL or liveness.stalled(timezone.now()):
+    home = the_home()
+    if not settings.HEARTBEAT_URL or home.awaits_review or home.clock_is_behind or liveness.stalled(timezone.now()):
         return
     try:
         with httpx.stream("GET", settings.HEARTBEAT_URL, timeout=TIMEOUT_S, follow_redirects=False) as response:

@@ -9,6 +9,8 @@ from healthcare.queues import DELIVERIES, UPKEEP
 
 STALE_AFTER = {DELIVERIES: timedelta(seconds=45), UPKEEP: timedelta(minutes=2)}
 FRESH_FOR = timedelta(seconds=30)
+WEB = "web"
+"""No queue. A web process writes this pulse to see whether it can."""
 
 
 def record_pulse(queue: str) -> None:
@@ -21,7 +23,12 @@ def expect_pulses() -> None:
 
 
 def ages(now: datetime) -> dict[str, timedelta]:
-    return {pulse.queue: now - pulse.at for pulse in Pulse.objects.all()}
+    return {pulse.queue: now - pulse.at for pulse in Pulse.objects.exclude(queue=WEB)}
+
+
+def since_last_running(now: datetime) -> timedelta:
+    """Of the processes that look at the clock before they write a pulse. Zero in a new installation."""
+    return min((now - pulse.at for pulse in Pulse.objects.filter(queue__in=[WEB, DELIVERIES])), default=timedelta())
 
 
 def stalled(now: datetime) -> list[FaultKind]:

@@ -9,6 +9,9 @@ from healthcare.home.models import Room
 class FaultKind(models.TextChoices):
     """Worst first."""
 
+    DATABASE = "database", _("Mien is not watching: it cannot save to its database")
+    CLIP_STORE = "clip_store", _("Mien is not watching: it cannot save clips")
+    CLOCK_BEHIND = "clock_behind", _("Mien is not watching: the server's clock has gone back by over a day")
     SCHEDULER = "scheduler", _("Mien's scheduler has stopped")
     ALERT_WORKER = "alert_worker", _("The worker that sends alerts has stopped")
     READING = "reading", _("Mien is behind with its reading")
@@ -16,9 +19,14 @@ class FaultKind(models.TextChoices):
     CHANNEL = "channel", _("A phone is not getting its messages")
     SENSOR = "sensor", _("Sensor is silent or broken")
     UNSEEN = "unseen", _("No face seen for a day")
+    CLOCK = "clock", _("The server's clock has jumped")
+    DISK = "disk", _("The server's disk is nearly full")
 
 
 REMEDIES = {
+    FaultKind.DATABASE: _("Free some space on the server's disk, and check that the database runs."),
+    FaultKind.CLIP_STORE: _("Free some space on the server's disk, or check the S3 store."),
+    FaultKind.CLOCK_BEHIND: _("Put the server's clock right. If it is right, confirm the date under Faults."),
     FaultKind.SCHEDULER: _("Start the scheduler, and check that the broker and the workers run."),
     FaultKind.ALERT_WORKER: _("Start the worker for the queue “deliveries”."),
     FaultKind.READING: _("Check that the recognition workers run. If they do, add more."),
@@ -26,6 +34,8 @@ REMEDIES = {
     FaultKind.CHANNEL: _("Mend each one, and send it a test. It counts as failing until a message gets through."),
     FaultKind.SENSOR: _("Check the sensor's power, its cable and the network."),
     FaultKind.UNSEEN: _("Check that the sensor still points at the chair or the pillow."),
+    FaultKind.CLOCK: _("Check the server's clock, and turn on NTP. If it is right, confirm the date under Faults."),
+    FaultKind.DISK: _("Free some space, or keep observations for fewer days, under Set-up."),
 }
 
 
@@ -55,3 +65,13 @@ class Pulse(models.Model):
 
     def __str__(self) -> str:
         return f"pulse of {self.queue}"
+
+
+class Boot(models.Model):
+    """One run of a server's machine. When its clock is set, it seems to have started at another time."""
+
+    id = models.CharField(max_length=40, primary_key=True)
+    started_at_s = models.FloatField(help_text="The Unix time, less the time that the machine has been running.")
+
+    def __str__(self) -> str:
+        return f"boot {self.id}"

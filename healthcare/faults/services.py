@@ -12,7 +12,8 @@ from django.utils.translation import gettext as _
 
 from healthcare.delivery import outbox
 from healthcare.delivery.models import Delivery, Target
-from healthcare.faults.models import Fault, FaultKind, Pulse
+from healthcare.faults import storage
+from healthcare.faults.models import Boot, Fault, FaultKind, Pulse
 from healthcare.home.models import Room, Unit
 from healthcare.home.queries import corridor_order
 from healthcare.home.services import lock_home
@@ -23,7 +24,8 @@ SAME_FAULT_WITHIN = timedelta(hours=1)
 BACK_FOR_GOOD_AFTER = timedelta(minutes=10)
 KEPT_FOR = timedelta(days=30)
 ROOMS_NAMED = 5
-URGENT = (FaultKind.SCHEDULER, FaultKind.ALERT_WORKER)
+STALLED = (FaultKind.SCHEDULER, FaultKind.ALERT_WORKER)
+BLIND = (FaultKind.DATABASE, FaultKind.CLIP_STORE, FaultKind.CLOCK_BEHIND)
 IN_A_ROOM = (FaultKind.UNREACHED, FaultKind.SENSOR, FaultKind.UNSEEN)
 
 
@@ -55,7 +57,7 @@ def keep(found: Collection[FaultKey]) -> None:
 def is_time_to_tell(untold: Sequence[Fault], now: datetime) -> bool:
     """Once no more have come for a while, so that an outage is one message, and a blip is none."""
     ages = [now - fault.starts_at for fault in untold]
-    is_urgent = any(fault.kind in URGENT for fault in untold)
+    is_urgent = any(fault.kind in (*STALLED, *BLIND) for fault in untold)
     return bool(untold) and (is_urgent or min(ages) >= GATHERS_FOR or max(ages) >= GATHERS_AT_MOST)
 
 
@@ -71,13 +73,14 @@ def current() -> QuerySet[Fault]:
     return Fault.objects.current().select_related("room__unit").order_by(*corridor_order("room__"))
 
 
-def current_in(units: Iterable[Unit]) -> QuerySet[Fault]:
-    """Those of these units' rooms, and those of the whole home."""
-    return current().filter(Q(room=None) | Q(room__unit__in=units))
+def current_in(units: Iterable[Unit]) -> list[Fault]:
+    """Those of these units' rooms, and those of the whole home, with any that could not be recorded."""
+    unrecorded = [Fault(kind=kind, starts_at=timezone.now())] if (kind := storage.trouble()) else []
+    return [*unrecorded, *current().filter(Q(room=None) | Q(room__unit__in=units))]
 
 
-def forget_old() -> None:
-    long_ago = timezone.now() - KEPT_FOR
+def forget_old(now: datetime) -> None:
+    long_ago = now - KEPT_FOR
     Fault.objects.filter(ends_at__lt=long_ago).delete()
     Delivery.objects.filter(alert=None, created_at__lt=long_ago).delete()
 
@@ -86,13 +89,14 @@ def after_restore() -> None:
     """The backup's faults and pulses were those of another time, and perhaps another machine."""
     Fault.objects.all().delete()
     Pulse.objects.all().delete()
+    Boot.objects.all().delete()
 
 
 def _tell(now: datetime) -> None:
     """With no target to tell, they wait for one."""
     is_back = Q(told_at__lt=F("starts_at"), starts_at__lte=now - BACK_FOR_GOOD_AFTER)
     untold = list(current().filter(Q(told_at=None) | is_back))
-    targets = Target.objects.filter(faults=True).exclude(user__is_active=False)
+    targets = Target.objects.for_faults()
     if all(fault.kind == FaultKind.CHANNEL for fault in untold):
         targets = targets.filter(failing_since=None)  # By the time that it got the news, it would be false.
     if is_time_to_tell(untold, now) and targets:

@@ -1,9 +1,13 @@
+from datetime import timedelta
 from uuid import uuid4
 from zoneinfo import ZoneInfo
 
 from django.db import models
 from django.db.models import Q
 from django.utils.translation import gettext_lazy as _
+
+LEAP = timedelta(days=1)
+"""A clock that has moved further than this may show the wrong date."""
 
 
 class Home(models.Model):
@@ -17,6 +21,9 @@ class Home(models.Model):
     detail_days = models.PositiveIntegerField(null=True, blank=True, help_text="How long observations are kept.")
     discharged_days = models.PositiveIntegerField(null=True, blank=True, help_text="From discharge to erasure.")
     retention_chosen = models.BooleanField(default=False, help_text="Keeping everything is a choice too.")
+    awaits_review = models.BooleanField(default=False, help_text="It was restored, and nobody has looked at it since.")
+    clock_jumped_at = models.DateTimeField(null=True, blank=True)
+    clock_moved_s = models.BigIntegerField(default=0, help_text="All jumps since the date was confirmed, added up.")
 
     class Meta:
         constraints = [models.CheckConstraint(condition=Q(id=1), name="one_home")]
@@ -27,6 +34,19 @@ class Home(models.Model):
     @property
     def zone(self) -> ZoneInfo:
         return ZoneInfo(self.time_zone)
+
+    @property
+    def date_is_in_doubt(self) -> bool:
+        return abs(self.clock_moved_s) > LEAP.total_seconds()
+
+    @property
+    def clock_is_behind(self) -> bool:
+        """So far that nobody can say whose a clip would be."""
+        return self.date_is_in_doubt and self.clock_moved_s < 0
+
+    @property
+    def may_delete_by_age(self) -> bool:
+        return not (self.date_is_in_doubt or self.awaits_review)
 
 
 class Unit(models.Model):

@@ -1,9 +1,10 @@
 """Where a clip rests between upload and reading: never the database, the broker or a log."""
 
+import time
 import uuid
 from collections.abc import Collection
 from contextlib import suppress
-from datetime import datetime
+from datetime import timedelta
 
 from django.core.files.base import ContentFile
 from django.core.files.storage import storages
@@ -16,8 +17,13 @@ class StoreError(Exception):
     """The store is full or out of reach. Each storage has errors of its own for that."""
 
 
+def new_name() -> str:
+    """It starts with the time, since a store has a clock of its own."""
+    return f"{time.time():.0f}-{uuid.uuid4().hex[:28]}"
+
+
 def save(body: bytes) -> str:
-    name = uuid.uuid4().hex
+    name = new_name()
     try:
         return storages["clips"].save(name, ContentFile(body))
     except Exception as error:
@@ -45,7 +51,7 @@ def delete(name: str) -> None:
     storages["clips"].delete(name)
 
 
-def delete_strays(*, wanted: Collection[str], saved_before: datetime) -> None:
+def delete_strays(*, wanted: Collection[str], older_than: timedelta) -> None:
     """Remove what a crash left between saving a file and its row, or between deleting the row and its file."""
     store = storages["clips"]
     try:
@@ -53,6 +59,6 @@ def delete_strays(*, wanted: Collection[str], saved_before: datetime) -> None:
     except FileNotFoundError:
         return
     for name in set(names).difference(wanted):
-        with suppress(FileNotFoundError):
-            if store.get_modified_time(name) < saved_before:
-                store.delete(name)
+        saved_at = name.partition("-")[0]
+        if not (saved_at.isdecimal() and abs(time.time() - int(saved_at)) < older_than.total_seconds()):
+            store.delete(name)

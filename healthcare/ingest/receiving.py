@@ -7,7 +7,6 @@ from datetime import datetime
 
 from django.conf import settings
 from django.db import IntegrityError
-from django.utils import timezone
 
 from devices import wire
 from healthcare.ingest import clip_store, rules, services
@@ -26,12 +25,12 @@ class BehindError(Exception):
     """Too many clips wait to be read."""
 
 
-def receive(sender: Sender, body: bytes) -> None:
-    """Make a report durable. Raises `wire.WireError`, `BehindError` or `clip_store.StoreError`.
+def receive(sender: Sender, body: bytes, now: datetime) -> None:
+    """Make a report durable that came `now`. Raises `wire.WireError`, `BehindError` or `clip_store.StoreError`.
 
     A repeat, and a moment that may not be observed, are dropped without an error: the agent should forget them too.
     """
-    now, sensor = timezone.now(), sender.sensor
+    sensor = sender.sensor
     report, packed = wire.split(body)
     note_contact(sensor, report)
     if report.sight is wire.Sight.NOT_WATCHING:
@@ -65,10 +64,9 @@ def _admitted(report: wire.Report, resident_id: int, waiting: int, now: datetime
     fullness = waiting / settings.MOST_CLIPS_WAITING
     if fullness < Need.SPOOLED.value:
         return Need.USUAL
-    if report.age >= rules.SPOOLED_AFTER:
+    need = need_of(resident_id, now) if report.layout and report.age < rules.BACKLOG_AFTER else Need.NO_CLIP
+    if report.age >= rules.SPOOLED_AFTER and need is not Need.DISTRESSED:  # That one may still complete an alert.
         need = Need.SPOOLED
-    else:
-        need = need_of(resident_id, now) if report.layout else Need.NO_CLIP
     if fullness >= need.value:
         raise BehindError(f"{waiting} clips wait.")
     return need

@@ -53,7 +53,7 @@ class Need(Enum):
 
 
 def need_of_a_clip(*, negative_lately: int, was_just_heard: bool) -> Need:
-    """For a current one. Past capacity, someone who may be on the way to an alert loses no time."""
+    """Past capacity, someone who may be on the way to an alert loses no time."""
     if negative_lately >= RULE.min_negative / 2:
         return Need.DISTRESSED
     return Need.USUAL if was_just_heard else Need.OVERDUE

@@ -9,6 +9,7 @@ from django.db import connection
 from django.utils import timezone
 
 from devices import wire
+from healthcare.home.models import LEAP
 from healthcare.ingest.rules import PAUSES_TOLD_FOR, PERMISSION_LASTS
 from healthcare.residents.consent import RoomConsent, load_rooms
 from healthcare.residents.rules import NOT_AGREED, Refusal
@@ -20,6 +21,7 @@ _SENSOR = ("id", "token_hash", "last_contact_at", *wire.Health.model_fields)
 # Each report asks this, and building it with the ORM would take several times as long as running it.
 _STATE_OF_A_SENSOR = f"""
     SELECT {", ".join(f"sensor.{column}" for column in _SENSOR)}, (SELECT COUNT(*) FROM ingest_upload),
+           (SELECT awaits_review OR clock_moved_s < -{LEAP.total_seconds():.0f} FROM home_home),
            place.room_id, placement.*, stay.id, stay.ends_at, resident.consent_version
     FROM sensors_sensor sensor
     LEFT JOIN sensors_placement placement ON placement.sensor_id = sensor.id AND placement.ends_at IS NULL
@@ -39,6 +41,8 @@ class Sender:
     """Reaching back for `PAUSES_TOLD_FOR`, and ahead for `PERMISSION_LASTS`."""
     clips_waiting: int
     """From all sensors."""
+    is_on_hold: bool
+    """The whole home: since a restore, or while its clock is far behind."""
     checked_at: datetime
 
     def afresh(self) -> "Sender | None":
@@ -78,11 +82,11 @@ def sender_with(token_hash: str) -> Sender | None:
             return None
     sensor = Sensor(**dict(zip(_SENSOR, rows[0], strict=False)))
     sensor.last_contact_at = sensor.last_contact_at and sensor.last_contact_at.replace(tzinfo=UTC)  # SQLite gives none.
-    clips_waiting, room_id, *_ = rows[0][len(_SENSOR) :]
-    version = {row[len(_SENSOR) + 1 :] for row in rows}
+    clips_waiting, is_on_hold, room_id, *_ = rows[0][len(_SENSOR) :]
+    version = {row[len(_SENSOR) + 2 :] for row in rows}
     known_version, placement, room = cache.get(key := f"sender:{sensor.pk}", (None, None, None))
     if known_version != version:
         placement = Placement.objects.current().filter(sensor=sensor.pk, place__room=room_id).first()
         room = load_rooms([room_id], now - PAUSES_TOLD_FOR, now + PERMISSION_LASTS + 2 * KEPT_FOR)[room_id]
         cache.set(key, (version, placement, room), KEPT_FOR.seconds)
-    return Sender(sensor, placement, room, clips_waiting, now)
+    return Sender(sensor, placement, room, clips_waiting, bool(is_on_hold), now)

@@ -7,10 +7,11 @@ from datetime import datetime
 from functools import partial
 
 from django.db import OperationalError, transaction
-from django.db.models import Exists, F, OuterRef, QuerySet
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from healthcare.alerts import deciding
+from healthcare.home.queries import the_home
 from healthcare.ingest import clip_store, queries, rules
 from healthcare.ingest.models import Receipt, Upload
 from healthcare.ingest.sender import Sender, sender_with
@@ -117,11 +118,15 @@ def discard_clips_of(resident: Resident, *, between: tuple[datetime, datetime] |
 def tidy() -> None:
     """Forget what is too old, and delete every clip that nothing waits for."""
     now = timezone.now()
-    old = Receipt.objects.filter(captured_at__lt=now - rules.TOO_OLD_AFTER).order_by("captured_at")
-    Receipt.objects.filter(pk__in=old[:RECEIPTS_A_SWEEP]).delete()
-    Upload.objects.filter(captured_at__lt=now - rules.TOO_OLD_AFTER).delete()
+    too_old = Q(captured_at__lt=now - rules.TOO_OLD_AFTER)
+    if not the_home().date_is_in_doubt:
+        Receipt.objects.filter(
+            pk__in=Receipt.objects.filter(too_old).order_by("captured_at")[:RECEIPTS_A_SWEEP]
+        ).delete()
+    # A reader gets one more try first. After a leap of the clock, it may be the clip of a moment ago.
+    Upload.objects.filter(too_old, claimed_until__range=(now - rules.LATE_AFTER, now)).delete()
     wanted = set(Upload.objects.values_list("clip_name", flat=True))
-    clip_store.delete_strays(wanted=wanted, saved_before=now - rules.LATE_AFTER)
+    clip_store.delete_strays(wanted=wanted, older_than=rules.LATE_AFTER)
 
 
 def _finish(readings: Mapping[Upload, Reading]) -> None:

@@ -24,7 +24,9 @@ from healthcare.site import data_folder
 AUTHORITY_FILE = "authority.pem"
 SERVED_FILE = "served.pem"
 """What is being served, without its key, for `mien doctor` to read the dates of."""
-AUTHORITY_LASTS = timedelta(days=20 * 365)
+AUTHORITY_HOLDS = datetime(2000, 1, 1, tzinfo=UTC), datetime(2100, 1, 1, tzinfo=UTC)
+"""Not counted from now. It is made once, and the clock may be wrong at that moment."""
+RENEWED_WITHIN = timedelta(days=60)
 SERVER_LASTS = timedelta(days=820)
 """Apple's systems refuse a server's certificate of over 825 days."""
 
@@ -44,6 +46,11 @@ class Certificates:
     key: Path
     trusted: Path
     """The one certificate that pairing codes pin, and that phones install."""
+    holds: tuple[datetime, datetime] | None = None
+    """From when to when, if Mien can make another."""
+
+    def is_due_for_renewal(self) -> bool:
+        return bool(self.holds and not self.holds[0] <= datetime.now(UTC) < self.holds[1] - RENEWED_WITHIN)
 
     @property
     def fingerprint(self) -> str:
@@ -85,9 +92,10 @@ def of_our_own(folder: Path, names: Sequence[str]) -> Certificates:
                 f"Mien's authority cannot vouch for {subject.value}. Choose other names, or delete "
                 f"{authority_file}, after which every room must be paired and every phone set up again."
             )
-    key = ec.generate_private_key(ec.SECP256R1())
+    key, start = ec.generate_private_key(ec.SECP256R1()), datetime.now(UTC) - timedelta(days=1)
+    holds = start, start + SERVER_LASTS
     server = (
-        _draft(_named("Mien server"), authority.subject, key, SERVER_LASTS, "digital_signature")
+        _draft(_named("Mien server"), authority.subject, key, holds, "digital_signature")
         .add_extension(x509.BasicConstraints(ca=False, path_length=None), critical=True)
         .add_extension(x509.SubjectAlternativeName(subjects), critical=False)
         .add_extension(x509.ExtendedKeyUsage([ExtendedKeyUsageOID.SERVER_AUTH]), critical=False)
@@ -96,7 +104,7 @@ def of_our_own(folder: Path, names: Sequence[str]) -> Certificates:
     )
     _note_served(folder, [server, authority])
     server_file = _keep(folder / "server.pem", server, key)
-    return Certificates(server_file, server_file, _keep(folder / "trusted.pem", authority))
+    return Certificates(server_file, server_file, _keep(folder / "trusted.pem", authority), holds)
 
 
 def _new_authority(subjects: list[x509.GeneralName]) -> tuple[x509.Certificate, ec.EllipticCurvePrivateKey]:
@@ -107,7 +115,7 @@ def _new_authority(subjects: list[x509.GeneralName]) -> tuple[x509.Certificate, 
         *(x509.IPAddress(ip_network(each.value)) if isinstance(each, x509.IPAddress) else each for each in subjects),
     ]
     authority = (
-        _draft(name, name, key, AUTHORITY_LASTS, "key_cert_sign")
+        _draft(name, name, key, AUTHORITY_HOLDS, "key_cert_sign")
         .add_extension(x509.BasicConstraints(ca=True, path_length=0), critical=True)
         .add_extension(x509.NameConstraints(permitted, None), critical=True)
         .sign(key, hashes.SHA256())
@@ -116,13 +124,12 @@ def _new_authority(subjects: list[x509.GeneralName]) -> tuple[x509.Certificate, 
 
 
 def _draft(
-    subject: x509.Name, issuer: x509.Name, key: ec.EllipticCurvePrivateKey, lasts: timedelta, use: str
+    subject: x509.Name, issuer: x509.Name, key: ec.EllipticCurvePrivateKey, holds: tuple[datetime, datetime], use: str
 ) -> x509.CertificateBuilder:
-    start = datetime.now(UTC) - timedelta(days=1)
     return (
         x509.CertificateBuilder(issuer, subject, key.public_key(), x509.random_serial_number())
-        .not_valid_before(start)
-        .not_valid_after(start + lasts)
+        .not_valid_before(holds[0])
+        .not_valid_after(holds[1])
         .add_extension(x509.KeyUsage(**{each: each == use for each in _USES.split()}), critical=True)
         .add_extension(x509.SubjectKeyIdentifier.from_public_key(key.public_key()), critical=False)
     )

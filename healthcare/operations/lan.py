@@ -9,6 +9,7 @@ from pathlib import Path
 
 import psutil
 from django.conf import settings
+from django.db import DatabaseError, connection
 
 from healthcare.operations import certificates
 from healthcare.operations.certificates import Certificates
@@ -22,9 +23,16 @@ class Lan:
     host: str
     names: tuple[str, ...]
     certificates: Certificates
+    follows_the_machine: bool = False
+    """No name or address was chosen."""
 
     def address(self, port: int) -> str:
         return f"https://{self.names[0]}" + ("" if port == 443 else f":{port}")
+
+    def is_outdated(self) -> bool:
+        """After a power cut, the network may come up after Mien, and the true time later still."""
+        has_new_names = self.follows_the_machine and not set(_own_names()) <= set(self.names)
+        return has_new_names or (self.certificates.is_due_for_renewal() and _date_is_trusted())
 
     @property
     def environment(self) -> dict[str, str]:
@@ -59,7 +67,20 @@ def prepare(
     names = tuple(dict.fromkeys(name or (_own_names() if host == EVERYWHERE else [host])))
     if cert and key:
         return Lan(host, names, certificates.of_the_home(folder, cert, key))
-    return Lan(host, names, certificates.of_our_own(folder, names))
+    return Lan(host, names, certificates.of_our_own(folder, names), not name and host == EVERYWHERE)
+
+
+def _date_is_trusted() -> bool:
+    """A certificate by a wrong clock would lock out the phones on which staff could read of it."""
+    from healthcare.home.queries import the_home  # Too slow for `--help`.
+    from healthcare.workflows import clock
+
+    try:
+        clock.follow()
+        return not the_home().date_is_in_doubt
+    except DatabaseError:
+        connection.close()
+        return False
 
 
 def _own_names() -> list[str]:

@@ -17,9 +17,9 @@ from typing import NoReturn
 from healthcare.site.environment import PULSE_VARIABLE
 
 POLL_S = 0.1
-RESTART_AFTER_S = 3
+RESTART_AFTER_S = 1
 TIME_TO_STOP_S = 15
-LATE_AFTER_S, STUCK_AFTER_S = 15, 60
+LATE_AFTER_S, STUCK_AFTER_S = 10, 20
 STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 _ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}  # Work is parallel as processes.
 
@@ -38,6 +38,9 @@ class Program:
     niceness: int = 0
     gives_work: bool = False
     """Whether the others have a pulse only while this one has."""
+    stuck_after_s: float = STUCK_AFTER_S
+    pulse_file: Path | None = None
+    """If a health check wants it in a certain place."""
 
     @property
     def command(self) -> list[str]:
@@ -52,14 +55,14 @@ class PulseFile:
     """A file that a program touches while it works. One that has never touched it is not judged by it."""
 
     def __init__(self, file: Path) -> None:
-        self.file, self._last_at = file, float("inf")
+        self.file, self._last_at, self._touched_at_ns = file, float("inf"), 0
         file.unlink(missing_ok=True)
 
     def missing_for_s(self) -> float:
-        # Taking the file away spares a comparison with the clock on the wall, which can jump.
+        """Below 0 until the first. The file's time is not compared with the clock on the wall, which can jump."""
         with suppress(FileNotFoundError):
-            self.file.unlink()
-            self._last_at = time.monotonic()
+            if (touched_at_ns := self.file.stat().st_mtime_ns) != self._touched_at_ns:
+                self._last_at, self._touched_at_ns = time.monotonic(), touched_at_ns
         return time.monotonic() - self._last_at
 
     def excuse(self) -> None:
@@ -75,7 +78,7 @@ class Supervisor:
 
     def start(self, *programs: Program) -> None:
         for program in programs:
-            pulse = self._pulses[program] = PulseFile(self._pulse_folder / program.name)
+            pulse = self._pulses[program] = PulseFile(program.pulse_file or self._pulse_folder / program.name)
             # In a group of its own, Ctrl-C reaches a program only through `stop`, and its workers can be found.
             # Not in a session of its own: Linux shares the processor equally between those, whatever their niceness.
             self._children[program] = subprocess.Popen(
@@ -99,27 +102,26 @@ class Supervisor:
                 raise StartError(f"The {program.name} could not start, for the reason above.")
             time.sleep(POLL_S)
 
-    def keep_running(self) -> None:
-        """Until interrupted."""
-        while True:
+    def keep_running(self, until: Callable[[], bool] = lambda: False) -> None:
+        """Or until interrupted."""
+        while not until():
             time.sleep(RESTART_AFTER_S)
             self.mend()
 
     def mend(self) -> None:
         """Start again whatever has ended or is stuck."""
-        if any(each.gives_work and pulse.missing_for_s() > LATE_AFTER_S for each, pulse in self._pulses.items()):
-            for program, pulse in self._pulses.items():
-                if not program.gives_work:
-                    pulse.excuse()
-        for program, child in self._children.items():
-            if child.poll() is not None:
-                logger.error("The %s ended with status %d. Starting it again.", program.name, child.returncode)
-            elif self._pulses[program].missing_for_s() > STUCK_AFTER_S:
-                logger.error("The %s has been stuck for %d s. Starting it again.", program.name, STUCK_AFTER_S)
-            else:
-                continue
-            _kill_group(child)
+        for program, what in self._failures().items():
+            logger.error("The %s %s. Starting it again.", program.name, what)
+            _kill_group(self._children[program])
             self.start(program)
+
+    def watch(self) -> NoReturn:
+        """Until one ends or is stuck, for something else to start it again."""
+        while not (failures := self._failures()):
+            time.sleep(RESTART_AFTER_S)
+        program, what = failures.popitem()
+        _kill_group(self._children[program])
+        raise StartError(f"The {program.name} {what}.")
 
     def stop(self) -> None:
         for child in self._children.values():
@@ -129,6 +131,20 @@ class Supervisor:
             with suppress(subprocess.TimeoutExpired):
                 child.wait(deadline - time.monotonic())
             _kill_group(child)
+
+    def _failures(self) -> dict[Program, str]:
+        givers = [pulse for program, pulse in self._pulses.items() if program.gives_work]
+        if not all(0 <= pulse.missing_for_s() <= LATE_AFTER_S for pulse in givers):
+            for program, pulse in self._pulses.items():
+                if not program.gives_work:
+                    pulse.excuse()
+        failures = {}
+        for program, child in self._children.items():
+            if child.poll() is not None:
+                failures[program] = f"ended with status {child.returncode}"
+            elif self._pulses[program].missing_for_s() > program.stuck_after_s:
+                failures[program] = f"has been stuck for {program.stuck_after_s:g} s"
+        return failures
 
     def _ended(self) -> list[Program]:
         return [program for program, child in self._children.items() if child.poll() is not None]

@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from django.conf import settings
+from django.db import connection
 
 from healthcare.operations import programs
 from healthcare.operations.lan import Lan
@@ -72,6 +73,12 @@ def check_free(port: int, host: str = HOST) -> None:
         if error.errno == errno.EADDRNOTAVAIL:
             raise StartError(f"{host} is not an address of this machine. Choose another with --bind.") from error
         raise StartError(f"Port {port} is in use or forbidden. Choose another with --port.") from error
+
+
+def leave_sqlite_behind() -> None:
+    """With `sole_use_of` the data folder."""
+    if connection.vendor == "postgresql":
+        data_folder.set_database_aside(settings.DATA_DIR)
 
 
 def check_model() -> None:

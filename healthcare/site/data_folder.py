@@ -2,14 +2,18 @@
 
 import os
 import secrets
+import sqlite3
 import tempfile
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import IO
 
+from django.core.exceptions import ImproperlyConfigured
+
 SECRET_KEY_FILE = "secret-key"
+DATABASE_FILE, MOVED_DATABASE_FILE = "mien.sqlite3", "moved-to-postgresql.sqlite3"
 DRAFT_SUFFIX, ABANDONED_AFTER_S = ".mien-unfinished", 600
 
 
@@ -23,6 +27,24 @@ def create(folder: Path) -> None:
     """Make the folder and its secret key, for this user alone. Safe to repeat, and to run in several processes."""
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     write_once(folder / SECRET_KEY_FILE, secrets.token_urlsafe(50))
+
+
+def database(folder: Path) -> Path:
+    """For a process that was given no DATABASE_URL."""
+    if (folder / MOVED_DATABASE_FILE).exists():
+        raise ImproperlyConfigured(
+            f"DATABASE_URL is not set, but this home has moved to PostgreSQL. Set it as it is for the server. To go "
+            f"back to the old copy, rename {folder / MOVED_DATABASE_FILE} to {DATABASE_FILE}."
+        )
+    return folder / DATABASE_FILE
+
+
+def set_database_aside(folder: Path) -> None:
+    """Once the home is in PostgreSQL, so that no command works on the old copy. Nothing may have it open."""
+    if (folder / DATABASE_FILE).exists() and not (folder / MOVED_DATABASE_FILE).exists():
+        with closing(sqlite3.connect(folder / DATABASE_FILE)) as old, suppress(sqlite3.Error):
+            old.execute("PRAGMA journal_mode=DELETE")  # Its log goes into the one file.
+        (folder / DATABASE_FILE).rename(folder / MOVED_DATABASE_FILE)
 
 
 def make_private(database: Path) -> None:

@@ -45,7 +45,7 @@ class WithoutNames(logging.Formatter):
 
 def is_not_put_off(record: logging.LogRecord) -> bool:
     """A filter. Django would log a line for each report that is put off, and the API logs the cause once a minute."""
-    return getattr(record, "status_code", None) != HTTPStatus.SERVICE_UNAVAILABLE
+    return getattr(record, "status_code", None) not in (HTTPStatus.SERVICE_UNAVAILABLE, HTTPStatus.REQUEST_TIMEOUT)
 
 
 def describe(error: BaseException) -> str:

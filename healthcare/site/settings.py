@@ -1,10 +1,12 @@
 """The only settings module. With no environment variable set it describes a safe installation on one machine."""
 
-from datetime import timedelta
+import time
+from datetime import UTC, datetime, timedelta
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
+from celery.schedules import schedule
 from environ import Env
 
 from healthcare import queues
@@ -111,6 +113,7 @@ MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
+    "healthcare.web.faults.middleware.Faults",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -163,7 +166,7 @@ _database: dict[str, Any] = {"CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}
 if _database_url := url("DATABASE_URL", "postgres", "postgresql", "sqlite", password_name="MIEN_DATABASE_PASSWORD"):
     _database |= Env.db_url_config(_database_url)
 else:
-    _database |= {"ENGINE": "django.db.backends.sqlite3", "NAME": DATA_DIR / "mien.sqlite3"}
+    _database |= {"ENGINE": "django.db.backends.sqlite3", "NAME": data_folder.database(DATA_DIR)}
 if _database["ENGINE"].endswith("sqlite3"):
     _database["OPTIONS"] = {
         # Writers queue at BEGIN, which gives what row locks give on PostgreSQL.
@@ -197,6 +200,9 @@ CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, Any]
 if _redis_url := url("REDIS_URL", "redis", "rediss", password_name="MIEN_REDIS_PASSWORD"):
     CELERY_BROKER_URL = _redis_url
     CELERY_BROKER_TRANSPORT_OPTIONS = {"socket_connect_timeout": 1, "socket_timeout": 2, "max_retries": 0}
+    # An acknowledgement that times out takes one of the worker's prefetch slots for good, and without any it stands
+    # still. No message needs one, since none holds any work.
+    CELERY_BROKER_TRANSPORT_OPTIONS["ack_emulation"] = False
     if _redis_url.startswith("rediss:"):  # Left alone, Kombu accepts any certificate.
         CELERY_BROKER_USE_SSL = {"ssl_cert_reqs": "required"}
 else:
@@ -210,7 +216,7 @@ CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_TASK_PUBLISH_RETRY = False  # An upload never waits for the broker: the sweep queues what was missed.
 CELERY_TASK_QUEUES: dict[str, dict[str, str]] = {name: {"exchange": name, "routing_key": name} for name in queues.NAMES}
 CELERY_TASK_DEFAULT_QUEUE = queues.UPKEEP
-CELERY_TASK_IGNORE_RESULT = True
+CELERY_TASK_IGNORE_RESULT, CELERY_RESULT_EXPIRES = True, None
 CELERY_DB_REUSE_MAX = 10_000  # Celery would connect afresh for each task. `celery.py` decides that instead.
 CELERY_TASK_TIME_LIMIT = 120
 CELERY_IMPORTS = ["healthcare.site.pulse"]
@@ -221,12 +227,17 @@ CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_WORKER_PROC_ALIVE_TIMEOUT = 120  # Each process loads the model first.
 CELERY_BEAT_SCHEDULER = "celery.beat:Scheduler"  # It keeps no file, which a power cut could tear.
 CELERY_BEAT_SCHEDULE = {
-    task: {"task": f"healthcare.{task}", "schedule": every_s, "options": {"queue": queue, "expires": expires_s}}
+    task: {
+        "task": f"healthcare.{task}",
+        # Not by the clock on the wall, which can be set back.
+        "schedule": schedule(every_s, nowfun=lambda: datetime.fromtimestamp(time.monotonic(), UTC)),
+        "options": {"queue": queue, "expires": expires_s},
+    }
     for task, queue, every_s, expires_s in [
         ("workflows.tasks.call", queues.DELIVERIES, 5, 30),
         ("faults.tasks.look_for_faults", queues.DELIVERIES, 20, 30),
         ("faults.tasks.heartbeat", queues.DELIVERIES, 60, 30),
-        ("faults.tasks.pulse", queues.UPKEEP, 10, 30),
+        ("faults.tasks.pulse", queues.UPKEEP, 5, 30),
         ("ingest.tasks.sweep", queues.UPKEEP, 10, 60),
         ("exports.tasks.sweep", queues.UPKEEP, 60, 60),
         ("faults.tasks.ping", queues.EXPORTS, 25, 30),

@@ -33,7 +33,7 @@ def store(offered: Collection[Observation]) -> None:
     for each in offered:
         key = each.resident_id, each.slot
         rival = kept.get(key) or stored.get(key)
-        if rival is None or tells_more(each.status, than=rival.status):
+        if rival is None or _replaces(each, rival):
             kept[key] = each
     Observation.objects.bulk_create(
         kept.values(),
@@ -63,6 +63,15 @@ def forget_detail(resident_id: int, *, before: datetime) -> None:
     old = Observation.objects.filter(resident=resident_id, slot__lt=floor(before, QUARTER_HOUR))
     while oldest := old.order_by("slot").first():
         old.filter(slot__lt=floor(oldest.slot, QUARTER_HOUR) + timedelta(days=1)).delete()
+
+
+def _replaces(new: Observation, old: Observation) -> bool:
+    """A sensor reports a slot twice when the clock has been set back, and then its later word is the present."""
+    if new.sensor_id is not None and new.sensor_id == old.sensor_id:
+        return True
+    if new.status == old.status:
+        return (new.distress or 0) > (old.distress or 0)
+    return tells_more(new.status, than=old.status)
 
 
 def observation_of(resident_id: int, sensor_id: int | None, captured_at: datetime, reading: Reading) -> Observation:

@@ -6,6 +6,8 @@ from functools import wraps
 from typing import Any
 from urllib.parse import urlsplit
 
+from django.conf import settings
+from django.contrib import auth
 from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponseBase, HttpResponseRedirect
@@ -49,6 +51,9 @@ def page(
         @wraps(view)
         def guarded(request: StaffRequest, **arguments: Any) -> HttpResponseBase:
             request.home, request.roles = the_home(), roles_of(request.user)
+            if request.home.awaits_review and Role.ADMINISTRATOR not in request.roles:
+                auth.logout(request)
+                return interrupt(request, settings.LOGIN_URL)
             if not polled:
                 _note_activity(request)
             request.step_to_go = _step_to_go(request)

@@ -1,11 +1,13 @@
 from collections.abc import Callable, Mapping
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
+from datetime import timezone as fixed_offset
 from typing import Any
 
 from django import forms
 from django.core.exceptions import ValidationError
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.forms.utils import flatatt
+from django.template.loader import render_to_string
 from django.utils import timezone
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
@@ -21,15 +23,64 @@ class DayField(forms.DateField):
     default_validators = [MinValueValidator(date(1900, 1, 1)), MaxValueValidator(date(2200, 1, 1))]
 
 
+class _Typed(str):
+    fold: int | None = None
+    """Which of the two, if that time came twice and the user has said."""
+
+
+def _both_meanings(local: str | datetime | None) -> list[datetime]:
+    """Of a time in the hour that is repeated when the clocks go back. Empty for any other."""
+    try:
+        naive = local if isinstance(local, datetime) else datetime.fromisoformat(local or "")
+    except ValueError:
+        return []
+    zone = timezone.get_current_timezone()
+    first, second = (naive.replace(tzinfo=zone, fold=fold).utcoffset() or timedelta() for fold in (0, 1))
+    is_repeated = naive.tzinfo is None and first > second
+    return [naive.replace(tzinfo=fixed_offset(offset)) for offset in (first, second)] if is_repeated else []
+
+
+class MomentInput(forms.DateTimeInput):
+    """For a time that came twice, it also asks which is meant."""
+
+    def __init__(self) -> None:
+        super().__init__({"type": "datetime-local"}, "%Y-%m-%dT%H:%M")
+
+    def value_from_datadict(self, data: Any, files: Any, name: str) -> _Typed:
+        typed = _Typed(data.get(name) or "")
+        typed.fold = {"0": 0, "1": 1}.get(data.get(f"{name}_fold"))
+        return typed
+
+    def render(self, name: str, value: Any, attrs: dict[str, Any] | None = None, renderer: Any = None) -> SafeString:
+        field = super().render(name, value, attrs, renderer)
+        if not _both_meanings(value):
+            return field
+        return field + render_to_string("parts/which_hour.html", {"name": name, "fold": getattr(value, "fold", None)})
+
+
 class MomentField(forms.DateTimeField):
     """Local time, in ISO form for the same reason."""
 
     input_formats = ["%Y-%m-%dT%H:%M"]
-    widget = forms.DateTimeInput(format="%Y-%m-%dT%H:%M", attrs={"type": "datetime-local"})
+    widget = MomentInput
     default_error_messages = {
         "invalid": _("Give both the date and the time."),
         "out_of_range": _("Check the year."),
+        "repeated": _("The clocks went back, so that time came twice. Choose which you mean."),
+        "skipped": _("The clocks went forward, so there was no such time. Choose one before or after."),
     }
+
+    def to_python(self, value: Any) -> datetime | None:
+        if meanings := _both_meanings(value):
+            if (fold := getattr(value, "fold", None)) is None:
+                raise ValidationError(self.error_messages["repeated"])
+            return meanings[int(fold)]
+        try:
+            return super().to_python(value)
+        except ValidationError as error:
+            if error.code == "ambiguous_timezone":
+                raise ValidationError(self.error_messages["skipped"]) from error
+            raise
 
     def validate(self, value: datetime | None) -> None:
         super().validate(value)

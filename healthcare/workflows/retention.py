@@ -6,6 +6,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from healthcare.faults import services as faults
 from healthcare.home.models import Home
 from healthcare.home.queries import the_home
 from healthcare.home.services import lock_home
@@ -13,12 +14,17 @@ from healthcare.residents.models import Resident
 from healthcare.residents.queries import latest_stays
 from healthcare.timeline import services as timeline
 from healthcare.timeline.models import Observation
+from healthcare.workflows import clock
 from healthcare.workflows.services import erase
 
 
 def enforce() -> None:
     """In many small transactions, so that clips are not held up and an interrupted run loses no ground."""
-    home, now = the_home(), timezone.now()
+    now = timezone.now()
+    clock.follow()  # After reading the time, so that no leap can come between the check and its use.
+    if not (home := the_home()).may_delete_by_age:
+        return
+    faults.forget_old(now)
     for resident in _due_for_erasure(home, now):
         with transaction.atomic():
             lock_home()

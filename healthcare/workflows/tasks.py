@@ -5,24 +5,26 @@ from healthcare import queues
 from healthcare.alerts import changes, services
 from healthcare.delivery import outbox, sending
 from healthcare.faults import liveness
-from healthcare.faults import services as faults
-from healthcare.workflows import retention
+from healthcare.home.queries import the_home
+from healthcare.workflows import clock, retention
 
 
 @shared_task
 def delete_expired() -> None:
     call_command("clearsessions")
-    faults.forget_old()
     retention.enforce()
 
 
 @shared_task
 def look_for_changes() -> None:
-    changes.recount_everyone()
+    clock.follow()
+    if not the_home().date_is_in_doubt:
+        changes.recount_everyone()
 
 
 @shared_task
 def call() -> None:
+    clock.follow()
     services.escalate_overdue()
     outbox.wake_senders(sending.due_targets())
     liveness.record_pulse(queues.DELIVERIES)

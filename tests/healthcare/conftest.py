@@ -18,7 +18,9 @@ from django.db.models.signals import post_migrate
 from harness.installation import free_port
 from healthcare.delivery.tasks import deliver
 from healthcare.exports.tasks import make as make_export
+from healthcare.faults import storage
 from healthcare.ingest import tasks
+from healthcare.workflows import clock as servers_clock
 from tests.healthcare.calling import ADDRESS, Phones, Receiver
 from tests.healthcare.story import Broker, Ward
 
@@ -45,10 +47,11 @@ def quick_flush(django_db_setup):
 
 
 @pytest.fixture
-def empty(quick_flush, transactional_db, settings):
+def empty(quick_flush, transactional_db, settings, monkeypatch):
     """An installation with nothing in it."""
     settings.PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
     cache.clear()  # It holds the rate limits' counts.
+    monkeypatch.setattr(storage, "LOW_BYTES", 0)  # Whatever this machine's disk is like.
     yield
     if connection.vendor == "sqlite":  # Django empties SQLite by DELETE, which the audit log refuses.
         with connection.cursor() as cursor:
@@ -65,6 +68,7 @@ def ward(empty, settings, tmp_path, monkeypatch):
     with time_machine.travel(MORNING, tick=False) as clock:
         ward = Ward(clock, tmp_path / "clips")
         monkeypatch.setattr(tasks.read_waiting, "apply_async", ward.broker.publish)
+        monkeypatch.setattr(servers_clock, "uptime_s", ward.uptime_s)
         ward.export_broker = Broker()
         monkeypatch.setattr(
             make_export, "apply_async", lambda ids, queue, expires: ward.export_broker.publish(ids, queue)

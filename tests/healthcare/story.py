@@ -213,7 +213,7 @@ class Person:
 
 class Ward:
     def __init__(self, clock, clip_folder):
-        self.clock, self.clip_folder = clock, clip_folder
+        self.clock, self.clip_folder, self._clock_set_by = clock, clip_folder, timedelta()
         self.broker, self.recogniser = Broker(), ScriptedRecogniser()
         self.home = home.create_home("Linden House", ZONE)
         self.unit = home.add_unit("Garden")
@@ -252,6 +252,14 @@ class Ward:
 
     def wait(self, **duration):
         self.clock.shift(timedelta(**duration))
+
+    def set_clock(self, **by):
+        """No time passes."""
+        self._clock_set_by += timedelta(**by)
+        self.clock.shift(timedelta(**by))
+
+    def uptime_s(self):
+        return (timezone.now() - self._clock_set_by).timestamp()
 
     def work(self):
         """As once the clips have gathered, which the story's clock does not wait for."""

@@ -15,12 +15,14 @@ from graphlib import TopologicalSorter
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import psutil
+
 from harness import servers
 from harness.installation import PATIENCE_S, environment_with, eventually, free_port
 from tests import needs
 
 ROOT = Path(__file__).parents[2]
-PORTS = ("8443", "8080", "8000", "5432", "6379")
+PORTS = ("8443", "8080", "8000", "5432", "6379", "6380")
 
 
 def configuration(folder, dot_env=""):
@@ -43,7 +45,9 @@ class Stack:
         self.address = f"https://127.0.0.1:{self.ports['8443']}"
         self.services = configuration(folder, dot_env)
         initdb = servers.initdb() or needs.missing("PostgreSQL (apt-get install postgresql)")
-        programs = [sys.executable, initdb, *map(needs.program, ("caddy", "redis-server", "wget"))]
+        (entry_point := folder / "docker-entrypoint.sh").write_text('#!/bin/sh\nexec "$@"\n')
+        entry_point.chmod(0o755)
+        programs = [entry_point, sys.executable, initdb, *map(needs.program, ("caddy", "redis-server", "wget"))]
         self._path = os.pathsep.join([*(str(Path(each).parent) for each in programs), os.environ["PATH"]])
 
     def up(self):
@@ -61,7 +65,8 @@ class Stack:
                 self.wait_until_healthy(name)
 
     def start(self, name, **settings):
-        command, options = [self._here(name, word) for word in self.services[name]["command"]], self._options(name)
+        words = [*(self.services[name].get("entrypoint") or []), *self.services[name]["command"]]
+        command, options = [self._here(name, word) for word in words], self._options(name)
         options["env"] |= settings
         if name == "postgres":
             self._set_up_postgres(options)
@@ -76,9 +81,15 @@ class Stack:
         if name == "postgres":  # Its children have sessions of their own.
             process.send_signal(signal.SIGQUIT)
             process.wait()
-        with suppress(ProcessLookupError):
-            os.killpg(process.pid, signal.SIGKILL)
+        with suppress(psutil.NoSuchProcess):
+            for each in [(first := psutil.Process(process.pid)), *first.children(recursive=True)]:
+                with suppress(psutil.NoSuchProcess):
+                    each.kill()
         process.wait()
+
+    def worker(self, name):
+        """The first process that `mien run` started."""
+        return psutil.Process(self.processes[name].pid).children()[0]
 
     def is_healthy(self, name):
         kind, test = self.services[name]["healthcheck"]["test"]
@@ -123,7 +134,8 @@ class Stack:
         environment, data = options["env"], self._here("postgres", "/var/lib/postgresql/data")
         environment |= {"PGDATA": data, "PGPORT": self.ports["5432"], "LC_ALL": "C"}
         if os.geteuid() == 0:  # PostgreSQL refuses to run as root.
-            shutil.chown(data, "nobody")
+            for own in (data, self._here("postgres", "/tmp")):
+                shutil.chown(own, "nobody")
             options["user"] = "nobody"
         if not any(Path(data).iterdir()):
             user, password_file = environment["POSTGRES_USER"], environment["POSTGRES_PASSWORD_FILE"]

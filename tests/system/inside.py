@@ -13,11 +13,11 @@ from devices import wire
 from healthcare.audit.models import Entry
 from healthcare.exports import file_store
 from healthcare.operations.backup.making import LEFT_OUT
-from healthcare.operations.backup.restoring import distrust_the_past
 from healthcare.residents.models import Resident
 from healthcare.sensors import certificate
 from healthcare.sensors.models import Sensor
 from healthcare.sensors.services import offer_pairing
+from healthcare.workflows.restored import distrust_the_past
 from healthcare.workflows.services import erase
 from recognition import SAMPLES
 from recognition.files.clips import read_clips

@@ -1,7 +1,6 @@
 """The production stack, from an empty folder to an observation, as far as that goes without a container engine."""
 
 import os
-import signal
 import ssl
 import subprocess
 import time
@@ -32,7 +31,8 @@ def s3(tmp_path_factory):
 @pytest.fixture(scope="module")
 def stack(s3):
     """Only the last test uses the S3 server, which has started by then."""
-    with compose.stack("MIEN_ALLOWED_HOSTS=mien.internal\nMIEN_READER_PROCESSES=1\nMIEN_WEB_PROCESSES=1") as running:
+    settings = ["MIEN_ALLOWED_HOSTS=mien.internal", "MIEN_READER_PROCESSES=1", "MIEN_WEB_PROCESSES=1"]
+    with compose.stack("\n".join([*settings, "COMPOSE_FILE=compose.yaml:deploy/more-machines.yaml"])) as running:
         yield running
 
 
@@ -126,12 +126,12 @@ def test_metrics_need_the_token_and_the_doctor_finds_nothing_wrong(stack, call, 
 def test_a_stuck_worker_or_scheduler_is_unhealthy_until_it_goes_on(stack):
     names, a_while_ago = ("reader", "alerts", "exports", "scheduler"), time.time() - 90
     for name in names:
-        stack.processes[name].send_signal(signal.SIGSTOP)
-        os.waitpid(stack.processes[name].pid, os.WUNTRACED)
+        stack.worker(name).suspend()
+        eventually(lambda name=name: stack.worker(name).status() == "stopped", f"{name} to stop")
         os.utime(stack.environment(name)["MIEN_PULSE_FILE"], (a_while_ago, a_while_ago))
     healthy = [name for name in names if stack.is_healthy(name)]
     for name in names:
-        stack.processes[name].send_signal(signal.SIGCONT)
+        stack.worker(name).resume()
     assert healthy == []
     for name in names:
         stack.wait_until_healthy(name)
@@ -139,7 +139,7 @@ def test_a_stuck_worker_or_scheduler_is_unhealthy_until_it_goes_on(stack):
 
 def test_only_the_reader_loads_the_model(stack):
     def has_the_model(name):
-        return "onnxruntime" in Path(f"/proc/{stack.processes[name].pid}/maps").read_text()
+        return "onnxruntime" in Path(f"/proc/{stack.worker(name).pid}/maps").read_text()
 
     assert [name for name in ("web", "reader", "alerts", "exports", "scheduler") if has_the_model(name)] == ["reader"]
 
@@ -183,7 +183,7 @@ def test_no_log_names_anyone_even_when_errors_quote_them(stack, call, resident, 
         )
 
 
-def test_with_an_s3_store_a_reader_shares_no_folder_with_the_web_server(stack, call, s3, tmp_path):
+def test_a_reader_on_another_machine_shares_no_folder_and_speaks_only_tls(stack, call, s3, tmp_path):
     bea = call(seed.move_in, "Bea")
     stack.stop("reader")
     stack.stop("web")
@@ -194,7 +194,13 @@ def test_with_an_s3_store_a_reader_shares_no_folder_with_the_web_server(stack, c
     assert [key.partition("/")[0] for key in s3.stored()] == ["clips"]
 
     elsewhere = s3.settings | {"MIEN_DATA_DIR": str(tmp_path / "machine"), "MIEN_TRUSTED_CERTIFICATE": ""}
-    assert b"The bucket takes, gives and deletes" in stack.exec("reader", "mien", "doctor", **elsewhere).stdout
+    authority, database = stack.folder / "data/tls/trusted.pem", stack.environment("web")["DATABASE_URL"]
+    elsewhere["DATABASE_URL"] = f"{database}?sslmode=verify-full&sslrootcert={authority}"
+    elsewhere["REDIS_URL"] = f"rediss://127.0.0.1:{stack.ports['6380']}/0?ssl_ca_certs={authority}"
+    with pytest.raises(psycopg.OperationalError, match="no encryption"):
+        psycopg.connect(database, sslmode="disable")
+    doctor = stack.exec("reader", "mien", "doctor", **elsewhere).stdout.decode()
+    assert [each for each in ("The bucket takes", "Redis answers", "PostgreSQL answers") if each not in doctor] == []
     stack.start("reader", **elsewhere)
     eventually(lambda: call(queries.clips_read, [bea.id]), "an observation")
     eventually(lambda: not s3.stored(), "the clip to be deleted")

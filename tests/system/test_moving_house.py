@@ -69,8 +69,11 @@ def test_a_home_moves_from_sqlite_to_postgresql_and_back_with_every_row(old, new
         assert "refuses a row of residents.resident: value too long" in refusal
         assert (large.call(inside.tables), (large.folder / "tls").exists()) == ([], False)
 
+        shutil.copy(old.folder / "mien.sqlite3", large.folder)
         large.mien("migrate")  # As Compose does before anyone can restore.
-        assert b"Capture is off" in large.mien("restore", old.backup)
+        assert b"Mien is not watching" in large.mien("restore", old.backup)
+        without_the_setting = new("large").mien("backup", "-", status=1)
+        assert "DATABASE_URL is not set, but this home has moved to PostgreSQL" in without_the_setting
         small.mien("restore", "-", given=large.mien("backup", "-"))
 
         for home in (large, small):

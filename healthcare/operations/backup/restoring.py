@@ -6,18 +6,15 @@ from django.core.management import call_command
 from django.db import DataError, IntegrityError, connection, transaction
 
 from healthcare.accounts.models import User
-from healthcare.alerts import services as alerts
 from healthcare.audit import services as audit
 from healthcare.audit.models import Action
-from healthcare.faults import services as faults
 from healthcare.home.models import Unit
 from healthcare.operations.backup import archive, rows, schema
 from healthcare.operations.backup.archive import BackupError, Header, Table
 from healthcare.operations.certificates import AUTHORITY_FILE
 from healthcare.residents.models import Resident
-from healthcare.residents.services import hold_consents
-from healthcare.sensors.models import Screen
 from healthcare.site import data_folder
+from healthcare.workflows.restored import distrust_the_past
 
 
 @dataclass(frozen=True)
@@ -46,14 +43,6 @@ def restore(file: IO[bytes]) -> Restored:
     with connection.cursor() as cursor:
         cursor.execute("ANALYZE" if connection.vendor == "postgresql" else "PRAGMA wal_checkpoint(TRUNCATE)")
     return Restored(header, count, held)
-
-
-def distrust_the_past() -> int:
-    """Stop whatever may have been ended since the backup. Gives the number of consents to review."""
-    alerts.after_restore()
-    faults.after_restore()
-    Screen.objects.update(token_hash="", code_hash="")
-    return hold_consents()
 
 
 def _refuse_to_replace_a_home() -> None:

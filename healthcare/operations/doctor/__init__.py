@@ -16,6 +16,7 @@ OF_THE_MACHINE: Checks = {
 OF_SERVICES: Checks = {"broker": services.broker, "clip store": services.clip_store, "mail": services.mail}
 OF_THE_HOME: Checks = {
     "workers": home.workers,
+    "clock": home.clock,
     "alerts": home.alerts,
     "sensors": home.sensors,
     "consents": home.consents,

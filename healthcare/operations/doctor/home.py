@@ -7,12 +7,15 @@ from django.utils import timezone
 from healthcare.audit.models import Action, Entry
 from healthcare.delivery.models import Target
 from healthcare.faults import liveness
+from healthcare.faults.detection import of_the_machine
 from healthcare.faults.models import REMEDIES, FaultKind
+from healthcare.home.queries import the_home
 from healthcare.ingest.queries import clips_waiting, reading_is_late
 from healthcare.operations.doctor.result import Results, ok, warn, wrong
 from healthcare.residents.models import Resident
 from healthcare.residents.queries import consents_held
 from healthcare.sensors.queries import contact_counts
+from healthcare.workflows.clock import JUMP
 
 BACK_UP_WITHIN = timedelta(days=7)
 
@@ -27,6 +30,14 @@ def workers() -> Results:
         yield wrong(f"{fault.label}.", str(REMEDIES[fault]))
     if not faults:
         yield ok(f"They and the scheduler run. Clips waiting: {clips_waiting()}.")
+
+
+def clock() -> Results:
+    home, now = the_home(), timezone.now()
+    if home.clock_is_behind:
+        yield wrong(f"{FaultKind.CLOCK_BEHIND.label}.", str(REMEDIES[FaultKind.CLOCK_BEHIND]))
+    elif FaultKind.CLOCK in of_the_machine(home, now) or liveness.since_last_running(now) < -JUMP:
+        yield warn(f"It has jumped, and now says {now:%Y-%m-%d %H:%M} UTC.", str(REMEDIES[FaultKind.CLOCK]))
 
 
 def alerts() -> Results:
@@ -47,6 +58,8 @@ def sensors() -> Results:
 
 
 def consents() -> Results:
+    if the_home().awaits_review:
+        yield wrong("Since a restore, Mien sends nothing.", "Sign in as an administrator, and review it.")
     if held := consents_held().count():
         remedy = "Sign in as an administrator, and review them."
         yield wrong(f"Capture is off since a restore. Consents that wait: {held}.", remedy)

@@ -10,13 +10,15 @@ from django.conf import settings
 from django.utils import timezone
 
 from healthcare.exports.report.fonts import PACKAGES, missing_scripts
+from healthcare.faults import storage
+from healthcare.faults.models import REMEDIES, FaultKind
 from healthcare.operations.certificates import SERVED_FILE
 from healthcare.operations.doctor.result import Results, first_line, ok, warn, wrong
 from healthcare.site import data_folder, environment
 from recognition import SAMPLES
 from recognition.errors import InputError
 
-LOW_BYTES, FULL_BYTES = 2e9, 1e8
+FULL_BYTES = 1e7
 RENEW_WITHIN = timedelta(days=30)
 
 
@@ -38,9 +40,9 @@ def folder() -> Results:
         yield warn("There is no secret key.", f"Delete {data_folder.SECRET_KEY_FILE} if it is there, and start Mien.")
     free = shutil.disk_usage(path).free
     room = f"{path} has {free / 1e9:.1f} GB free."
-    if free < LOW_BYTES:
+    if storage.is_nearly_full():
         report = wrong if free < FULL_BYTES else warn
-        yield report(room, "Free some space, or keep observations for fewer days, under Set-up.")
+        yield report(room, str(REMEDIES[FaultKind.DISK]))
     else:
         yield ok(room)
 

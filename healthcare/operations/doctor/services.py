@@ -1,6 +1,5 @@
 """Checks of what Mien stores in and sends through."""
 
-import uuid
 from contextlib import suppress
 from datetime import timedelta
 from pathlib import Path
@@ -14,8 +13,10 @@ from django.db import DatabaseError, connection
 from django.db.migrations.executor import MigrationExecutor
 from django.utils import timezone
 
+from healthcare.ingest.clip_store import new_name
 from healthcare.operations.doctor.result import Results, first_line, ok, warn, wrong
 from healthcare.site.bucket import BucketStorage
+from healthcare.site.data_folder import MOVED_DATABASE_FILE
 
 CLOCKS_AGREE_WITHIN = timedelta(seconds=5)
 
@@ -39,6 +40,8 @@ def database() -> Results:
     else:
         yield ok(f"{connection.display_name} answers, and its tables are up to date.")
     if not is_sqlite:
+        if (old := settings.DATA_DIR / MOVED_DATABASE_FILE).exists():
+            yield warn("The copy from before the move still holds residents' data.", f"Back up, then delete {old}.")
         with connection.cursor() as cursor:
             cursor.execute("SELECT clock_timestamp()")
             apart = abs(cursor.fetchone()[0] - timezone.now())
@@ -65,7 +68,7 @@ def broker() -> Results:
 
 
 def clip_store() -> Results:
-    store, name = storages["clips"], f"doctor-{uuid.uuid4().hex}"
+    store, name = storages["clips"], new_name()
     is_bucket = isinstance(store, BucketStorage)
     try:
         store.save(name, ContentFile(b"probe"))

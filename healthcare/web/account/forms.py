@@ -6,7 +6,9 @@ from django.contrib.auth.password_validation import validate_password
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext_lazy as _
 
-from healthcare.accounts.models import User
+from healthcare.accounts.models import Role, User
+from healthcare.accounts.queries import roles_of
+from healthcare.home.queries import the_home
 
 
 def username_field(help_text: Any = "") -> forms.CharField:
@@ -22,6 +24,11 @@ def _password_field(label: Any, autocomplete: str, **options: Any) -> forms.Char
 class SignInForm(AuthenticationForm):
     def clean_username(self) -> str:
         return User.normalize_username(self.cleaned_data["username"])
+
+    def confirm_login_allowed(self, user: Any) -> None:
+        super().confirm_login_allowed(user)
+        if the_home().awaits_review and Role.ADMINISTRATOR not in roles_of(user):
+            self.add_error("username", _("Only an administrator can sign in until the restore has been reviewed."))
 
 
 class ForgotForm(forms.Form):

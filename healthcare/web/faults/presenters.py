@@ -22,6 +22,6 @@ class FaultGroup:
 
 
 def fault_groups_for(user: User) -> list[FaultGroup]:
-    current = list(current_in(units_of(user, *Role)))
+    current = current_in(units_of(user, *Role))
     groups = (FaultGroup(kind, [fault for fault in current if fault.kind == kind]) for kind in FaultKind)
     return [group for group in groups if group.faults]

@@ -8,6 +8,7 @@ from django.utils import timezone
 
 from healthcare.ingest import clip_store, rules, services, tasks
 from healthcare.ingest.models import Receipt, Upload
+from healthcare.ingest.services import claim_batch
 from tests.healthcare.story import at_once
 
 
@@ -149,10 +150,12 @@ def test_a_clip_whose_message_was_lost_is_read_with_the_next(ward, ada):
     assert ada.observed() == ["sad", "happy"]
 
 
-def test_after_two_days_nothing_is_left_of_a_clip_that_nobody_read(ward, ada):
+def test_after_two_days_nothing_is_left_of_a_clip_that_cannot_be_read(ward, ada):
     ada.shows("happy", seconds=10)
     ada.agent.sends("sad")
     ward.clock.move_to(timezone.now() + rules.TOO_OLD_AFTER + timedelta(seconds=1))
+    assert claim_batch(timezone.now())
+    ward.wait(seconds=20)
     ward.sweep()
     assert (Receipt.objects.count(), Upload.objects.count(), ward.stored_clips()) == (0, 0, [])
 
@@ -161,8 +164,7 @@ def test_the_sweep_deletes_a_file_that_nothing_waits_for_and_no_other(ward, ada)
     ada.agent.sends("sad")
     waiting = ward.stored_clips()
     clip_store.save(b"left by a crash")
-    ward.clock.move_to(waiting[0].stat().st_mtime + 5)
-    Upload.objects.update(captured_at=timezone.now())
+    ward.wait(seconds=5)
     ward.sweep()
     assert len(ward.stored_clips()) == 2, "its row may be about to be written"
     ward.wait(minutes=2)

@@ -1,11 +1,13 @@
+import socket
 import ssl
+from types import SimpleNamespace
 
 import pytest
 import time_machine
 
 from devices import uplink
 from devices.config import Config, checked
-from healthcare.operations import certificates
+from healthcare.operations import certificates, lan
 from healthcare.operations.processes import StartError
 
 
@@ -57,3 +59,17 @@ def test_the_homes_own_certificate_is_pinned_without_its_issuer(tmp_path):
     assert shake_hands(served, served.trusted.read_text(), "mien.local") == "TLSv1.3"
     with pytest.raises(StartError, match="certificate and its unencrypted key"):
         certificates.of_the_home(tmp_path / "ours", theirs.chain, tmp_path / "theirs/authority.pem")
+
+
+def test_a_server_starts_again_for_a_late_network_or_a_clock_that_was_wrong(empty, tmp_path, settings, monkeypatch):
+    settings.DATA_DIR, interfaces = tmp_path, {}
+    monkeypatch.setattr(lan.psutil, "net_if_addrs", lambda: interfaces)
+    options = {"lan": True, "bind": None, "name": None, "cert": None, "key": None}
+    with time_machine.travel("2090-01-01"):
+        misdated = lan.prepare(**options)
+    early, named = lan.prepare(**options), lan.prepare(**options | {"name": ["mien.local"]})
+    assert [each.is_outdated() for each in (misdated, early, named)] == [True, False, False]
+    interfaces["eth0"] = [SimpleNamespace(family=socket.AF_INET, address="192.168.1.5")]
+    late = lan.prepare(**options)
+    assert [each.is_outdated() for each in (early, named, late)] == [True, False, False]
+    assert late.address(443) == "https://192.168.1.5"

@@ -1,11 +1,27 @@
-"""After a restore, capture stays off until an administrator has reviewed the consents."""
+"""After a restore, Mien does nothing until an administrator has reviewed it."""
 
-from healthcare.accounts.models import Role
+import io
+
+import pytest
+from django.core import mail
+from django.core.management import call_command
+from django.test import Client
+
+from healthcare.accounts.models import Role, User
+from healthcare.accounts.queries import home_administrators
+from healthcare.accounts.services import deactivate
 from healthcare.audit.models import Action, Entry
+from healthcare.delivery.levels import Level
+from healthcare.delivery.models import Target
+from healthcare.delivery.targets import send_test
+from healthcare.faults.detection import send_heartbeat
+from healthcare.home.queries import the_home
 from healthcare.home.services import add_unit
 from healthcare.residents.models import Consent
+from healthcare.residents.queries import consents_held
 from healthcare.residents.services import hold_consents
-from tests.healthcare.story import text_of
+from healthcare.workflows.restored import distrust_the_past
+from tests.healthcare.story import PASSWORD, body_of, text_of
 
 
 def consent_of(person):
@@ -51,3 +67,43 @@ def test_neither_another_units_administrator_nor_a_routine_review_lifts_the_hold
     ward.hire("Hanna", Role.ADMINISTRATOR, add_unit("Harbour")).post("restored", consent=[consent_of(ada)])
     ward.clinician.post("consent-review", ada.pk, review_on="2027-06-01")
     assert ada.agent.greets().until is None
+
+
+def test_a_restored_copy_sends_nothing_and_lets_in_only_administrators(ward, ada, phones, receiver, settings):
+    settings.HEARTBEAT_URL = receiver.url
+    desk = phones.add("desk", level=Level.CAREGIVERS, faults=True)
+    User.objects.update(email="staff@home.test")
+    distrust_the_past()
+
+    send_test(desk)
+    Client().post("/forgot/", {"username": "cara"})
+    phones.wait(minutes=10, watching=True)
+    send_heartbeat()
+    assert (mail.outbox, receiver.requests) == ([], [])
+    assert ada.agent.post(body_of("sad")).status_code == 503
+    refused = text_of(Client().post("/sign-in/", {"username": "cara", "password": PASSWORD}))
+    assert ("Mien is not watching" in refused, "Only an administrator" in refused) == (True, True)
+    assert ward.clinician.get("residents").url.startswith("/sign-in/")
+    ward.hire("Hanna", Role.ADMINISTRATOR).post("restored", consent=[consent_of(ada)])
+    assert (the_home().awaits_review, consents_held().count()) == (True, 1)
+
+
+def test_the_review_removes_what_has_gone_and_then_asks_for_the_consents(ward, ada, phones):
+    bea, kept, lost = ward.admit("Bea"), phones.add("kept", faults=True), phones.add("lost", faults=True)
+    distrust_the_past()
+    gone = {"phones": [lost.pk], "sensors": [bea.agent.sensor.pk], "staff": [ward.clinician.user.pk]}
+    assert "Review consents" in text_of(ward.administrator.post("restored", **gone))
+    assert [each.agent.post(body_of("sad")).status_code for each in (ada, bea)] == [202, 401]
+    assert [each.get("residents").status_code for each in (ward.caregiver, ward.clinician)] == [200, 302]
+    send_test(Target.objects.get())
+    assert phones.called() == {0: [kept.name]}
+
+
+@pytest.mark.parametrize("username", ["Newcomer", "cara"])
+def test_a_command_appoints_an_administrator_when_the_backups_have_all_left(ward, username):
+    deactivate(ward.caregiver.user)
+    distrust_the_past()
+    call_command("password_link", username, "--administrator", stdout=(said := io.StringIO()))
+    Client().post(said.getvalue().split()[-1], {"password": PASSWORD, "again": PASSWORD})
+    appointed = home_administrators().get(username=username.lower())
+    assert appointed.check_password(PASSWORD)

@@ -2,12 +2,13 @@ import os
 import subprocess
 import sys
 import time
+from dataclasses import replace
 
 import pytest
 
 from harness.installation import environment_with, eventually
 from healthcare.operations import processes, programs
-from healthcare.operations.processes import Program, Supervisor
+from healthcare.operations.processes import Program, StartError, Supervisor
 
 ONE_PULSE = """
 import os, pathlib, time
@@ -27,18 +28,18 @@ def wait():
 """
 
 
-def test_a_program_whose_pulse_stops_is_replaced_and_one_without_a_pulse_is_left_alone(tmp_path, monkeypatch):
+def test_a_program_whose_pulse_stops_is_replaced_and_one_without_a_pulse_is_left_alone(tmp_path):
     (tmp_path / "stuck.py").write_text(ONE_PULSE)
     (tmp_path / "steady.py").write_text("import time; time.sleep(600)")
     supervisor, steady = Supervisor(os.environ | {"PYTHONPATH": str(tmp_path)}, tmp_path), Program("steady", "steady")
-    supervisor.start(Program("stuck", "stuck"), steady)
+    supervisor.start(Program("stuck", "stuck", stuck_after_s=0.5), steady)
     try:
         eventually(lambda: list(tmp_path.glob("*.started")), "it to start")
         [first], steady_one = tmp_path.glob("*.started"), supervisor._children[steady]
         supervisor.mend()
         os.kill(int(first.stem), 0)
 
-        monkeypatch.setattr(processes, "STUCK_AFTER_S", 0)
+        time.sleep(0.5)
         supervisor.mend()
         with pytest.raises(ProcessLookupError):
             os.kill(int(first.stem), 0)
@@ -51,14 +52,14 @@ def test_a_program_whose_pulse_stops_is_replaced_and_one_without_a_pulse_is_left
 def test_a_worker_is_not_blamed_for_a_scheduler_that_is_stuck(tmp_path, monkeypatch):
     (tmp_path / "stuck.py").write_text(ONE_PULSE)
     supervisor = Supervisor(os.environ | {"PYTHONPATH": str(tmp_path)}, tmp_path)
-    worker, scheduler = Program("worker", "stuck"), Program("scheduler", "stuck", gives_work=True)
+    worker = Program("worker", "stuck", stuck_after_s=0.3)
+    scheduler = replace(worker, name="scheduler", gives_work=True)
     supervisor.start(worker, scheduler)
     try:
         eventually(lambda: len(list(tmp_path.glob("*.started"))) == 2, "both to start")
         supervisor.mend()
         before = dict(supervisor._children)
         monkeypatch.setattr(processes, "LATE_AFTER_S", 0.1)
-        monkeypatch.setattr(processes, "STUCK_AFTER_S", 0.3)
         time.sleep(0.4)
         supervisor.mend()
         assert [before[each].poll() is None for each in (worker, scheduler)] == [True, False]
@@ -98,8 +99,22 @@ def test_a_workers_pulse_goes_on_while_it_runs_tasks_and_only_then(tmp_path):
 
 
 def test_the_scheduler_gives_each_worker_two_tasks_before_it_would_count_as_stuck(settings):
-    often = [each for each in settings.CELERY_BEAT_SCHEDULE.values() if each["schedule"] < processes.STUCK_AFTER_S / 2]
-    assert {each["options"]["queue"] for each in often} == {"upkeep", "deliveries", "exports"}
+    for worker, queue in (
+        (programs.reader(1), "upkeep"),
+        (programs.ALERTS, "deliveries"),
+        (programs.EXPORTS, "exports"),
+    ):
+        tasks = [each for each in settings.CELERY_BEAT_SCHEDULE.values() if each["options"]["queue"] == queue]
+        assert min(each["schedule"].seconds for each in tasks) < worker.stuck_after_s / 2
+
+
+def test_a_program_that_runs_alone_ends_when_it_is_stuck(tmp_path):
+    (tmp_path / "stuck.py").write_text(ONE_PULSE)
+    supervisor = Supervisor(os.environ | {"PYTHONPATH": str(tmp_path)}, tmp_path)
+    supervisor.start(Program("reader", "stuck", stuck_after_s=0, pulse_file=tmp_path / "for the health check"))
+    with pytest.raises(StartError, match="reader has been stuck"):
+        supervisor.watch()
+    assert (tmp_path / "for the health check").exists()
 
 
 def test_each_queue_has_one_kind_of_worker(settings):

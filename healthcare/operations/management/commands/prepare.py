@@ -8,7 +8,7 @@ from django.core.management.base import CommandError, CommandParser
 from healthcare.operations import certificates, lan
 from healthcare.operations.management import MienCommand
 from healthcare.operations.processes import StartError
-from healthcare.site import data_folder
+from healthcare.site import data_folder, environment
 
 
 class Command(MienCommand):
@@ -25,6 +25,8 @@ class Command(MienCommand):
             made = _make_certificate(cert, key)
             both = b"\n".join(path.read_bytes() for path in dict.fromkeys([made.chain, made.key]))
             data_folder.replace(tls / "server.pem", both)
+            if environment.flag("MIEN_MORE_MACHINES"):  # For PostgreSQL and Redis.
+                data_folder.replace(passwords / "stores.pem", both).chmod(0o644)
         except (StartError, OSError) as error:
             raise CommandError(error) from error
         return certificates.advice(settings.PUBLIC_ADDRESS, made)

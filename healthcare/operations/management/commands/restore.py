@@ -16,7 +16,7 @@ from healthcare.operations.processes import StartError
 
 
 class Command(MienCommand):
-    help = "Fill an empty SQLite or PostgreSQL database from a backup. Capture stays off until consents are reviewed."
+    help = "Fill an empty SQLite or PostgreSQL database from a backup. Mien does nothing until it is reviewed."
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("file", type=Path, help="that `mien backup` made, or - for standard input")
@@ -28,14 +28,15 @@ class Command(MienCommand):
         try:
             with serve.sole_use_of(settings.DATA_DIR), _opened(file) as backup:
                 restored = restore(backup)
+                serve.leave_sqlite_behind()
         except (BackupError, StartError, DatabaseError) as error:
             raise CommandError(f"Nothing was restored. {error}") from error
         except OSError as error:
             raise CommandError(f"Nothing was restored. {error.filename or file}: {error.strerror}.") from error
         return (
             f"Restored the backup of {restored.header.made_at:%Y-%m-%d %H:%M} UTC: {restored.rows:,} rows.\n"
-            f"Consents to review: {restored.consents_held}. Capture is off until then. "
-            "Start Mien, and sign in as an administrator."
+            f"Consents to review: {restored.consents_held}. Mien is not watching, and sends nothing.\n"
+            "Start Mien, sign in as an administrator, and review the phones, sensors, staff and consents."
         )
 
 

@@ -21,11 +21,13 @@ class Command(MienCommand):
     def handle(self, *, port: int, workers: int, **options: Any) -> None:
         try:
             with serve.sole_use_of(settings.DATA_DIR):
-                self._serve(port, workers, lan.prepare(**options))
+                while self._serve(port, workers, lan.prepare(**options)):
+                    self.stdout.write("The machine has a new address, or needs a new certificate. Starting again.")
         except StartError as error:
             raise CommandError(error) from error
 
-    def _serve(self, port: int, workers: int, network: lan.Lan | None) -> None:
+    def _serve(self, port: int, workers: int, network: lan.Lan | None) -> bool:
+        """False once it has been told to stop."""
         from healthcare.accounts.models import User
 
         address = serve.public_address(port, network)
@@ -34,6 +36,7 @@ class Command(MienCommand):
             serve.check_model()
             serve.check_free(port, serve.host_of(network))
             supervisor.complete(programs.MIGRATION)
+            serve.leave_sqlite_behind()
             serve.start(supervisor, port, workers, network)
             self.stdout.write(f"Mien is at {address}, with its data in {settings.DATA_DIR}.")
             if network:
@@ -41,4 +44,6 @@ class Command(MienCommand):
             if not User.objects.exists():
                 call_command("password_link", stdout=self.stdout)
             self.stdout.flush()
-            supervisor.keep_running()
+            supervisor.keep_running(until=lambda: bool(network and network.is_outdated()))
+            return True
+        return False

@@ -10,7 +10,7 @@ from healthcare.web.home.presenters import checklist, next_step
 
 @page(*Role)
 def start(request: StaffRequest) -> HttpResponse:
-    if Role.ADMINISTRATOR in request.roles and consents_held_for(request.user).exists():
+    if Role.ADMINISTRATOR in request.roles and (request.home.awaits_review or consents_held_for(request.user)):
         return redirect("restored")
     if not request.roles.isdisjoint(CARE_ROLES):
         return redirect("ward")

@@ -21,6 +21,7 @@ SHOWN_ANYWAY = (FaultKind.READING, FaultKind.UNREACHED, FaultKind.SENSOR)
 class Calling:
     faults: list[str]
     is_stalled: bool
+    is_blind: bool
     reaches_a_phone: bool
     called_late: list[str]
     """Units whose alerts reach a phone only once every unit is called."""
@@ -49,7 +50,8 @@ def _calling(units: Collection[Unit], now: datetime, *, leave_out: Collection[Fa
     reach = calls.reach(units, now)
     return Calling(
         faults=faults.in_words(current),
-        is_stalled=any(fault.kind in faults.URGENT for fault in current),
+        is_stalled=any(fault.kind in faults.STALLED for fault in current),
+        is_blind=any(fault.kind in faults.BLIND for fault in current),
         reaches_a_phone=reach.any_phone,
         called_late=sorted(unit.name for unit in reach.called_late),
     )

@@ -59,7 +59,7 @@ class Tile(CurrentState):
 def current_states(stays: Sequence[Stay], now: datetime) -> list[CurrentState]:
     ids = [stay.resident_id for stay in stays]
     sensors = sensors_by_stay(stays)
-    statuses = best_status_since(ids, now - RIGHT_NOW)
+    statuses = best_status_since(ids, now - RIGHT_NOW, now)
     recent = windows(ids, now)
     resting_faces = resting_face_dates(ids)
     calibrations = latest_calibrations(ids, now - NEWS_FOR)

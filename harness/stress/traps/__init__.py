@@ -1,0 +1,1 @@
+"""What cannot be done from outside without harming the machine. With this folder on PYTHONPATH, Mien is unchanged."""
