@@ -35,7 +35,7 @@ class GoneForm(forms.Form):
             lambda phone: f"{phone.name} · {phone.get_channel_display()}",
         )
         self.fields["sensors"] = _Ticks(
-            _("Sensors that were retired, lost or paired again"),
+            _("Sensors that were retired or lost"),
             Sensor.objects.filter(pk__in=places).order_by(Lower("name")),
             lambda sensor: f"{sensor.name} · {places[sensor.pk]}",
         )
