@@ -5,6 +5,9 @@ from django.db import models
 from django.db.models import Q
 from django.utils.translation import gettext_lazy as _
 
+FIRST_BERTH = "A"
+"""What a single room's berth, which has no name, is called once the room is shared."""
+
 
 class Home(models.Model):
     """The one home that an installation serves."""
@@ -49,6 +52,10 @@ class Room(models.Model):
 
     def __str__(self) -> str:
         return _("Room %(name)s") % {"name": self.name}
+
+    def with_bed(self, bed: str) -> str:
+        """Where someone stays, as every page says it. `bed` is empty unless the room is shared."""
+        return _("%(room)s, bed %(bed)s") % {"room": self, "bed": bed} if bed else str(self)
 
 
 class Place(models.Model):

@@ -13,7 +13,7 @@ from django.utils.translation import gettext_lazy
 
 from healthcare.audit import services as audit
 from healthcare.audit.models import Action
-from healthcare.home.models import Home, Place, Room, Unit
+from healthcare.home.models import FIRST_BERTH, Home, Place, Room, Unit
 
 RETENTION_PERIODS = {
     "detail_days": gettext_lazy("Days to keep detailed observations"),
@@ -98,13 +98,34 @@ def add_rooms(unit: Unit, names: Sequence[str], *, berths: int, by: AbstractBase
 
 @transaction.atomic
 def add_berth(room: Room, *, by: AbstractBaseUser | None = None) -> list[Place]:
-    taken = {name or "A" for name in room.places.values_list("name", flat=True)}
+    taken = {name or FIRST_BERTH for name in room.places.values_list("name", flat=True)}
     name = next((letter for letter in ascii_uppercase if letter not in taken), None)
     if name is None:
         raise ValidationError(_("A room has at most 26 beds."))
+    name_first_berths([room])
     berth = Place.objects.bulk_create(new_berth(room, name))
     _audit(by, f"+ {room.unit}: {berth[0]}")
     return berth
+
+
+def name_first_berths(rooms: Sequence[Room]) -> None:
+    """For rooms that are about to be shared."""
+    unnamed = Place.objects.filter(room__in=rooms, name="")
+    unnamed.exclude(room__places__name=FIRST_BERTH).update(name=FIRST_BERTH)
+
+
+@transaction.atomic
+def remove_berth(room: Room, name: str, *, by: AbstractBaseUser | None = None) -> None:
+    """For mistakes: one that has a history stays."""
+    lock_home()
+    if not room.places.exclude(name=name).exists():
+        raise ValidationError(_("A room needs one bed. Remove the room instead."))
+    try:
+        removed, _counts = room.places.filter(name=name).delete()
+    except ProtectedError as error:
+        raise ValidationError(_("It has had a resident or a sensor, so it stays for the record.")) from error
+    if removed:
+        _audit(by, f"- {room.unit}: {room.with_bed(name or FIRST_BERTH)}")
 
 
 @transaction.atomic

@@ -90,6 +90,11 @@ def refusals_in(room_ids: Collection[int], moment: datetime) -> dict[int, Refusa
     return {resident_id: why for room in rooms for resident_id, why in room.refusals(moment).items()}
 
 
+def agreed_in(room_ids: Collection[int], moment: datetime) -> set[int]:
+    """Those who are monitored in these rooms, or will be again once a pause or an absence ends."""
+    return {resident_id for resident_id, why in refusals_in(room_ids, moment).items() if why not in rules.NOT_AGREED}
+
+
 def refusal_for(resident: Resident, moment: datetime) -> Refusal | None:
     room_ids = Stay.objects.at(moment).filter(resident=resident).values_list("room", flat=True)
     return refusals_in(list(room_ids), moment).get(resident.pk, Refusal.NO_RESIDENT)

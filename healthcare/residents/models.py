@@ -1,14 +1,16 @@
 """Rows name residents by id alone in `__str__`, which is what reaches logs and tracebacks."""
 
+from functools import cached_property
 from uuid import uuid4
 
 from django.db import models
-from django.db.models import Q
+from django.db.models import Exists, OuterRef, Q, Subquery, Value
+from django.db.models.functions import Coalesce, NullIf
 from django.utils.translation import gettext_lazy as _
 
 from healthcare.accounts.models import User
 from healthcare.home.dated import Dated
-from healthcare.home.models import Place, Room
+from healthcare.home.models import FIRST_BERTH, Place, Room
 from healthcare.residents.rules import Refusal, Weekly
 
 
@@ -48,6 +50,15 @@ class Stay(Dated):
     def __str__(self) -> str:
         return f"stay {self.pk}"
 
+    @cached_property
+    def bed(self) -> str:
+        """Its name, if the room is shared. `queries.with_beds` fills this in for many stays at once."""
+        return Stay.objects.filter(pk=self.pk).values_list(bed_name(stay=OuterRef("pk")), flat=True).get()
+
+    @property
+    def where(self) -> str:
+        return self.room.with_bed(self.bed)
+
 
 class Occupancy(Dated):
     """One place that a stay covers. It has dates of its own so that the database can keep a place to one resident."""
@@ -63,6 +74,14 @@ class Occupancy(Dated):
 
     def __str__(self) -> str:
         return f"stay {self.stay_id} at place {self.place_id}"
+
+
+def bed_name(**occupancy: object) -> Coalesce:
+    """For `annotate`: the bed of the latest occupancy that matches, or nothing if its room has no other."""
+    others = Place.objects.filter(~Q(name=OuterRef("place__name")), room=OuterRef("place__room"))
+    shared = Occupancy.objects.filter(Exists(others), **occupancy).order_by("-pk")
+    names = shared.values_list(Coalesce(NullIf("place__name", Value("")), Value(FIRST_BERTH)))
+    return Coalesce(Subquery(names[:1]), Value(""), output_field=models.CharField())
 
 
 class Consent(Dated):
@@ -145,6 +164,18 @@ class RestingFace(models.Model):
 
     def __str__(self) -> str:
         return f"resting face of resident {self.pk}"
+
+
+class EarlierRestingFace(models.Model):
+    """Biometric data: a resting face that was replaced. It is kept for a day, in case that was a mistake."""
+
+    resident = models.OneToOneField(Resident, models.CASCADE, primary_key=True, related_name="earlier_resting_face")
+    data = models.BinaryField()
+    taken_at = models.DateTimeField()
+    kept_until = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return f"earlier resting face of resident {self.pk}"
 
 
 class RestingFaceDate(models.Model):

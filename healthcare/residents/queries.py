@@ -17,7 +17,15 @@ from healthcare.residents.models import (
     RestingFace,
     RestingFaceDate,
     Stay,
+    bed_name,
 )
+
+_BED = bed_name(stay=OuterRef("pk"))
+
+
+def with_beds(stays: QuerySet[Stay]) -> QuerySet[Stay]:
+    """So that `Stay.where` costs no query."""
+    return stays.annotate(bed=_BED)  # type: ignore[no-redef]
 
 
 def latest_stays() -> QuerySet[Stay]:
@@ -27,7 +35,7 @@ def latest_stays() -> QuerySet[Stay]:
 
 def stays_known_to(user: User, *roles: Role) -> QuerySet[Stay]:
     """A resident's whole record goes with them from unit to unit, and remains with the last after a discharge."""
-    stays = latest_stays().filter(room__unit__in=units_of(user, *roles))
+    stays = with_beds(latest_stays().filter(room__unit__in=units_of(user, *roles)))
     return stays.order_by(*corridor_order("room__"), "resident__name").select_related("resident", "room__unit")
 
 
@@ -48,7 +56,8 @@ def occupants_of(places: Iterable[Place]) -> dict[int, Resident]:
 
 
 def room_mates_of(stay: Stay) -> QuerySet[Stay]:
-    return Stay.objects.current().filter(room=stay.room_id).exclude(pk=stay.pk).select_related("resident")
+    others = Stay.objects.current().filter(room=stay.room_id).exclude(pk=stay.pk)
+    return with_beds(others).select_related("resident", "room")
 
 
 def time_stayed(resident_ids: Collection[int], start: datetime, end: datetime) -> dict[int, timedelta]:

@@ -5,6 +5,7 @@ from datetime import datetime, timedelta
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
+from django.db.models import Q
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -12,7 +13,7 @@ from healthcare.accounts.models import User
 from healthcare.audit import services as audit
 from healthcare.audit.models import Action
 from healthcare.residents import consent
-from healthcare.residents.models import Calibration, Resident, RestingFace
+from healthcare.residents.models import Calibration, EarlierRestingFace, Resident, RestingFace
 from healthcare.residents.services import lock
 
 TIME_TO_STEP_OUT = timedelta(seconds=15)
@@ -20,6 +21,7 @@ SAMPLES_NEEDED = 6  # A minute of clips.
 # An agent that saw the caregiver sends nothing for two minutes. That leaves three in which to find a readable one.
 CALIBRATION_LASTS = timedelta(minutes=5)
 LAST_CLIP_ARRIVES_WITHIN = timedelta(seconds=20)
+EARLIER_FACE_KEPT_FOR = timedelta(days=1)
 
 
 @transaction.atomic
@@ -57,6 +59,7 @@ def add_sample(calibration: Calibration, slot: datetime, data: bytes, merge: Cal
     calibration.samples.get_or_create(slot=slot, defaults={"data": data})
     samples = [bytes(sample.data) for sample in calibration.samples.order_by("slot")]
     if len(samples) >= SAMPLES_NEEDED:
+        _keep_as_earlier(calibration.resident_id)
         store_resting_face(calibration.resident, merge(samples), taken_at=slot)
         _end(calibration, Calibration.State.DONE)
 
@@ -64,6 +67,27 @@ def add_sample(calibration: Calibration, slot: datetime, data: bytes, merge: Cal
 def store_resting_face(resident: Resident, data: bytes, *, taken_at: datetime) -> None:
     RestingFace.objects.update_or_create(resident=resident, defaults={"data": data, "taken_at": taken_at})
     resident.resting_face_dates.create(taken_at=taken_at)
+
+
+def earlier_face_of(resident: Resident) -> EarlierRestingFace | None:
+    return EarlierRestingFace.objects.filter(resident=resident, kept_until__gt=timezone.now()).first()
+
+
+@transaction.atomic
+def put_back_earlier_face(resident: Resident, *, by: User) -> None:
+    """What was read against the other face stays as it was read, so this too is a change of resting face."""
+    lock(resident.pk)
+    if not (earlier := earlier_face_of(resident)):
+        raise ValidationError(_("No earlier resting face is kept any more."))
+    _cancel(resident)
+    RestingFace.objects.filter(resident=resident).update(data=earlier.data, taken_at=earlier.taken_at)
+    resident.resting_face_dates.create(taken_at=timezone.now())
+    earlier.delete()
+    audit.record(by, Action.CHANGED_CARE, resident.pk)
+
+
+def forget_earlier_faces() -> None:
+    EarlierRestingFace.objects.filter(kept_until__lte=timezone.now()).delete()
 
 
 def resting_face_of(resident_id: int) -> bytes | None:
@@ -98,13 +122,25 @@ def fail_overdue_calibrations() -> None:
 def erase_resting_face(resident: Resident) -> None:
     _cancel(resident)
     RestingFace.objects.filter(resident=resident).delete()
+    EarlierRestingFace.objects.filter(resident=resident).delete()
 
 
 def erase_if_taken_between(resident: Resident, start: datetime, end: datetime) -> None:
     """A face from a span that was struck out may be someone else's. `taken_at` is that of its last sample."""
     for calibration in resident.calibrations.filter(state=Calibration.State.GATHERING, starts_at__lt=end):
         _end(calibration, Calibration.State.CANCELLED)
-    RestingFace.objects.filter(resident=resident, taken_at__gte=start, taken_at__lt=end + CALIBRATION_LASTS).delete()
+    taken_then = Q(taken_at__gte=start, taken_at__lt=end + CALIBRATION_LASTS)
+    erased, _counts = RestingFace.objects.filter(taken_then, resident=resident).delete()
+    EarlierRestingFace.objects.filter(Q() if erased else taken_then, resident=resident).delete()
+
+
+def _keep_as_earlier(resident_id: int) -> None:
+    """Of several tries in a day, the face from before the first is kept: a second try may be as bad as the first."""
+    now = timezone.now()
+    EarlierRestingFace.objects.filter(resident=resident_id, kept_until__lte=now).delete()
+    if face := RestingFace.objects.filter(resident=resident_id).values("data", "taken_at").first():
+        kept = {**face, "kept_until": now + EARLIER_FACE_KEPT_FOR}
+        EarlierRestingFace.objects.get_or_create(resident_id=resident_id, defaults=kept)
 
 
 def _cancel(resident: Resident) -> None:

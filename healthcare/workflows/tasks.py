@@ -6,6 +6,7 @@ from healthcare.alerts import changes, services
 from healthcare.delivery import outbox, sending
 from healthcare.faults import liveness
 from healthcare.faults import services as faults
+from healthcare.residents import resting
 from healthcare.workflows import retention
 
 
@@ -13,6 +14,7 @@ from healthcare.workflows import retention
 def delete_expired() -> None:
     call_command("clearsessions")
     faults.forget_old()
+    resting.forget_earlier_faces()
     retention.enforce()
 
 
