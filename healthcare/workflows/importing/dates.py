@@ -22,20 +22,21 @@ class Order(StrEnum):
 
 def read_date(text: str, order: str = "") -> date:
     """`order` is what the user says of dates such as 03/04/2026, if anything. A time of day is ignored."""
-    meanings = _meanings(_TIME_OF_DAY.sub("", text), order)
+    meanings = possible_dates(text, order)
     if len(meanings) > 1:
         first, second = sorted(meanings)
         message = _("“%(text)s” could be %(first)s or %(second)s. Say whether the day or the month comes first.")
         raise ValidationError(message % {"text": text, "first": _spelled(first), "second": _spelled(second)})
     if not meanings:
         message = _("“%(text)s” is not a whole date with a four-digit year. Write it like 2026-03-31.")
-        if order and _meanings(_TIME_OF_DAY.sub("", text), ""):
+        if order and possible_dates(text, ""):
             message = _("“%(text)s” does not have the day and month in the order that you chose.")
         raise ValidationError(message % {"text": text})
     return meanings.pop()
 
 
-def _meanings(text: str, order: str) -> set[date]:
+def possible_dates(text: str, order: str) -> set[date]:
+    text = _TIME_OF_DAY.sub("", text)
     if match := _YEAR_FIRST.fullmatch(text):
         return _if_real(*(int(part) for part in match.groups() if part))
     if match := _YEAR_LAST.fullmatch(text):

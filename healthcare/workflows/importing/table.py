@@ -1,157 +1,106 @@
-"""Finds the table in a CSV or XLSX file, and gives its cells as text by column."""
+"""Finds the table in a CSV or XLSX file: its headings, and the rows under them."""
 
-import csv
-import io
-import re
-import unicodedata
-import warnings
-import zipfile
-from collections.abc import Iterable, Iterator, Sequence
-from datetime import date
+from collections.abc import Iterable, Sequence
 from itertools import islice
 from typing import IO, NamedTuple
 
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
+from healthcare.workflows.importing.columns import Meaning, lacking, meaning_of
+from healthcare.workflows.importing.lines import MAX_COLUMNS, Line, csv_lines, workbook_lines
+from healthcare.workflows.importing.presence import speaks_of_leaving
+
 MAX_FILE_MB = 2
-MAX_UNPACKED_MB = 20
 MAX_ROWS = 5000
-MAX_COLUMNS = 100
 HEADER_WITHIN_ROWS = 20
-
-HEADINGS = {
-    "name": ("name", "full name", "resident", "resident name"),
-    "first_name": ("first name", "first names", "given name", "forename", "forenames"),
-    "last_name": ("last name", "family name", "surname"),
-    "unit": ("unit", "unit name", "ward", "wing"),
-    "room": ("room", "room number", "room no", "room name"),
-    "bed": ("bed",),
-    "admitted": (
-        "admitted",
-        "admitted on",
-        "admission",
-        "admission date",
-        "date of admission",
-        "date admitted",
-        "since",
-    ),
-    "born": ("born", "born on", "date of birth", "birth date", "dob"),
-    "reference": ("reference", "ref", "id", "resident id", "resident number"),
-    "conditions": ("conditions", "condition", "conditions that affect the face"),
-}
-_COLUMNS = {heading.replace(" ", ""): column for column, headings in HEADINGS.items() for heading in headings}
-_INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u00ad\0"))
-
-Lines = Iterator[tuple[int, list[str]]]
+FEWEST_COLUMNS = 3
 
 
-class SheetRow(NamedTuple):
-    number: int
-    """As a spreadsheet shows it."""
-    cells: dict[str, str]
-    overflows: bool = False
-    """It has text beyond the last heading, so its cells may be in the wrong columns."""
+class Table(NamedTuple):
+    headings: list[str]
+    """A row with text beyond the last of these has slipped."""
+    rows: list[Line]
+
+    def cells_under(self, index: int) -> list[str]:
+        """Those that are filled."""
+        return [row.cells[index] for row in self.rows if index < len(row.cells) and row.cells[index]]
+
+    def likely_meanings(self) -> list[Meaning]:
+        """A column that says of someone that they have left or died is not ignored unasked, whatever its heading."""
+        return [
+            Meaning.STATUS if each == Meaning.IGNORED and any(map(speaks_of_leaving, self.cells_under(index))) else each
+            for index, each in enumerate(map(meaning_of, self.headings))
+        ]
 
 
-def read(file: IO[bytes], encoding: str = "utf-8") -> list[SheetRow]:
-    """Columns that Mien does not know are left out. Raises `ValidationError` if the file as a whole is of no use."""
+class _Likeness(NamedTuple):
+    """How much a line looks like the headings. The greatest is the likeliest."""
+
+    is_complete: bool
+    known: int
+    is_wide_enough: bool
+
+
+def read(file: IO[bytes], encoding: str = "utf-8") -> Table:
+    """Raises `ValidationError` if the file as a whole is of no use."""
     data = file.read((MAX_FILE_MB << 20) + 1)
     if len(data) > MAX_FILE_MB << 20:
         raise ValidationError(_("The file is over %(limit)d MB. Split it.") % {"limit": MAX_FILE_MB})
-    rows = _from_workbook(data) if data.startswith(b"PK\3\4") else _from_text(data, encoding)
-    if rows is None:
+    table = _from_workbook(data) if data.startswith(b"PK\3\4") else _from_text(data, encoding)
+    if table is None:
         raise ValidationError(_("No row near the top has the headings Name, Unit and Room. Add them."))
-    if not rows:
+    if not table.rows:
         raise ValidationError(_("There are no residents under the headings."))
-    return rows
+    if len(table.rows) > MAX_ROWS:
+        raise ValidationError(_("The file has over %(limit)d rows. Split it.") % {"limit": MAX_ROWS})
+    return table
 
 
-def _from_text(data: bytes, encoding: str) -> list[SheetRow] | None:
+def _from_text(data: bytes, encoding: str) -> Table | None:
     try:
-        text = data.decode(encoding)
+        text = data.decode(encoding).lstrip("\ufeff")
     except UnicodeError as error:
         message = _("The file is not %(encoding)s text. Save it as XLSX or “CSV UTF-8”, or choose its encoding.")
         raise ValidationError(message % {"encoding": encoding.upper()}) from error
-    text = text.lstrip("\ufeff")
-    for delimiter in ",;\t|":
-        if any(_is_header(cells) for _number, cells in islice(_csv_lines(text, delimiter), HEADER_WITHIN_ROWS)):
-            # Strictly now, so that an unclosed quotation mark cannot swallow the rows after it.
-            return _table(_csv_lines(text, delimiter, strict=True))
+    delimiter = max(",;\t|", key=lambda each: _likeness(_header(csv_lines(text, each)).cells))
+    if not any(_likeness(_header(csv_lines(text, delimiter)).cells)):
+        return None
+    # Strictly now, so that an unclosed quotation mark cannot swallow the rows after it.
+    table = _table([line for line in csv_lines(text, delimiter, strict=True) if any(line.cells)])
+    if table and len(table.headings) > MAX_COLUMNS:
+        raise ValidationError(_("The file has over %(limit)d columns. Remove some.") % {"limit": MAX_COLUMNS})
+    return table
+
+
+def _from_workbook(data: bytes) -> Table | None:
+    tables = {title: table for title, lines in workbook_lines(data).items() if (table := _table(lines))}
+    filled = {title: table for title, table in tables.items() if table.rows}
+    best = {title: table for title, table in filled.items() if _likeness(table.headings).is_complete} or filled
+    if len(best) > 1:
+        message = _("Several sheets list residents (%(sheets)s). Save the one to import as a file of its own.")
+        raise ValidationError(message % {"sheets": ", ".join(best)})
+    for headings, rows in (best or tables).values():
+        unheaded = max((len(row.cells) for row in rows), default=0) - len(headings)  # A sheet's cells cannot slip.
+        return Table(headings + [""] * unheaded, rows)
     return None
 
 
-def _csv_lines(text: str, delimiter: str, *, strict: bool = False) -> Lines:
-    reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True, strict=strict)
-    try:
-        yield from _numbered(reader)
-    except csv.Error as error:
-        message = _("The file is not valid CSV by line %(line)d (%(error)s). Check its quotation marks.")
-        raise ValidationError(message % {"line": reader.line_num, "error": error}) from error
-
-
-def _from_workbook(data: bytes) -> list[SheetRow] | None:
-    import openpyxl  # Slow to import, and seldom needed.
-
-    try:
-        if sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(data)).infolist()) > MAX_UNPACKED_MB << 20:
-            raise ValidationError(_("The workbook unpacks to over %(limit)d MB.") % {"limit": MAX_UNPACKED_MB})
-        with warnings.catch_warnings(action="ignore"):  # About styles and extensions, which are not read.
-            tables = {}
-            for sheet in openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True).worksheets:
-                sheet.reset_dimensions()  # Some programs state a wrong size, which would hide rows.
-                lines = _numbered(sheet.iter_rows(max_col=MAX_COLUMNS, values_only=True))
-                if sheet.sheet_state == "visible" and (rows := _table(lines, may_shift=False)) is not None:
-                    tables[sheet.title] = rows
-    except ValidationError:
-        raise
-    except Exception as error:  # openpyxl lets through whatever its zip and XML readers raise.
-        raise ValidationError(_("The file is damaged, or not an XLSX workbook. Save it again as XLSX.")) from error
-    filled = {title: rows for title, rows in tables.items() if rows}
-    if len(filled) > 1:
-        message = _("Several sheets list residents (%(sheets)s). Save the one to import as a file of its own.")
-        raise ValidationError(message % {"sheets": ", ".join(filled)})
-    return next(iter((filled or tables).values()), None)
-
-
-def _numbered(lines: Iterable[Sequence[object]]) -> Lines:
-    return ((number, [_text(cell) for cell in line]) for number, line in enumerate(lines, start=1))
-
-
-def _text(cell: object) -> str:
-    if cell is None:
-        return ""
-    if isinstance(cell, date):
-        return f"{cell:%Y-%m-%d}"
-    if isinstance(cell, float) and cell.is_integer():
-        cell = int(cell)
-    return " ".join(unicodedata.normalize("NFKC", str(cell)).translate(_INVISIBLE).split())
-
-
-def _table(lines: Lines, *, may_shift: bool = True) -> list[SheetRow] | None:
-    """None if there is no header. Only in text can a stray delimiter shift a row's cells."""
-    header = next((cells for _number, cells in islice(lines, HEADER_WITHIN_ROWS) if _is_header(cells)), None)
-    if header is None:
+def _table(lines: Sequence[Line]) -> Table | None:
+    header = _header(lines)
+    if not any(_likeness(header.cells)):
         return None
-    columns = _columns(header)
-    if twice := next((column for column in columns.values() if [*columns.values()].count(column) > 1), None):
-        headings = ", ".join(header[index] for index, column in columns.items() if column == twice)
-        raise ValidationError(_("Two columns mean the same (%(headings)s). Remove one.") % {"headings": headings})
-    rows = []
-    for number, cells in lines:
-        known = {column: cells[index] for index, column in columns.items() if index < len(cells) and cells[index]}
-        if known and cells != header:
-            rows.append(SheetRow(number, known, overflows=may_shift and any(cells[len(header) :])))
-        if len(rows) > MAX_ROWS:
-            raise ValidationError(_("The file has over %(limit)d rows. Split it.") % {"limit": MAX_ROWS})
-    return rows
+    below = (line for line in lines if line.number > header.number)
+    return Table(header.cells, [line for line in below if any(line.cells) and line.cells != header.cells])
 
 
-def _columns(header: Sequence[str]) -> dict[int, str]:
-    keys = (re.sub(r"[\W_]", "", heading.casefold()) for heading in header)
-    return {index: _COLUMNS[key] for index, key in enumerate(keys) if key in _COLUMNS}
+def _header(lines: Iterable[Line]) -> Line:
+    top = islice((line for line in lines if any(line.cells)), HEADER_WITHIN_ROWS)
+    return max(top, key=lambda line: _likeness(line.cells), default=Line(0, []))
 
 
-def _is_header(cells: Sequence[str]) -> bool:
-    columns = set(_columns(cells).values())
-    return {"unit", "room"} <= columns and ("name" in columns or {"first_name", "last_name"} <= columns)
+def _likeness(cells: Sequence[str]) -> _Likeness:
+    """One known word is no sign: a title may be "Ward", and someone's status "Discharged"."""
+    meanings = [meaning_of(cell) for cell in cells]
+    known = len(set(meanings) - {Meaning.IGNORED})
+    return _Likeness(not lacking(meanings), known if known > 1 else 0, sum(map(bool, cells)) >= FEWEST_COLUMNS)
