@@ -7,6 +7,7 @@ of_a_resident = [
     path("resting-face/live/", resting_face.live, name="resting-face-live"),
     path("resting-face/begin/", resting_face.begin, name="resting-face-begin"),
     path("resting-face/cancel/", resting_face.cancel, name="resting-face-cancel"),
+    path("resting-face/put-back/", resting_face.put_back, name="resting-face-put-back"),
     path("paperwork/", resident.one, name="stay-and-consent"),
     path("details/", resident.details, name="details"),
     path("erase/", resident.erase, name="erase"),

@@ -1,10 +1,12 @@
 import pytest
 
 from devices.wire import Sight
-from healthcare.residents.models import Calibration, Sample
+from healthcare.residents.models import Calibration, EarlierRestingFace, Sample
+from healthcare.residents.queries import resting_face_changes
 from healthcare.residents.resting import resting_face_of
 from healthcare.workflows.services import discharge, withdraw_consent
-from tests.healthcare.story import text_of
+from healthcare.workflows.tasks import delete_expired
+from tests.healthcare.story import local, text_of
 
 A_CALM_MINUTE = b" ".join([b"neutral"] * 6)
 
@@ -18,6 +20,11 @@ def bo(ward):
 
 def press_calm_right_now(ward, person):
     return text_of(ward.caregiver.post("resting-face-begin", person.pk))
+
+
+def retake(ward, person, look):
+    ward.caregiver.post("resting-face-begin", person.pk, confirmed="")
+    person.shows(look, seconds=70)
 
 
 def test_until_it_is_taken_readings_are_provisional_raise_no_alert_and_teach_nothing(ward, bo):
@@ -99,9 +106,54 @@ def test_it_cannot_be_taken_without_consent(ward):
 
 
 @pytest.mark.parametrize("ending", [withdraw_consent, discharge])
-def test_it_is_erased_with_any_samples(ward, ada, ending):
+def test_it_is_erased_with_any_samples_and_the_earlier_one(ward, ada, ending):
+    retake(ward, ada, "neutral")
     press_calm_right_now(ward, ada)
     ada.shows("neutral", seconds=40)
     assert Sample.objects.exists()
     ending(ada.resident, by=ward.administrator.user)
-    assert (resting_face_of(ada.pk), Sample.objects.count()) == (None, 0)
+    assert (resting_face_of(ada.pk), Sample.objects.count(), EarlierRestingFace.objects.count()) == (None, 0, 0)
+
+
+def test_it_asks_before_replacing_the_face_of_someone_who_looks_distressed(ward, ada):
+    ada.has_shown("anger", minutes=3)
+    assert "Is the resident really calm?" in press_calm_right_now(ward, ada)
+    assert not Calibration.objects.exists()
+
+
+def test_the_face_from_before_two_bad_tries_can_be_put_back(ward, ada):
+    retake(ward, ada, "anger")
+    retake(ward, ada, "sad")
+    page = text_of(ward.caregiver.post("resting-face-put-back", ada.pk))
+    assert (resting_face_of(ada.pk), EarlierRestingFace.objects.count()) == (b"at rest", 0)
+    assert ("Taken 5 January" in page, "It worked" in page) == (True, False)
+    assert len(resting_face_changes(ada.pk)) == 3
+
+
+def test_the_earlier_face_is_kept_for_a_day(ward, ada):
+    retake(ward, ada, "neutral")
+    ward.wait(hours=23)
+    delete_expired()
+    assert "Put the earlier face back" in ward.caregiver.sees("resting-face", ada.pk)
+    ward.wait(hours=1)
+    assert "No earlier resting face" in text_of(ward.caregiver.post("resting-face-put-back", ada.pk))
+    delete_expired()
+    assert (resting_face_of(ada.pk), EarlierRestingFace.objects.count()) == (A_CALM_MINUTE, 0)
+
+
+@pytest.mark.parametrize(("minutes_ago", "left"), [((30, 15), A_CALM_MINUTE), ((5, 0), None)])
+def test_striking_out_the_time_of_either_face_erases_the_earlier_one(ward, bo, minutes_ago, left):
+    retake(ward, bo, "happy")
+    ward.wait(minutes=20)
+    retake(ward, bo, "neutral")
+    start, end = (local(minutes=each) for each in minutes_ago)
+    ward.caregiver.confirms("strike-out", bo.pk, start=start, end=end)
+    assert (resting_face_of(bo.pk), EarlierRestingFace.objects.count()) == (left, 0)
+
+
+def test_a_try_that_fails_through_a_pause_says_so(ward, ada):
+    press_calm_right_now(ward, ada)
+    ada.shows(Sight.SEVERAL_PEOPLE, seconds=40)
+    ward.caregiver.post("pause", ada.pk)
+    ward.wait(minutes=6)
+    assert "Capture was off during the try: Paused" in ward.caregiver.sees("resting-face", ada.pk)

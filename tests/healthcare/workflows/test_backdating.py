@@ -138,6 +138,29 @@ def test_a_late_admission_strikes_out_the_room_mate_who_was_not_alone(ward, ada)
     assert (len(ada.observed()), ada.agent.sends("sad").until) == (5, None)
 
 
+@pytest.mark.parametrize("arriving", ["Ada Berg", "Bo"])
+def test_a_move_that_stops_someones_monitoring_asks_first(ward, ada, arriving):
+    bo = ward.admit("Bo", consent=False)
+    mover, host = (bo, ada) if arriving == "Bo" else (ada, bo)
+    bed, _chair = add_berth(host.chair.room)
+    question = text_of(ward.administrator.post("move", mover.pk, berth=bed.pk))
+    assert (f"stops the monitoring of Ada Berg, in {host.chair.room}" in question, Stay.objects.count()) == (True, 2)
+    ward.administrator.confirms("move", mover.pk, berth=bed.pk)
+    assert "A room-mate has not agreed" in ward.administrator.sees("stay-and-consent", ada.pk)
+
+
+def test_a_move_between_two_who_have_agreed_does_not_ask(ward, ada):
+    bed, _chair = add_berth(ada.chair.room)
+    assert "Moved." in text_of(ward.administrator.post("move", ward.admit("Bo").pk, berth=bed.pk))
+
+
+def test_a_late_admission_says_that_it_erases_the_room_mates_resting_face(ward, ada):
+    bed, _chair = add_berth(ada.chair.room)
+    store_resting_face(ada.resident, b"again", taken_at=timezone.now() - timedelta(minutes=1))
+    question = text_of(ward.administrator.post("admit", name="Bo", berth=bed.pk, since=local(minutes=3)))
+    assert "erases the resting face of another resident" in question
+
+
 def test_a_late_withdrawal_strikes_out_the_room_mate_too(ward, ada):
     bo = ward.admit("Bo", room=ada.chair.room)
     ada.has_shown("happy", minutes=3)
@@ -167,7 +190,9 @@ def test_a_resting_face_from_a_struck_span_is_erased_and_an_earlier_one_is_not(w
     ward.caregiver.post("strike-out", ada.pk, **span)
     assert RestingFace.objects.exists()
     store_resting_face(ada.resident, b"a visitor", taken_at=timezone.now() - timedelta(minutes=3))
-    ward.caregiver.post("strike-out", ada.pk, **span)
+    assert "erases the resident's resting face" in text_of(ward.caregiver.post("strike-out", ada.pk, **span))
+    assert RestingFace.objects.exists()
+    ward.caregiver.confirms("strike-out", ada.pk, **span)
     assert not RestingFace.objects.exists()
 
 

@@ -1,3 +1,4 @@
+from collections import Counter
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 from typing import Any
@@ -9,7 +10,7 @@ from django.utils.translation import gettext_lazy as _
 
 from healthcare.accounts.models import Role, User
 from healthcare.accounts.queries import roles_in
-from healthcare.home.models import Place
+from healthcare.home.models import FIRST_BERTH, Place
 from healthcare.home.queries import berths
 from healthcare.residents.models import Resident, Stay
 from healthcare.residents.queries import occupants_of, stays_known_to
@@ -55,12 +56,16 @@ class StayForm(forms.Form):
         label=_("Room"), error_messages={"invalid_choice": _("Someone has just moved in or out there. Choose again.")}
     )
     since = since_field(_("Since when?"))
+    deletes_nothing = False
+    """The question that it asks is only of monitoring that would stop."""
 
     def __init__(self, data: Any, *, user: User) -> None:
         super().__init__(data)
         places = places_managed_by(user)
         self._residents = occupants_of(places)
-        self.berths = {self._key(berth): berth for berth in berths(places) if self._is_offered(berth)}
+        every = berths(places)
+        self._beds_by_room = Counter(berth[0].room_id for berth in every)
+        self.berths = {self._key(berth): berth for berth in every if self._is_offered(berth)}
         offer(self, "berth", self.berths, self._label, _("Choose a room"))
 
     def resident_of(self, berth: Sequence[Place]) -> Resident | None:
@@ -75,8 +80,8 @@ class StayForm(forms.Form):
         return f"{berth[0].pk}-{other.pk}" if other else str(berth[0].pk)
 
     def _label(self, berth: Sequence[Place]) -> str:
-        room, name = berth[0].room, berth[0].name
-        label = f"{room.unit}: {berth[0] if name else room}"
+        room, name = berth[0].room, berth[0].name or FIRST_BERTH
+        label = f"{room.unit}: {room.with_bed(name) if self._beds_by_room[room.pk] > 1 else room}"
         other = self.resident_of(berth)
         return _("%(room)s (swap with %(name)s)") % {"room": label, "name": other.name} if other else label
 

@@ -10,6 +10,7 @@ from healthcare.web.access import StaffRequest, page
 from healthcare.web.lookups import CONSENT_ROLES, current_stay
 from healthcare.web.residents.forms.consent import ConsentForm, ReviewForm
 from healthcare.web.residents.forms.resident import SinceForm
+from healthcare.web.residents.presenters.monitoring import Monitoring
 from healthcare.web.submitting import ask_before_striking, posted, saving
 from healthcare.workflows import services as workflows
 
@@ -45,8 +46,9 @@ def withdraw(request: StaffRequest, resident_id: int) -> HttpResponse:
     form = SinceForm(posted(request), user=request.user, stay=stay)
     if form.is_valid():
         with saving(form):
+            before = Monitoring.around(stay.resident)
             struck = workflows.withdraw_consent(stay.resident, by=request.user, **form.cleaned_data)
-            ask_before_striking(form, stay.resident, struck)
+            ask_before_striking(form, stay.resident, struck, *before.faces_erased())
             messages.success(request, _("The consent is withdrawn, and capture in the room has stopped."))
             return redirect("stay-and-consent", resident_id)
     return render(request, "residents/withdraw_consent.html", {"form": form, "stay": stay})

@@ -12,6 +12,7 @@ from healthcare.web.access import StaffRequest, page
 from healthcare.web.lookups import CONSENT_ROLES, current_stay, latest_stay
 from healthcare.web.residents.forms.consent import QuietHoursForm
 from healthcare.web.residents.forms.resident import StrikeOutForm
+from healthcare.web.residents.presenters.monitoring import Monitoring
 from healthcare.web.submitting import ask_before_striking, onward, posted, saving
 from healthcare.workflows.striking import not_the_resident
 
@@ -57,8 +58,9 @@ def strike_out(request: StaffRequest, resident_id: int) -> HttpResponse:
     form = StrikeOutForm(posted(request), user=request.user, stay=stay)
     if form.is_valid():
         with saving(form):
+            before = Monitoring.around(stay.resident)
             struck = not_the_resident(stay.resident, by=request.user, **form.cleaned_data)
-            ask_before_striking(form, stay.resident, struck)
+            ask_before_striking(form, stay.resident, struck, *before.faces_erased())
             messages.success(request, _("That span is struck out."))
             return redirect("stay-and-consent", resident_id)
     return render(request, "residents/strike_out.html", {"form": form, "stay": stay})

@@ -10,7 +10,7 @@ from healthcare.accounts.models import CARE_ROLES, Role
 from healthcare.accounts.queries import roles_in
 from healthcare.audit import services as audit
 from healthcare.audit.models import Action
-from healthcare.residents.queries import room_mates_of, stays_known_to
+from healthcare.residents.queries import room_mates_of, stays_known_to, with_beds
 from healthcare.residents.services import change_details
 from healthcare.web.access import StaffRequest, page
 from healthcare.web.lookups import CONSENT_ROLES, latest_stay
@@ -38,7 +38,7 @@ def one(request: StaffRequest, resident_id: int) -> HttpResponse:
     stay = latest_stay(request, resident_id, *Role)
     audit.record_view(request.user, Action.VIEWED_STAY, resident_id)
     resident, roles, now = stay.resident, roles_in(request.user, stay.room.unit), timezone.now()
-    stays = list(resident.stays.select_related("room__unit").order_by("-pk"))
+    stays = list(with_beds(resident.stays.select_related("room__unit")).order_by("-pk"))
     context = {
         "stay": stay,
         "resident": resident,

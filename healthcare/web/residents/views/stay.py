@@ -18,8 +18,10 @@ from healthcare.residents.queries import stays_known_to
 from healthcare.web.access import StaffRequest, page
 from healthcare.web.lookups import current_stay
 from healthcare.web.residents.forms.resident import AdmitForm, AwayForm, MoveForm, SinceForm, StayForm
+from healthcare.web.residents.presenters.monitoring import Monitoring
 from healthcare.web.submitting import ask_before_striking, onward, posted, saving
 from healthcare.workflows import services as workflows
+from healthcare.workflows.striking import Struck
 
 
 @page(Role.ADMINISTRATOR)
@@ -48,8 +50,9 @@ def move(request: StaffRequest, resident_id: int) -> HttpResponse:
     form = MoveForm(posted(request), user=request.user, resident=stay.resident)
     if form.is_valid():
         with saving(form):
+            before = Monitoring.around(stay.resident, form.cleaned_data["berth"])
             struck = workflows.move(form.moves(), by=request.user, since=form.cleaned_data["since"])
-            ask_before_striking(form, stay.resident, struck)
+            _ask_before_arriving(form, before, struck)
             messages.success(request, _("Moved. Sensors stay where they are, so check that the new room has one."))
             return redirect("stay-and-consent", resident_id)
     return render(request, "residents/move.html", {"form": form, "stay": stay})
@@ -61,8 +64,9 @@ def away(request: StaffRequest, resident_id: int) -> HttpResponse:
     form = AwayForm(posted(request), user=request.user, stay=stay)
     if form.is_valid():
         with saving(form):
+            before = Monitoring.around(stay.resident)
             struck = workflows.mark_away(stay.resident, by=request.user, **form.cleaned_data)
-            ask_before_striking(form, stay.resident, struck)
+            ask_before_striking(form, stay.resident, struck, *before.faces_erased())
             return redirect("stay-and-consent", resident_id)
     return render(request, "residents/away.html", {"form": form, "stay": stay})
 
@@ -102,7 +106,14 @@ def _early_erasure(home: Home, left_at: datetime | None) -> list[str]:
 
 
 def _admit(request: StaffRequest, form: StayForm, resident: Resident) -> HttpResponse:
+    before = Monitoring.around(resident, form.cleaned_data["berth"])
     struck = workflows.admit(resident, form.cleaned_data["berth"], by=request.user, since=form.cleaned_data["since"])
-    ask_before_striking(form, resident, struck)
+    _ask_before_arriving(form, before, struck)
     messages.success(request, _("Admitted. Nothing is captured in the room until a consent is recorded."))
     return redirect("stay-and-consent", resident.pk)
+
+
+def _ask_before_arriving(form: StayForm, before: Monitoring, struck: list[Struck]) -> None:
+    erased = before.faces_erased()
+    form.deletes_nothing = not (struck or erased)
+    ask_before_striking(form, before.resident, struck, *erased, *before.stopped())

@@ -5,6 +5,7 @@ ROUTES = {
     "resting-face-live": ("resident", CARE),
     "resting-face-begin": ("resident", CARE),
     "resting-face-cancel": ("resident", CARE),
+    "resting-face-put-back": ("resident", CARE),
     "residents": (None, STAFF),
     "stay-and-consent": ("resident", STAFF),
     "away": ("resident", STAFF),
