@@ -42,10 +42,11 @@ def run(*, tiny: bool) -> dict[str, object]:
 
 def write_residents(file: Path, count: int) -> Path:
     """Units of 50 residents in rooms for two."""
-    lines: list[list[object]] = [["Name", "Unit", "Room", "Admitted", "Date of birth", "Reference", "Conditions"]]
+    lines: list[list[object]] = [["Name", "Unit", "Room", "Bed", "Admitted", "Born", "Reference", "Conditions"]]
     for index in range(count):
         admitted, born = date(2019, 1, 1) + timedelta(index), date(1930, 1, 1) + timedelta(3 * index)
-        lines.append([f"Zoë {index}", f"Unit {index // 50}", index // 2 + 1, admitted, born, f"R{index}", "Stroke"])
+        where = [f"Unit {index // 50}", index // 2 + 1, "AB"[index % 2]]
+        lines.append([f"Zoë {index}", *where, admitted, born, f"R{index}", "Stroke"])
     if file.suffix == ".csv":
         with file.open("w", encoding="utf-8", newline="") as text:
             csv.writer(text).writerows(lines)
