@@ -25,6 +25,8 @@ LEFT_OUT = {
     "residents.sample",
     "axes.accessattempt",
     "axes.accessattemptexpiration",
+    # Kept for a day, which a backup would outlast.
+    "residents.earlierrestingface",
 }
 """The rows of every other table are kept, so a new table needs no mention here."""
 
