@@ -132,7 +132,7 @@ def test_each_change_to_care_is_logged_once_under_whoever_made_it(ward, ada):
     assert changes_by(cara, "alert", alert, outcome="pain") == "changed_care"
     assert changes_by(cara, "silence", ada.pk, lasting=30) == "changed_care"
     assert changes_by(cara, "silence-end", ada.pk) == "changed_care"
-    assert changes_by(cara, "resting-face-begin", ada.pk) == "changed_care"
+    assert changes_by(cara, "resting-face-begin", ada.pk, confirmed="") == "changed_care"
     assert changes_by(cara, "resting-face-cancel", ada.pk) == "changed_care"
     assert changes_by(cara, "note-add", ada.pk, kind="visit") == "changed_care"
     assert changes_by(cara, "note", ada.pk, Note.objects.get().pk, kind="meal") == "corrected_note"
