@@ -61,7 +61,7 @@ def test_a_period_that_deletes_at_once_asks_first(ward, ada):
 def test_erasure_leaves_nothing_but_the_audit_logs_number(ward, ada):
     ada.has_shown("sad", minutes=5)
     ward.caregiver.post("alert", ada.open_alert().pk, outcome="pain", note="Her hip")
-    ward.caregiver.post("resting-face-begin", ada.pk)
+    ward.caregiver.post("resting-face-begin", ada.pk, confirmed="")
     ward.clinician.post("quiet-hours", ada.pk, weekdays=[0], from_time="07:00", to_time="08:00")
     ada.agent.sends("sad")
     ward.caregiver.post("away", ada.pk, expected_back_at=local(days=-1))
