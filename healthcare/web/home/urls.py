@@ -14,5 +14,6 @@ urlpatterns = [
     path("units/<id:unit_id>/rooms/", building.add_rooms, name="rooms-add"),
     path("rooms/<id:room_id>/", building.room, name="room"),
     path("rooms/<id:room_id>/berths/", building.add_berth, name="berth-add"),
+    path("rooms/<id:room_id>/berths/remove/", building.remove_berth, name="berth-remove"),
     path("rooms/<id:room_id>/remove/", building.remove_room, name="room-remove"),
 ]

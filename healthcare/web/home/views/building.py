@@ -83,6 +83,16 @@ def add_berth(request: StaffRequest, room_id: int) -> HttpResponse:
 
 @require_POST
 @page(Role.ADMINISTRATOR)
+def remove_berth(request: StaffRequest, room_id: int) -> HttpResponse:
+    room = _room(request, room_id)
+    with trying(request):
+        if (name := request.POST.get("berth")) in room.places.values_list("name", flat=True):
+            services.remove_berth(room, str(name), by=request.user)
+    return redirect("room", room_id)
+
+
+@require_POST
+@page(Role.ADMINISTRATOR)
 def remove_room(request: StaffRequest, room_id: int) -> HttpResponse:
     room = _room(request, room_id)
     with trying(request):

@@ -12,5 +12,6 @@ ROUTES = {
     "rooms-add": ("unit", ADMINISTRATORS),
     "room": ("room", ADMINISTRATORS),
     "berth-add": ("room", ADMINISTRATORS),
+    "berth-remove": ("room", ADMINISTRATORS),
     "room-remove": ("room", ADMINISTRATORS),
 }
