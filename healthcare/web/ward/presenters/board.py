@@ -23,6 +23,7 @@ class _TileContent(NamedTuple):
     id: str
     name: str
     room: str
+    bed: str
     unit: str
     page: str
     state: Badge
@@ -69,6 +70,7 @@ def _content_of(tile: Tile, page: str) -> _TileContent:
         id=str(stay.resident_id),
         name=stay.resident.name,
         room=room.name,
+        bed=stay.bed,
         unit=room.unit.name,
         page=page,
         state=tile.state,
@@ -82,4 +84,5 @@ def _content_of(tile: Tile, page: str) -> _TileContent:
 def _render(content: _TileContent, language: str) -> SafeString:
     """Few tiles change between polls. The template is given nothing else, so a remembered one is never stale."""
     strip = SafeString("".join(f'<i class="{tone}"></i>' for tone in content.strip))
-    return render_to_string("ward/tile.html", content._asdict() | {"room": Room(name=content.room), "strip": strip})
+    where = Room(name=content.room).with_bed(content.bed)
+    return render_to_string("ward/tile.html", content._asdict() | {"room": where, "strip": strip})
