@@ -161,7 +161,7 @@ class Handover:
     def others(self) -> list[tuple[str, str, str]]:
         """Name, room and time seen. Most of a large home is here, so it is kept plain."""
         return [
-            (each.stay.resident.name, str(each.stay.room), each.time_seen.seen_for)
+            (each.stay.resident.name, each.stay.where, each.time_seen.seen_for)
             for each in self.entries
             if each.time_seen and not (each.had_a_hard_time or each.is_unknown or each.looks_distressed)
         ]
