@@ -1,7 +1,9 @@
 from datetime import datetime
+from functools import cached_property
 
 from django.db import models
-from django.db.models import F, Q
+from django.db.models import F, OuterRef, Q
+from django.db.models.functions import Coalesce
 from django.utils.translation import gettext_lazy as _
 
 from healthcare.accounts.models import User
@@ -9,7 +11,7 @@ from healthcare.alerts.escalation import ANSWER_HOLDS
 from healthcare.delivery.levels import Level
 from healthcare.home.dated import Dated
 from healthcare.home.models import Room
-from healthcare.residents.models import Resident
+from healthcare.residents.models import Resident, bed_name
 
 
 class Outcome(models.TextChoices):
@@ -20,6 +22,13 @@ class Outcome(models.TextChoices):
     OTHER = "other", _("Distressed, other or unknown cause")
     NO_DISTRESS = "no_distress", _("No distress seen")
     STRUCK_OUT = "struck_out", _("Struck out")
+
+
+BED = bed_name(
+    stay__resident=OuterRef("resident"),
+    stay__room=OuterRef("room"),
+    starts_at__lte=Coalesce(OuterRef("closed_at"), F("starts_at")),
+)
 
 
 class Alert(models.Model):
@@ -79,6 +88,15 @@ class Alert(models.Model):
 
     def __str__(self) -> str:
         return f"alert {self.pk}"
+
+    @cached_property
+    def bed(self) -> str:
+        """Its name, if the room is shared. `alerts.queries` fills this in for many alerts at once."""
+        return Alert.objects.filter(pk=self.pk).values_list(BED, flat=True).get()
+
+    @property
+    def where(self) -> str:
+        return self.room.with_bed(self.bed)
 
     def someone_is_going(self, now: datetime) -> bool:
         return self.answered_at is not None and now - self.answered_at < ANSWER_HOLDS

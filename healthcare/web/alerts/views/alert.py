@@ -27,7 +27,7 @@ def detail(request: StaffRequest, alert_id: int) -> HttpResponse:
     if form.is_valid():
         with saving(form):
             if services.close(alert, by=request.user, **form.cleaned_data):
-                messages.success(request, _("The alert for %(room)s is closed.") % {"room": alert.room})
+                messages.success(request, _("The alert for %(room)s is closed.") % {"room": alert.where})
                 return redirect("ward")
         messages.warning(request, _("This alert was already closed, so your answer was not saved."))
     card, history = AlertCard(alert, request.user, timezone.now()), history_of(alert) if alert.is_theirs else []
@@ -40,9 +40,9 @@ def going(request: StaffRequest, alert_id: int) -> HttpResponse:
     alert = get_object_or_404(answerable_by(request.user), pk=alert_id)
     if not services.answer(alert, by=request.user):
         if alert.closed_at:
-            messages.warning(request, _("The alert for %(room)s is already closed.") % {"room": alert.room})
+            messages.warning(request, _("The alert for %(room)s is already closed.") % {"room": alert.where})
         elif alert.answered_by != request.user:
-            messages.warning(request, _("Someone else is already going to %(room)s.") % {"room": alert.room})
+            messages.warning(request, _("Someone else is already going to %(room)s.") % {"room": alert.where})
     return onward(request, "ward")
 
 
