@@ -32,7 +32,8 @@ def message_for(delivery: Delivery) -> Message:
     data: dict[str, Any] = {"version": WEBHOOK_VERSION, "type": delivery.kind, "at": delivery.created_at.isoformat()}
     if alert := delivery.alert:
         room, path = alert.room, reverse("alert", args=[alert.pk])
-        title, text = f"Mien: {room}, {room.unit}", _about_an_alert(delivery.kind) % {"room": f"{room}, {room.unit}"}
+        where = f"{alert.where}, {room.unit}"
+        title, text = f"Mien: {where}", _about_an_alert(delivery.kind) % {"room": where}
         data |= {"alert": alert.pk, "room": room.name, "unit": room.unit.name}
         data |= {"level": Level(delivery.level).name.lower()} if delivery.level else {}
     elif delivery.kind == Delivery.Kind.TEST:

@@ -71,7 +71,7 @@ def state_of_screen(screen: Screen, now: datetime) -> Badge:
 
 
 def _call(alert: Alert, now: datetime) -> Call:
-    where = str(alert.room), alert.room.unit.name
+    where = alert.where, alert.room.unit.name
     return Call(alert.pk, *where, duration(now - alert.judged_at), alert.someone_is_going(now), alert.sounds)
 
 
