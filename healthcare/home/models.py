@@ -57,6 +57,10 @@ class Room(models.Model):
         """Where someone stays, as every page says it. `bed` is empty unless the room is shared."""
         return _("%(room)s, bed %(bed)s") % {"room": self, "bed": bed} if bed else str(self)
 
+    def name_with_bed(self, bed: str) -> str:
+        """The same, under a heading that already says Room."""
+        return _("%(room)s, bed %(bed)s") % {"room": self.name, "bed": bed} if bed else self.name
+
 
 class Place(models.Model):
     """A chair or a bed: what one sensor looks at."""
