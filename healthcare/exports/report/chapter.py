@@ -56,7 +56,7 @@ class Chapter:
     def as_data(self, compare_at: date | None) -> Data:
         resident, room, days = self._stay.resident, self._stay.room, self._trend.days
         details = {
-            _("Room"): f"{own_words(room.name)}, {own_words(room.unit.name)}",
+            _("Room"): f"{own_words(room.name_with_bed(self._stay.bed))}, {own_words(room.unit.name)}",
             _("Born"): resident.born_on and _day(resident.born_on),
             _("Reference"): resident.reference and own_words(resident.reference),
             _("Discharged"): self._stay.ends_at and _day(self._selection.date_of(self._stay.ends_at)),

@@ -60,7 +60,11 @@ def _along_the_corridor(selection: Selection) -> list[Stay]:
 
 def _overview(selection: Selection) -> dict[str, Any]:
     rows = [
-        [own_words(stay.resident.name), own_words(stay.room.name), *figures(selection.total_of(stay.resident)).values()]
+        [
+            own_words(stay.resident.name),
+            own_words(stay.room.name_with_bed(stay.bed)),
+            *figures(selection.total_of(stay.resident)).values(),
+        ]
         for stay in _along_the_corridor(selection)
     ]
     heads = [_("Resident"), _("Room"), *figures(selection.total)]
