@@ -26,7 +26,7 @@ def add(request: StaffRequest, resident_id: int) -> HttpResponse:
     if form.is_valid():
         with saving(form):
             note = notes.add_note(resident_id, by=request.user, **form.cleaned_data)
-            context = {"note": note, "room": stay.room, "next": request.GET.get("next")}
+            context = {"note": note, "room": stay.where, "next": request.GET.get("next")}
             messages.success(request, render_to_string("notes/saved.html", context))
             return onward(request, "resident", resident_id)
     audit.record_view(request.user, Action.VIEWED_CARE, resident_id)
