@@ -8,7 +8,7 @@ from healthcare.accounts.models import CARE_ROLES, Role, User
 from healthcare.accounts.queries import units_of
 from healthcare.alerts.escalation import DUTY_LASTS
 from healthcare.alerts.models import Alert, Change, Duty, Episode, Event, Silence
-from healthcare.alerts.models.alert import BED
+from healthcare.alerts.models.alert import bed_of_alert
 from healthcare.delivery.levels import Level
 from healthcare.delivery.models import Delivery
 from healthcare.home.models import Unit
@@ -68,7 +68,7 @@ def opened_between(resident_ids: Collection[int], start: datetime, end: datetime
 def to_hand_over(resident_ids: Collection[int], start: datetime, end: datetime) -> QuerySet[Alert]:
     """Those that were open in this span, and those that are open now."""
     alerts = alerts_of(resident_ids).filter(Q(closed_at=None) | Q(closed_at__gte=start, opened_at__lte=end))
-    alerts = alerts.annotate(bed=BED)  # type: ignore[no-redef]
+    alerts = alerts.annotate(bed=bed_of_alert())  # type: ignore[no-redef]
     return alerts.select_related("resident", "room__unit", "answered_by", "closed_by").order_by("opened_at")
 
 
@@ -106,5 +106,5 @@ def _duty_of(user: User, now: datetime) -> QuerySet[Duty]:
 def _shown(alerts: QuerySet[Alert], now: datetime) -> QuerySet[Alert]:
     silence = Silence.objects.at(now).filter(resident=OuterRef("resident")).values("ends_at")[:1]
     alerts = alerts.annotate(silenced_until=Subquery(silence))  # type: ignore[no-redef]  # The model has its default.
-    alerts = alerts.annotate(bed=BED)  # type: ignore[no-redef]
+    alerts = alerts.annotate(bed=bed_of_alert())  # type: ignore[no-redef]
     return alerts.select_related("resident", "room__unit", "answered_by", "closed_by")

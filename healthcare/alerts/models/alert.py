@@ -1,5 +1,5 @@
 from datetime import datetime
-from functools import cached_property
+from functools import cache, cached_property
 
 from django.db import models
 from django.db.models import F, OuterRef, Q
@@ -24,11 +24,11 @@ class Outcome(models.TextChoices):
     STRUCK_OUT = "struck_out", _("Struck out")
 
 
-BED = bed_name(
-    stay__resident=OuterRef("resident"),
-    stay__room=OuterRef("room"),
-    starts_at__lte=Coalesce(OuterRef("closed_at"), F("starts_at")),
-)
+@cache
+def bed_of_alert() -> Coalesce:
+    """For `annotate`. A closed alert keeps the bed that its resident had then."""
+    until = Coalesce(OuterRef("closed_at"), F("starts_at"))
+    return bed_name(stay__resident=OuterRef("resident"), stay__room=OuterRef("room"), starts_at__lte=until)
 
 
 class Alert(models.Model):
@@ -92,7 +92,7 @@ class Alert(models.Model):
     @cached_property
     def bed(self) -> str:
         """Its name, if the room is shared. `alerts.queries` fills this in for many alerts at once."""
-        return Alert.objects.filter(pk=self.pk).values_list(BED, flat=True).get()
+        return Alert.objects.filter(pk=self.pk).values_list(bed_of_alert(), flat=True).get()
 
     @property
     def where(self) -> str:
