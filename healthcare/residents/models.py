@@ -53,7 +53,7 @@ class Stay(Dated):
     @cached_property
     def bed(self) -> str:
         """Its name, if the room is shared. `queries.with_beds` fills this in for many stays at once."""
-        return Stay.objects.filter(pk=self.pk).values_list(bed_name(stay=OuterRef("pk")), flat=True).get()
+        return str(Stay.objects.filter(pk=self.pk).values_list(bed_name(stay=OuterRef("pk")), flat=True).get())
 
     @property
     def where(self) -> str:

@@ -11,6 +11,8 @@ from functools import cached_property
 from healthcare.residents.models import Stay
 
 NAMES_ARE_ALIKE_FROM = 0.85
+MOST_BORN_ON_ONE_DAY = 20
+"""More share a date that stands for "not known", and comparing each pair of those would take minutes."""
 
 _ACCENTS = re.compile(r"(?<=[a-z])[\u0300-\u036f]+")  # Of Latin letters alone: in other scripts a mark is a sound.
 _PLAIN = str.maketrans(
@@ -61,7 +63,7 @@ class People:
     def find(self, person: Person) -> Person | None:
         if person.reference and (same := self._by_reference.get(_reference_key(person.reference))):
             return same
-        for other in [*self._by_name[person.plain_name], *self._by_birth[person.born]]:
+        for other in [*self._by_name[person.plain_name], *self._by_birth[person.born][:MOST_BORN_ON_ONE_DAY]]:
             births_differ = person.born and other.born and person.born != other.born
             if not births_differ and not (person.reference and other.reference) and _are_alike(person, other):
                 return other

@@ -28,7 +28,7 @@ class Line(NamedTuple):
     struck_through: list[int] | None = None
     """The cells whose text has a line through it."""
     comma_after: list[int] | None = None
-    """The cells that end in a comma and a space, as prose does, in a line whose other commas have no space."""
+    """The cells that end in a comma and a space, as prose does, in a line where most commas have no space."""
 
 
 def csv_lines(text: str, delimiter: str, *, strict: bool = False) -> Iterator[Line]:
@@ -46,9 +46,8 @@ def csv_lines(text: str, delimiter: str, *, strict: bool = False) -> Iterator[Li
 
 def _commas_of_prose(source: list[str], width: int) -> list[int] | None:
     later = next(csv.reader(source))[1:]
-    if len(later) + 1 != width or all(cell.startswith(" ") for cell in later if cell):
-        return None
-    return [index for index, cell in enumerate(later) if cell.strip() and cell == f" {cell.strip()}"]
+    spaced = [index for index, cell in enumerate(later) if cell.strip() and cell == f" {cell.strip()}"]
+    return spaced if len(later) + 1 == width and 2 * len(spaced) <= sum(bool(cell.strip()) for cell in later) else None
 
 
 def workbook_lines(data: bytes) -> dict[str, list[Line]]:

@@ -108,7 +108,7 @@ def test_a_row_that_could_mean_two_things_stops_the_import(ward):
         "Hal,Garden,1.1,,,\n"
         "Ida,Garden,2-Jan,,,\n"
         '"Berg, Jo",Garden,8,,,\n'
-        "Kai, Garden, 9, , , R-2\n",
+        'Kai, Garden, 9, , ,"R, 2"\n',
         {
             2: "does not say whether they live here",
             3: "both that they live here and that they have left",
