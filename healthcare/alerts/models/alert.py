@@ -92,7 +92,7 @@ class Alert(models.Model):
     @cached_property
     def bed(self) -> str:
         """Its name, if the room is shared. `alerts.queries` fills this in for many alerts at once."""
-        return Alert.objects.filter(pk=self.pk).values_list(bed_of_alert(), flat=True).get()
+        return str(Alert.objects.filter(pk=self.pk).values_list(bed_of_alert(), flat=True).get())
 
     @property
     def where(self) -> str:
