@@ -41,13 +41,13 @@ class Building:
         self._berths: defaultdict[RoomKey, dict[str, list[Place]]] = defaultdict(dict)
         for berth in berths(Place.objects.select_related("room__unit").order_by("name")):
             room = berth[0].room
-            self._berths[room_key(room.unit.name, room.name)][_bed_key(berth[0].name)] = berth
+            self._berths[room_key(room.unit.name, room.name)][bed_key(berth[0].name)] = berth
         self._own_beds = {key: list(own) for key, own in self._berths.items()}
         self._room_ids = {room.pk for room in self._rooms.values()}
         self._last_use = {each.place_id: each for each in Occupancy.objects.order_by("pk")}
         self._lived_in = set(Stay.objects.filter(resident__consents__isnull=False).values_list("room", flat=True))
         self._given: dict[tuple[RoomKey, str], int] = {}
-        self._named = {(room_key(each.unit, each.room), _bed_key(each.bed)) for each in entries if each.bed}
+        self._named = {(room_key(each.unit, each.room), bed_key(each.bed)) for each in entries if each.bed}
         self._head_count = Counter(room_key(each.unit, each.room) for each in entries)
         self._rows_by_unit = Counter(_unit_key(each.unit) for each in entries)
         self._in_hundredths = {unit for unit, room in [*self._rooms, *self._head_count] if _HUNDREDTHS.fullmatch(room)}
@@ -64,12 +64,12 @@ class Building:
         if entry.admitted and room.pk in self._lived_in:
             _refuse_to_strike_out(room, since)
         name = self._as_the_room_has_it(key, entry.bed) if entry.bed else self._free_bed(key, room, since)
-        if row := self._given.get((key, _bed_key(name))):
+        if row := self._given.get((key, bed_key(name))):
             raise ValidationError(_("Row %(row)d has the same bed.") % {"row": row})
-        berth = self._berths[key].get(_bed_key(name)) or self._new_berth(key, room, name)
+        berth = self._berths[key].get(bed_key(name)) or self._new_berth(key, room, name)
         if taken := self._taken(berth, since):
             raise ValidationError(why_taken(taken))
-        self._given[key, _bed_key(name)] = entry.number
+        self._given[key, bed_key(name)] = entry.number
         return berth
 
     def _room(self, entry: ResidentRecord, key: RoomKey) -> Room:
@@ -96,9 +96,9 @@ class Building:
     def _as_the_room_has_it(self, key: RoomKey, name: str) -> str:
         """A single room's berth has no name, but lists often call it A or 1."""
         own = self._own_beds.get(key, [])
-        if len(own) == 1 and {own[0], _bed_key(name)} <= {"", "a", "1"}:
+        if len(own) == 1 and {own[0], bed_key(name)} <= {"", "a", "1"}:
             return own[0]
-        return "" if _bed_key(name) == "a" and "" in own and "a" not in own else name
+        return "" if bed_key(name) == "a" and "" in own and "a" not in own else name
 
     def _new_berth(self, key: RoomKey, room: Room, name: str) -> list[Place]:
         """In a room with beds A and B, "1" is no third bed but one of those, and nothing says which."""
@@ -107,17 +107,17 @@ class Building:
             names = ", ".join(self._berths[key][each][0].name or FIRST_BERTH for each in own)
             message = _("%(room)s has no bed “%(name)s”. It has: %(names)s.")
             raise ValidationError(message % {"room": room, "name": name, "names": names})
-        berth = self._berths[key][_bed_key(name)] = new_berth(room, name)
+        berth = self._berths[key][bed_key(name)] = new_berth(room, name)
         self.new_places += berth
         return berth
 
     def _free_bed(self, key: RoomKey, room: Room, since: datetime) -> str:
         names = self._own_beds.get(key) or berth_names(self._head_count[key])
-        spare = [name for name in names if not self._is_spoken_for(key, _bed_key(name))]
+        spare = [name for name in names if not self._is_spoken_for(key, bed_key(name))]
         if not spare:
             message = _("%(room)s has no bed left. To add one, name it in a column headed Bed.")
             raise ValidationError(message % {"room": room})
-        free = [name for name in spare if not self._taken(self._berths[key].get(_bed_key(name), []), since)]
+        free = [name for name in spare if not self._taken(self._berths[key].get(bed_key(name), []), since)]
         if len(free) > 1 and not self._deal_beds:
             raise WhichBedError(_("%(room)s has several beds. Say which is theirs.") % {"room": room})
         return (free or spare)[0]
@@ -139,7 +139,7 @@ def _unit_key(name: str) -> str:
     return name.casefold().rstrip(".")
 
 
-def _bed_key(name: str) -> str:
+def bed_key(name: str) -> str:
     return str(int(name)) if name.isdecimal() else name.casefold()
 
 

@@ -16,7 +16,7 @@ from healthcare.residents.models import Stay
 from healthcare.residents.queries import latest_stays, with_beds
 from healthcare.timeline.rules import day_bounds
 from healthcare.workflows.importing import columns
-from healthcare.workflows.importing.building import Building, WhichBedError, room_key
+from healthcare.workflows.importing.building import Building, WhichBedError, bed_key, room_key
 from healthcare.workflows.importing.identity import People, Person
 from healthcare.workflows.importing.records import ResidentRecord, understand
 from healthcare.workflows.importing.table import Table
@@ -93,7 +93,7 @@ def make_plan(table: Table, answers: Answers, *, only: Collection[Unit] | None) 
 
 def _recognise(entries: Sequence[ResidentRecord], only: Collection[Unit] | None) -> None:
     residents, earlier_rows = People(), People()
-    for stay in latest_stays().select_related("resident", "room__unit"):
+    for stay in with_beds(latest_stays()).select_related("resident", "room__unit"):
         residents.add(Person(stay.resident.name, stay.resident.born_on, stay.resident.reference, stay))
     for entry in entries:
         person = Person(entry.name, entry.born, entry.reference, entry.number)
@@ -132,8 +132,10 @@ def _whereabouts(entry: ResidentRecord, stay: Stay, only: Collection[Unit] | Non
         return _("Already in Mien, in another unit.")
     if stay.ends_at:
         return _("Discharged earlier. To admit them again, use their page.")
-    if room_key(entry.unit, entry.room) != room_key(stay.room.unit.name, stay.room.name):
-        return _("Already in %(room)s, %(unit)s. An import moves nobody.") % {"room": stay.room, "unit": stay.room.unit}
+    is_another_bed = entry.bed and stay.bed and bed_key(entry.bed) != bed_key(stay.bed)
+    if is_another_bed or room_key(entry.unit, entry.room) != room_key(stay.room.unit.name, stay.room.name):
+        message = _("Already in %(room)s, %(unit)s. An import moves nobody.")
+        return message % {"room": stay.where, "unit": stay.room.unit}
     return _("Already in Mien.")
 
 

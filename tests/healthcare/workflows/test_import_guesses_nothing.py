@@ -37,6 +37,8 @@ def test_beds_go_by_their_column_and_are_dealt_only_on_request(ward):
         "Di": "Room 131, bed B",
         "Ed": "Room 132",
     }
+    [dealt_wrongly] = imported("Name,Unit,Room,Bed\nCy,Oak,131,B").entries
+    assert dealt_wrongly.already_here.startswith("Already in Room 131, bed A")
 
 
 def test_a_room_gains_a_bed_only_if_the_name_cannot_mean_one_that_it_has(ward):
