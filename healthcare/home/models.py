@@ -8,6 +8,8 @@ from django.utils.translation import gettext_lazy as _
 
 LEAP = timedelta(days=1)
 """A clock that has moved further than this may show the wrong date."""
+FIRST_BERTH = "A"
+"""What a single room's berth, which has no name, is called once the room is shared."""
 
 
 class Home(models.Model):
@@ -69,6 +71,14 @@ class Room(models.Model):
 
     def __str__(self) -> str:
         return _("Room %(name)s") % {"name": self.name}
+
+    def with_bed(self, bed: str) -> str:
+        """Where someone stays, as every page says it. `bed` is empty unless the room is shared."""
+        return _("%(room)s, bed %(bed)s") % {"room": self, "bed": bed} if bed else str(self)
+
+    def name_with_bed(self, bed: str) -> str:
+        """The same, under a heading that already says Room."""
+        return _("%(room)s, bed %(bed)s") % {"room": self.name, "bed": bed} if bed else self.name
 
 
 class Place(models.Model):

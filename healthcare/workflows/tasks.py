@@ -6,12 +6,14 @@ from healthcare.alerts import changes, services
 from healthcare.delivery import outbox, sending
 from healthcare.faults import liveness
 from healthcare.home.queries import the_home
+from healthcare.residents import resting
 from healthcare.workflows import clock, retention
 
 
 @shared_task
 def delete_expired() -> None:
     call_command("clearsessions")
+    resting.forget_earlier_faces()
     retention.enforce()
 
 
