@@ -46,7 +46,7 @@ def initdb() -> Path | None:
 
 
 @contextmanager
-def postgresql() -> Iterator[Server]:
+def postgresql(*settings: str) -> Iterator[Server]:
     """Its `url` is a DATABASE_URL."""
     if not (create := initdb()):
         raise RuntimeError("PostgreSQL is not installed: apt-get install postgresql")
@@ -60,6 +60,7 @@ def postgresql() -> Iterator[Server]:
         subprocess.run([create, *cluster], check=True, **options)
         address = ["-h", "127.0.0.1", f"--port={port}"]
         serve = [f"{create.parent}/postgres", "-D", "data", *address, "-k", "", "--log_min_messages=panic"]
+        serve += settings
         ask = [f"{create.parent}/pg_isready", "--quiet", *address, "--username=mien"]
         url = f"postgres://mien@127.0.0.1:{port}/postgres"
         with _serving(url, lambda: subprocess.Popen(serve, **options), lambda: not subprocess.call(ask)) as server:

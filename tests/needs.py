@@ -42,7 +42,7 @@ def realsense_sdk() -> None:
 def postgresql() -> AbstractContextManager[servers.Server]:
     if not servers.initdb():
         missing("PostgreSQL (apt-get install postgresql)")
-    return servers.postgresql()
+    return servers.postgresql("--fsync=off")
 
 
 def redis(*options: str) -> AbstractContextManager[servers.Server]:

@@ -180,7 +180,10 @@ else:
     # Left alone, psycopg waits two minutes to connect, and TCP a quarter of an hour for a server that has vanished.
     _patience = {"connect_timeout": 5, "tcp_user_timeout": 15_000, "keepalives_idle": 10, "keepalives_interval": 5}
     # On a large table PostgreSQL would compile some queries to machine code, which takes longer than they do.
-    _database["OPTIONS"] = {"options": "-c jit=off"} | _patience | _database.get("OPTIONS", {})
+    _planning: dict[str, Any] = {"options": "-c jit=off"}
+    # Planning a clip's few queries would cost more than running them, so each connection keeps the plans.
+    _planning |= {"server_side_binding": True, "prepare_threshold": 2}
+    _database["OPTIONS"] = _planning | _patience | _database.get("OPTIONS", {})
 DATABASES = {"default": _database}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
