@@ -41,7 +41,7 @@ x-checked: &checked
   start_period: 2m
 
 # A worker or the scheduler touches its pulse file every few seconds, unless it is stuck or cut off from Redis.
-# If that stops for long, `mien run` ends, and the container starts again.
+# If that stops for long, `mien run` replaces the process.
 x-background: &background
   <<: *mien
   healthcheck:

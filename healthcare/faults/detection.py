@@ -52,9 +52,10 @@ def look_for_faults(dead: Collection[FaultKind] = ()) -> None:
 
 
 def of_the_machine(home: Home, now: datetime) -> Iterator[FaultKind]:
+    has_just_jumped = home.clock_jumped_at and now - home.clock_jumped_at < JUMP_SHOWN_FOR
     if home.clock_is_behind:
         yield FaultKind.CLOCK_BEHIND
-    elif home.date_is_in_doubt or (home.clock_jumped_at and now - home.clock_jumped_at < JUMP_SHOWN_FOR):
+    elif home.date_is_in_doubt or (has_just_jumped and not home.clock_confirmed):
         yield FaultKind.CLOCK
     if storage.is_nearly_full():
         yield FaultKind.DISK

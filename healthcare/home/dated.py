@@ -58,7 +58,10 @@ def since_or_now(since: datetime | None) -> datetime:
 
 
 def in_words(moment: datetime) -> str:
-    return format_date(timezone.localtime(moment), "j F Y, H:i")
+    """With its offset from UTC, if the clocks went back and that time came twice."""
+    local = timezone.localtime(moment)
+    came_twice = local.utcoffset() != local.replace(fold=1 - local.fold).utcoffset()
+    return format_date(local, "j F Y, H:i") + (f" (UTC{local:%z})" if came_twice else "")
 
 
 def in_numbers(start: datetime, end: datetime) -> str:

@@ -1,4 +1,4 @@
-from datetime import timedelta
+from datetime import datetime, timedelta
 from uuid import uuid4
 from zoneinfo import ZoneInfo
 
@@ -25,7 +25,9 @@ class Home(models.Model):
     retention_chosen = models.BooleanField(default=False, help_text="Keeping everything is a choice too.")
     awaits_review = models.BooleanField(default=False, help_text="It was restored, and nobody has looked at it since.")
     clock_jumped_at = models.DateTimeField(null=True, blank=True)
-    clock_moved_s = models.BigIntegerField(default=0, help_text="All jumps since the date was confirmed, added up.")
+    clock_jumped_by = models.DurationField(default=timedelta)
+    clock_confirmed = models.BooleanField(default=True, help_text="Since that jump.")
+    clock_moved_s = models.BigIntegerField(default=0, help_text="The latest run of jumps, added up, until confirmed.")
 
     class Meta:
         constraints = [models.CheckConstraint(condition=Q(id=1), name="one_home")]
@@ -45,6 +47,13 @@ class Home(models.Model):
     def clock_is_behind(self) -> bool:
         """So far that nobody can say whose a clip would be."""
         return self.date_is_in_doubt and self.clock_moved_s < 0
+
+    def has_passed_before(self, moment: datetime) -> bool:
+        """Whether the clock had already shown this time when it was last set back."""
+        jumped_at = self.clock_jumped_at
+        return (
+            jumped_at is not None and self.clock_jumped_by < timedelta() and moment <= jumped_at - self.clock_jumped_by
+        )
 
     @property
     def may_delete_by_age(self) -> bool:

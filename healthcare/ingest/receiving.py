@@ -9,12 +9,14 @@ from django.conf import settings
 from django.db import IntegrityError
 
 from devices import wire
+from healthcare.home.queries import the_home
 from healthcare.ingest import clip_store, rules, services
 from healthcare.ingest.models import Receipt, Upload
 from healthcare.ingest.queries import need_of
 from healthcare.ingest.rules import Need
 from healthcare.ingest.sender import Sender
 from healthcare.ingest.tasks import wake_reader
+from healthcare.residents.models import Exclusion, Stay
 from healthcare.residents.rules import Refusal
 from healthcare.sensors.services import note_contact
 
@@ -40,7 +42,7 @@ def receive(sender: Sender, body: bytes, now: datetime) -> None:
         return
     captured_at = report.captured_by(now)
     resident_id = sender.resident_at(captured_at)
-    if isinstance(resident_id, Refusal):
+    if isinstance(resident_id, Refusal) or _may_be_misdated(report, sender, now):
         return
     need = _admitted(report, resident_id, sender.clips_waiting, now)
     identity = {"sensor_id": sensor.pk, "report_id": report.id}
@@ -57,6 +59,19 @@ def receive(sender: Sender, body: bytes, now: datetime) -> None:
         wake_reader()
     else:
         clip_store.delete(upload.clip_name)
+
+
+def _may_be_misdated(report: wire.Report, sender: Sender, now: datetime) -> bool:
+    """One from before a jump of the clock cannot be set against a pause, an absence or a move since then."""
+    if report.age < rules.SPOOLED_AFTER or not sender.placement:
+        return False
+    home, captured_at = the_home(), report.captured_by(now)
+    if not home.clock_jumped_at or captured_at >= home.clock_jumped_at:
+        return False
+    in_the_room = Stay.objects.current().filter(room__places=sender.placement.place_id).values("resident")
+    since = min(captured_at, captured_at - home.clock_jumped_by)
+    is_excluded = Exclusion.objects.reaching_past(since).filter(resident__in=in_the_room).exists()
+    return is_excluded or sender.resident_at(now) != sender.resident_at(captured_at)
 
 
 def _admitted(report: wire.Report, resident_id: int, waiting: int, now: datetime) -> Need:

@@ -4,6 +4,7 @@ import argparse
 import re
 import socket
 from dataclasses import dataclass
+from datetime import timedelta
 from ipaddress import IPv4Address
 from pathlib import Path
 
@@ -16,6 +17,8 @@ from healthcare.operations.certificates import Certificates
 from healthcare.operations.processes import StartError
 
 EVERYWHERE = "0.0.0.0"
+LONGEST_OFF = timedelta(days=180)
+"""A clock that is ahead by less may be right: the machine was off."""
 
 
 @dataclass(frozen=True)
@@ -72,12 +75,13 @@ def prepare(
 
 def _date_is_trusted() -> bool:
     """A certificate by a wrong clock would lock out the phones on which staff could read of it."""
-    from healthcare.home.queries import the_home  # Too slow for `--help`.
+    from healthcare.home.models import LEAP  # Too slow for `--help`.
+    from healthcare.home.queries import the_home
     from healthcare.workflows import clock
 
     try:
         clock.follow()
-        return not the_home().date_is_in_doubt
+        return -LEAP < timedelta(seconds=the_home().clock_moved_s) < LONGEST_OFF
     except DatabaseError:
         connection.close()
         return False

@@ -115,14 +115,6 @@ class Supervisor:
             _kill_group(self._children[program])
             self.start(program)
 
-    def watch(self) -> NoReturn:
-        """Until one ends or is stuck, for something else to start it again."""
-        while not (failures := self._failures()):
-            time.sleep(RESTART_AFTER_S)
-        program, what = failures.popitem()
-        _kill_group(self._children[program])
-        raise StartError(f"The {program.name} {what}.")
-
     def stop(self) -> None:
         for child in self._children.values():
             child.terminate()

@@ -76,9 +76,10 @@ def check_free(port: int, host: str = HOST) -> None:
 
 
 def leave_sqlite_behind() -> None:
-    """With `sole_use_of` the data folder."""
+    from healthcare.home.queries import the_home  # Too slow for `--help`.
+
     if connection.vendor == "postgresql":
-        data_folder.set_database_aside(settings.DATA_DIR)
+        data_folder.note_move(settings.DATA_DIR, the_home().uuid)
 
 
 def check_model() -> None:

@@ -18,6 +18,7 @@ from healthcare.audit import services as audit
 from healthcare.audit.models import Action
 from healthcare.home.dated import in_words, since_or_now
 from healthcare.home.models import Place
+from healthcare.home.queries import the_home
 from healthcare.home.services import lock_home
 from healthcare.residents.models import Consent, Occupancy, Resident, Stay
 
@@ -53,7 +54,7 @@ def change_details(resident: Resident, *, by: User, **details: object) -> None:
 
 @transaction.atomic
 def begin_stay(resident: Resident, places: Sequence[Place], since: datetime) -> Stay:
-    lock_home()
+    _lock_stays()
     if len({place.room_id for place in places}) != 1:
         raise ValidationError(_("A stay covers one or more places, all in one room."))
     if Stay.objects.reaching_past(since).filter(resident=resident).exists():
@@ -86,13 +87,21 @@ def why_taken(occupancy: Occupancy) -> str:
 
 @transaction.atomic
 def end_stay(resident: Resident, since: datetime) -> Stay:
-    lock_home()
+    _lock_stays()
     lock(resident.pk)
     stay = current_stay(resident, covering=since)
     stay.ends_at = since
     stay.save()
     stay.occupancies.update(ends_at=since)
     return stay
+
+
+def _lock_stays() -> None:
+    lock_home()
+    if the_home().clock_is_behind:
+        raise ValidationError(
+            _("The server's clock is wrong, so this would get the wrong date. Tell your administrator.")
+        )
 
 
 def current_stay(resident: Resident, *, covering: datetime) -> Stay:

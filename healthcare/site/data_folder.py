@@ -2,6 +2,7 @@
 
 import os
 import secrets
+import shutil
 import sqlite3
 import tempfile
 import time
@@ -9,11 +10,13 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import IO
+from uuid import UUID
 
 from django.core.exceptions import ImproperlyConfigured
 
 SECRET_KEY_FILE = "secret-key"
-DATABASE_FILE, MOVED_DATABASE_FILE = "mien.sqlite3", "moved-to-postgresql.sqlite3"
+DATABASE_FILE, MOVED_FILE = "mien.sqlite3", "moved-to-postgresql"
+RESERVE_FILE, RESERVE_BYTES = "reserve", 2 << 20
 DRAFT_SUFFIX, ABANDONED_AFTER_S = ".mien-unfinished", 600
 
 
@@ -31,20 +34,29 @@ def create(folder: Path) -> None:
 
 def database(folder: Path) -> Path:
     """For a process that was given no DATABASE_URL."""
-    if (folder / MOVED_DATABASE_FILE).exists():
+    if (folder / MOVED_FILE).exists():
         raise ImproperlyConfigured(
-            f"DATABASE_URL is not set, but this home has moved to PostgreSQL. Set it as it is for the server. To go "
-            f"back to the old copy, rename {folder / MOVED_DATABASE_FILE} to {DATABASE_FILE}."
+            "DATABASE_URL is not set, but this home has moved to PostgreSQL. Set it as it is for the server. "
+            f"To use SQLite here again, delete {folder / MOVED_FILE}."
         )
     return folder / DATABASE_FILE
 
 
-def set_database_aside(folder: Path) -> None:
-    """Once the home is in PostgreSQL, so that no command works on the old copy. Nothing may have it open."""
-    if (folder / DATABASE_FILE).exists() and not (folder / MOVED_DATABASE_FILE).exists():
-        with closing(sqlite3.connect(folder / DATABASE_FILE)) as old, suppress(sqlite3.Error):
-            old.execute("PRAGMA journal_mode=DELETE")  # Its log goes into the one file.
-        (folder / DATABASE_FILE).rename(folder / MOVED_DATABASE_FILE)
+def note_move(folder: Path, home: UUID) -> None:
+    """This home is in PostgreSQL. If the SQLite file holds the same one, no command may work on that copy."""
+    if (old := folder / DATABASE_FILE).exists():
+        with suppress(sqlite3.Error), closing(sqlite3.connect(old)) as copy:
+            if copy.execute("SELECT 1 FROM home_home WHERE uuid = ?", [home.hex]).fetchone():
+                write_once(folder / MOVED_FILE, "While this file is here, every command needs DATABASE_URL.\n")
+
+
+def keep_room_to_start(folder: Path) -> None:
+    """On a full disk Mien must still start, to say so. A file holds the room that it needs for that."""
+    reserve = folder / RESERVE_FILE
+    if (free := shutil.disk_usage(folder).free) < RESERVE_BYTES:
+        reserve.unlink(missing_ok=True)
+    elif free > 10 * RESERVE_BYTES and not reserve.exists():
+        reserve.write_bytes(os.urandom(RESERVE_BYTES))
 
 
 def make_private(database: Path) -> None:

@@ -4,6 +4,7 @@ from itertools import islice
 
 from django.db import transaction
 
+from healthcare.home.queries import the_home
 from healthcare.residents.services import lock
 from healthcare.timeline import summaries
 from healthcare.timeline.models import Observation, QuarterHour
@@ -66,8 +67,8 @@ def forget_detail(resident_id: int, *, before: datetime) -> None:
 
 
 def _replaces(new: Observation, old: Observation) -> bool:
-    """A sensor reports a slot twice when the clock has been set back, and then its later word is the present."""
-    if new.sensor_id is not None and new.sensor_id == old.sensor_id:
+    """When the clock passes through the same minutes again, a sensor's later word is the present."""
+    if new.sensor_id == old.sensor_id and the_home().has_passed_before(new.slot):
         return True
     if new.status == old.status:
         return (new.distress or 0) > (old.distress or 0)

@@ -8,7 +8,7 @@ import logging
 import math
 import time
 from collections.abc import Iterable
-from datetime import datetime, timedelta
+from datetime import date, datetime, timedelta
 from functools import reduce
 from operator import or_
 from pathlib import Path
@@ -18,14 +18,16 @@ import psutil
 from axes.models import AccessAttempt
 from django.contrib.sessions.models import Session
 from django.core.cache import cache
+from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.db.models import Case, F, Q, QuerySet, Value, When
 from django.db.models.functions import Greatest
 from django.utils import timezone
+from django.utils.translation import gettext as _
 from django_otp.plugins.otp_totp.models import TOTPDevice
 
 from healthcare.accounts.models import Link, User
-from healthcare.alerts.models import Alert, Duty, Silence
+from healthcare.alerts.models import Alert, Duty, Event, Silence
 from healthcare.audit import services as audit
 from healthcare.audit.models import Action
 from healthcare.delivery.models import Delivery, Target
@@ -55,6 +57,7 @@ logger = logging.getLogger(__name__)
 
 JUMP = timedelta(seconds=30)
 BOOT_ID = Path("/proc/sys/kernel/random/boot_id")
+_OF_AN_ALERT = "distressed_since opened_at judged_at first_called_at heeded_at"
 _KNOWN_START = "machine-started-at"
 
 Times = Iterable[tuple[QuerySet[Any], str]]
@@ -74,15 +77,23 @@ def follow() -> None:
 
 
 @transaction.atomic
-def confirm_date(*, by: User) -> None:
-    """Someone has seen that the server's clock is right."""
+def confirm_date(today: date, *, by: User) -> None:
+    """Someone says what day it is. If the server's clock agrees, it is trusted again."""
     lock_home()
     home, now = the_home(), timezone.now()
+    if today != now.astimezone(home.zone).date():
+        raise ValidationError(_("Then the server's clock is wrong. Nothing was changed. Have the clock put right."))
     if home.clock_is_behind:
-        _bring_back(_records(now), timedelta(seconds=home.clock_moved_s), now)
-    Home.objects.update(clock_moved_s=0, clock_jumped_at=None)
+        _redate_records(timedelta(seconds=home.clock_moved_s), now)
+    Home.objects.update(clock_moved_s=0, clock_confirmed=True)
     Fault.objects.at(now).filter(kind__in=[FaultKind.CLOCK, FaultKind.CLOCK_BEHIND]).update(ends_at=now)
     audit.record(by, Action.CONFIRMED_DATE)
+
+
+def differs_from_the_servers() -> bool:
+    """For a reader on another machine. By a wrong clock it would find every clip too old, or too new, to alert."""
+    is_the_server = Boot.objects.filter(id=boot_id()).exists()
+    return not is_the_server and abs(liveness.since_last_running(timezone.now())) > 2 * JUMP
 
 
 def uptime_s() -> float:
@@ -108,7 +119,10 @@ def _jump(started_at_s: float) -> timedelta | None:
 def _carry_on(by: timedelta) -> None:
     now = timezone.now()
     logger.warning("The clock has jumped by %+d s.", by.total_seconds())
-    Home.objects.update(clock_moved_s=F("clock_moved_s") + round(by.total_seconds()), clock_jumped_at=now)
+    home = the_home()
+    has_settled = not home.date_is_in_doubt and now - by - (home.clock_jumped_at or now) > LEAP
+    moved_s = round(by.total_seconds()) + (0 if has_settled else home.clock_moved_s)
+    Home.objects.update(clock_moved_s=moved_s, clock_jumped_at=now, clock_jumped_by=by, clock_confirmed=False)
     Pulse.objects.update(at=F("at") + by)
     if by > timedelta():
         _prolong(now - by, by)
@@ -116,17 +130,26 @@ def _carry_on(by: timedelta) -> None:
         _bring_back(_deadlines(), by, now)
         TOTPDevice.objects.filter(last_t__gt=now.timestamp() / F("step") + 1).update(last_t=-1)
         if not the_home().clock_is_behind:  # One that has fallen back to 1970 must not take every stay with it.
-            _bring_back(_records(now), by, now)
+            _redate_records(by, now)
 
 
 def _prolong(before: datetime, by: timedelta) -> None:
     """Other deadlines may as well pass early. These would stop calls, or end a resident's privacy."""
     Duty.objects.filter(ends_at__gt=before).update(ends_at=F("ends_at") + by)
+    Placement.objects.filter(check_until__gt=before).update(check_until=F("check_until") + by)
     for pause in Exclusion.objects.at(before).filter(why=Refusal.PAUSED):
         assert pause.ends_at
         lock_to_change_consent(pause.resident_id)
         pause.pk, pause.starts_at, pause.ends_at = None, before + by, pause.ends_at + by
         pause.save()
+
+
+def _redate_records(by: timedelta, now: datetime) -> None:
+    """An alert that was closed in what is now the future moves whole, or it would hold the next one back."""
+    closed = Alert.objects.filter(closed_at__gt=now)
+    Event.objects.filter(alert__in=closed).update(at=F("at") + by)
+    closed.update(**{name: F(name) + by for name in f"{_OF_AN_ALERT} answered_at closed_at".split()})
+    _bring_back(_records(now), by, now)
 
 
 def _bring_back(times: Times, by: timedelta, now: datetime) -> None:
@@ -165,7 +188,7 @@ def _records(now: datetime) -> Times:
     dated = (Stay, Occupancy, Consent, Exclusion, QuietHours, Placement, Silence)
     return [
         *((model.objects.all(), "starts_at ends_at") for model in dated),
-        (Alert.objects.filter(closed_at=None), "distressed_since opened_at judged_at first_called_at heeded_at"),
+        (Alert.objects.filter(closed_at=None), _OF_AN_ALERT),
         (RestingFace.objects.all(), "taken_at"),
         (Receipt.objects.filter(captured_at__gt=now + TOO_OLD_AFTER), "captured_at received_at"),
     ]

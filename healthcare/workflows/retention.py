@@ -11,7 +11,7 @@ from healthcare.home.models import Home
 from healthcare.home.queries import the_home
 from healthcare.home.services import lock_home
 from healthcare.residents.models import Resident
-from healthcare.residents.queries import latest_stays
+from healthcare.residents.queries import consents_held, latest_stays
 from healthcare.timeline import services as timeline
 from healthcare.timeline.models import Observation
 from healthcare.workflows import clock
@@ -43,6 +43,6 @@ def would_delete(home: Home) -> tuple[bool, int]:
 
 
 def _due_for_erasure(home: Home, now: datetime) -> QuerySet[Resident]:
-    if not home.discharged_days:
+    if not home.discharged_days or consents_held().exists():  # Until then, readmissions may be missing.
         return Resident.objects.none()
     return Resident.objects.filter(stays__in=latest_stays().filter(ends_at__lt=now - timedelta(home.discharged_days)))

@@ -16,7 +16,7 @@ from django.utils import timezone
 from healthcare.ingest.clip_store import new_name
 from healthcare.operations.doctor.result import Results, first_line, ok, warn, wrong
 from healthcare.site.bucket import BucketStorage
-from healthcare.site.data_folder import MOVED_DATABASE_FILE
+from healthcare.site.data_folder import DATABASE_FILE, MOVED_FILE
 
 CLOCKS_AGREE_WITHIN = timedelta(seconds=5)
 
@@ -40,7 +40,7 @@ def database() -> Results:
     else:
         yield ok(f"{connection.display_name} answers, and its tables are up to date.")
     if not is_sqlite:
-        if (old := settings.DATA_DIR / MOVED_DATABASE_FILE).exists():
+        if (settings.DATA_DIR / MOVED_FILE).exists() and (old := settings.DATA_DIR / DATABASE_FILE).exists():
             yield warn("The copy from before the move still holds residents' data.", f"Back up, then delete {old}.")
         with connection.cursor() as cursor:
             cursor.execute("SELECT clock_timestamp()")

@@ -8,7 +8,7 @@ import pytest
 
 from harness.installation import environment_with, eventually
 from healthcare.operations import processes, programs
-from healthcare.operations.processes import Program, StartError, Supervisor
+from healthcare.operations.processes import Program, Supervisor
 
 ONE_PULSE = """
 import os, pathlib, time
@@ -106,15 +106,6 @@ def test_the_scheduler_gives_each_worker_two_tasks_before_it_would_count_as_stuc
     ):
         tasks = [each for each in settings.CELERY_BEAT_SCHEDULE.values() if each["options"]["queue"] == queue]
         assert min(each["schedule"].seconds for each in tasks) < worker.stuck_after_s / 2
-
-
-def test_a_program_that_runs_alone_ends_when_it_is_stuck(tmp_path):
-    (tmp_path / "stuck.py").write_text(ONE_PULSE)
-    supervisor = Supervisor(os.environ | {"PYTHONPATH": str(tmp_path)}, tmp_path)
-    supervisor.start(Program("reader", "stuck", stuck_after_s=0, pulse_file=tmp_path / "for the health check"))
-    with pytest.raises(StartError, match="reader has been stuck"):
-        supervisor.watch()
-    assert (tmp_path / "for the health check").exists()
 
 
 def test_each_queue_has_one_kind_of_worker(settings):

@@ -16,7 +16,7 @@ from healthcare.residents.models import Resident
 from healthcare.workflows import clock, standby, tasks
 from healthcare.workflows import services as workflows
 from tests.healthcare.calling import distressed
-from tests.healthcare.story import body_of
+from tests.healthcare.story import body_of, text_of
 
 JUMPS = [{"minutes": -2}, {"hours": -1}, {"hours": 1}, {"days": 730}]
 
@@ -105,9 +105,12 @@ def test_after_a_leap_only_what_is_deleted_for_its_age_waits_for_the_date(ward, 
     assert (ada.observed(), Resident.objects.count(), ward.stored_clips()) == (["sad"], 2, [])
 
     detection.look_for_faults()
-    assert "11 January 2029" in (page := ward.administrator.sees("faults"))
-    assert "Confirming this date erases 1 discharged resident" in page
-    ward.administrator.post("confirm-date")
+    assert "11 January 2029" in ward.administrator.sees("faults")
+    assert "erases 1 discharged resident" in ward.administrator.sees("confirm-date")
+    assert "clock is wrong" in text_of(ward.administrator.post("confirm-date", today="2027-01-12"))
+    tasks.delete_expired()
+    assert Resident.objects.count() == 2
+    ward.administrator.post("confirm-date", today="2029-01-11")
     tasks.delete_expired()
     assert (ada.observed(), Resident.objects.count()) == ([], 1)
     assert "clock" not in ward.administrator.sees("faults")
@@ -120,6 +123,7 @@ def test_what_was_begun_during_a_leap_holds_once_the_clock_is_right(ward, ada, p
     alerts.close(distressed(bo), Outcome.NO_DISTRESS, by=ward.caregiver.user)
     phones.wait(minutes=1)
     ward.set_clock(days=-730)
+    phones.wait(minutes=60, every=timedelta(minutes=30))
     bo.has_shown("sad", minutes=5)
     assert bo.open_alert()
     assert minutes_of_calls(phones, "desk", minutes=10)
@@ -134,6 +138,7 @@ def test_with_the_clock_years_behind_clips_wait_in_their_rooms_and_no_stay_is_re
     assert ada.agent.post(body_of("sad")).status_code == 503
     assert minutes_of_calls(phones, "technician", minutes=1, watching=True) == [1]
     assert "Mien is not watching" in ward.caregiver.sees("ward")
+    assert "clock is wrong" in text_of(ward.administrator.post("discharge", ada.pk))
     ward.set_clock(days=9000)
     ada.shows("sad", seconds=10)
     assert (ada.observed(), ada.resident.stays.get().starts_at) == (["sad"], admitted_at)
@@ -145,3 +150,43 @@ def test_a_night_without_power_is_no_jump(ward, restart):
     tasks.call()
     detection.look_for_faults()
     assert "clock" not in ward.caregiver.sees("ward")
+
+
+def test_an_alert_closed_by_a_fast_clock_does_not_hold_back_one_hours_later(ward, ada):
+    ward.set_clock(hours=5)
+    tasks.call()
+    alerts.close(distressed(ada), Outcome.NO_DISTRESS, by=ward.caregiver.user)
+    ward.set_clock(hours=-5)
+    tasks.call()
+    ward.wait(hours=5)
+    ada.has_shown("pain", minutes=10)
+    assert ada.open_alert()
+
+
+@pytest.mark.parametrize("hours", [-1, 1])
+def test_a_clip_from_a_pause_is_dropped_though_it_comes_after_a_jump_and_others_are_kept(ward, ada, hours):
+    bo = ward.admit("Bo")
+    ward.caregiver.post("pause", ada.pk)
+    ward.wait(minutes=10)
+    ward.caregiver.post("resume", ada.pk)
+    ward.set_clock(hours=hours)
+    for each in (ada, bo):
+        each.agent.sends("sad", minutes=5)
+    ward.work()
+    assert (ada.observed(), bo.observed()) == ([], ["sad"])
+
+
+def test_corrections_that_are_weeks_apart_do_not_add_up_to_a_wrong_date(ward, ada):
+    for _ in range(3):
+        ward.set_clock(hours=-10)
+        ada.shows("happy", seconds=10)
+        ward.wait(weeks=1)
+    assert len(ada.observed()) == 3
+
+
+@pytest.mark.parametrize(("minutes", "waits"), [(0, False), (8, True), (-8, True)])
+def test_a_reader_on_another_machine_waits_while_its_clock_is_wrong(ward, restart, minutes, waits):
+    ward.set_clock(minutes=minutes)
+    assert not clock.differs_from_the_servers()
+    restart()
+    assert clock.differs_from_the_servers() == waits

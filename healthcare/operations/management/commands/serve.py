@@ -8,6 +8,7 @@ from django.core.management.base import CommandError, CommandParser
 from healthcare.operations import certificates, lan, programs, serve
 from healthcare.operations.management import MienCommand, count
 from healthcare.operations.processes import StartError, supervising
+from healthcare.site import data_folder
 
 
 class Command(MienCommand):
@@ -20,10 +21,11 @@ class Command(MienCommand):
 
     def handle(self, *, port: int, workers: int, **options: Any) -> None:
         try:
+            data_folder.keep_room_to_start(settings.DATA_DIR)
             with serve.sole_use_of(settings.DATA_DIR):
                 while self._serve(port, workers, lan.prepare(**options)):
                     self.stdout.write("The machine has a new address, or needs a new certificate. Starting again.")
-        except StartError as error:
+        except (StartError, OSError) as error:
             raise CommandError(error) from error
 
     def _serve(self, port: int, workers: int, network: lan.Lan | None) -> bool:
