@@ -97,3 +97,14 @@ class PersonalToken(models.Model):
 
     def __str__(self) -> str:
         return f"personal token {self.pk}"
+
+
+class Submission(models.Model):
+    """A form that a browser has sent, and the reply that it got. Nothing that the server keeps can open that reply."""
+
+    digest = models.CharField(max_length=64, primary_key=True)
+    at = models.DateTimeField()
+    reply = models.BinaryField(null=True, help_text="Encrypted. Null until there is one, and empty once forgotten.")
+
+    def __str__(self) -> str:
+        return "submission"
