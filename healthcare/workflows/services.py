@@ -8,6 +8,7 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from healthcare.accounts import submissions
 from healthcare.accounts.models import User
 from healthcare.alerts import services as alerts
 from healthcare.audit import services as audit
@@ -99,6 +100,7 @@ def erase(resident: Resident, *, by: User | None) -> None:
         raise ValidationError(_("Staff are being called to their room. Try again once that is over."))
     _stop_observing(resident, timezone.now())
     exports.discard_those_of(resident.pk)
+    submissions.forget_replies()
     audit.record(by, Action.ERASED, resident.pk)
     Resident.objects.filter(pk=resident.pk).delete()
 

@@ -2,6 +2,7 @@ from celery import shared_task
 from django.core.management import call_command
 
 from healthcare import queues
+from healthcare.accounts import submissions
 from healthcare.alerts import changes, services
 from healthcare.delivery import outbox, sending
 from healthcare.faults import liveness
@@ -12,6 +13,7 @@ from healthcare.workflows import retention
 @shared_task
 def delete_expired() -> None:
     call_command("clearsessions")
+    submissions.forget_old()
     faults.forget_old()
     retention.enforce()
 

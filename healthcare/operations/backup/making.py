@@ -16,6 +16,7 @@ LEFT_OUT = {
     "sessions.session",
     "accounts.link",
     "accounts.personaltoken",
+    "accounts.submission",
     # Their files are not in a backup.
     "ingest.upload",
     "ingest.receipt",
