@@ -98,6 +98,7 @@ class Event(models.Model):
         HELD_FOR_ABSENCE = "held_for_absence"
         CALLED = "called"
         ANSWERED = "answered"
+        TAKEN_BACK = "taken_back"
         SILENCED = "silenced"
         SILENCE_ENDED = "silence_ended"
         MOVED = "moved"
