@@ -57,6 +57,15 @@ def remove_note(note: Note, *, by: User) -> None:
     audit.record(by, Action.REMOVED_NOTE, note.resident_id)
 
 
+@transaction.atomic
+def put_back_note(note: Note, *, by: User) -> None:
+    """One that was removed, as it was: with its id, its writer and its times."""
+    lock(note.resident_id)
+    if not Note.objects.filter(pk=note.pk).exists():
+        note.save(force_insert=True)
+        audit.record(by, Action.CHANGED_CARE, note.resident_id)
+
+
 def _save(note: Note) -> Note:
     if not Stay.objects.filter(resident=note.resident_id, starts_at__lte=note.at).exists():
         raise ValidationError({"at": _("That is before they were admitted. Check the date.")})

@@ -5,6 +5,7 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.template.loader import render_to_string
 from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
 
 from healthcare.accounts.models import CARE_ROLES, Role
 from healthcare.accounts.queries import roles_in
@@ -13,7 +14,7 @@ from healthcare.audit.models import Action
 from healthcare.timeline import notes
 from healthcare.web.access import StaffRequest, page
 from healthcare.web.lookups import latest_stay
-from healthcare.web.notes.forms import CorrectionForm, NoteForm
+from healthcare.web.notes.forms import CorrectionForm, NoteForm, PutBackForm
 from healthcare.web.submitting import onward, posted, saving
 
 NOTES_A_PAGE = 20
@@ -44,9 +45,9 @@ def one(request: StaffRequest, resident_id: int, note_id: int) -> HttpResponse:
     if "remove" in request.POST:
         if not may_remove:
             raise PermissionDenied
+        undo = PutBackForm.of(note, user=request.user)
         notes.remove_note(note, by=request.user)
-        messages.success(request, _("The note is removed."))
-        return onward(request, "resident", resident_id)
+        return render(request, "notes/removed.html", {"form": undo, "stay": stay, "note": note})
     form = CorrectionForm(posted(request) if is_own else None, note)
     if form.is_valid():
         with saving(form):
@@ -56,3 +57,16 @@ def one(request: StaffRequest, resident_id: int, note_id: int) -> HttpResponse:
     audit.record_view(request.user, Action.VIEWED_CARE, resident_id)
     context = {"form": form, "stay": stay, "note": note, "is_own": is_own, "may_remove": may_remove}
     return render(request, "notes/note.html", context)
+
+
+@require_POST
+@page(*CARE_ROLES)
+def put_back(request: StaffRequest, resident_id: int) -> HttpResponse:
+    latest_stay(request, resident_id, *CARE_ROLES)
+    form = PutBackForm(request.POST, user=request.user, resident_id=resident_id)
+    if form.is_valid():
+        notes.put_back_note(form.cleaned_data["note"], by=request.user)
+        messages.success(request, _("The note is back."))
+    else:
+        messages.warning(request, str(form.errors["note"][0]))
+    return onward(request, "resident", resident_id)

@@ -5,6 +5,7 @@ from tests.healthcare.web.roles import CARE
 ROUTES = {
     "note-add": ("resident", CARE),
     "note": ("note", CARE),
+    "note-put-back": ("resident", CARE),
 }
 
 

@@ -15,7 +15,7 @@ def test_a_tap_saves_a_note_once_however_often_the_finger_lands(ward, ada):
     for _ in range(2):
         page = ward.caregiver.post("note-add", ada.pk, kind="meal", next="/ward/")
         ward.wait(seconds=1)
-    assert "Noted for Room 1: Meal, 10:00. Correct it" in text_of(page)
+    assert "Noted for Room 1: Meal, Tue 12 Jan, 10:00. Correct it" in text_of(page)
     ward.caregiver.post("note-add", ada.pk, kind="pain")
     assert noted() == [("meal", "09:00", ""), ("pain", "09:00", "")]
 
@@ -64,6 +64,22 @@ def test_only_its_writer_rewords_a_note_and_a_clinician_may_remove_it(ward, ada)
     assert noted() == [("pain", "09:00", "")]
     ward.clinician.post("note", ada.pk, note.pk, remove="")
     assert noted() == []
+
+
+def test_a_removed_note_is_put_back_as_it_was_but_only_by_whoever_removed_it_and_not_for_long(ward, ada):
+    ward.caregiver.post("note-add", ada.pk, kind="pain", text="Left hip\nwhen she turns")
+    written = Note.objects.values().get()
+    undo = ward.clinician.post("note", ada.pk, written["id"], remove="").context["form"].initial
+    ward.caregiver.post("note-put-back", ada.pk, **undo)
+    ward.clinician.post("note-put-back", ward.admit("Bo").pk, **undo)
+    assert noted() == []
+    for _ in range(2):
+        ward.clinician.post("note-put-back", ada.pk, **undo)
+    assert Note.objects.values().get() == written
+
+    ward.caregiver.post("note", ada.pk, written["id"], remove="")
+    ward.wait(minutes=61)
+    assert "can no longer be put back" in text_of(ward.clinician.post("note-put-back", ada.pk, **undo))
 
 
 def test_notes_outlast_a_withdrawal_but_not_an_erasure(ward, ada):
