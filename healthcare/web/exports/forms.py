@@ -64,4 +64,5 @@ class ExportForm(forms.Form):
 
 def _in_a_line(note: Note) -> str:
     when = format_date(timezone.localtime(note.at), "j M Y")
-    return Truncator(f"{when}, {note.get_kind_display()}: {note.text}".removesuffix(": ")).chars(70)
+    text = " / ".join(note.text.splitlines())
+    return Truncator(f"{when}, {note.get_kind_display()}: {text}".removesuffix(": ")).chars(70)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from functools import cached_property
+from math import ceil
 
 from django.utils import timezone
 from django.utils.dates import WEEKDAYS_ABBR
@@ -13,13 +14,19 @@ from django.utils.translation import gettext as _
 
 from healthcare.alerts.models import Alert, Episode, Outcome, Silence
 from healthcare.alerts.queries import episodes_between, silences_at, to_hand_over
+from healthcare.alerts.rules import RULE
 from healthcare.residents.models import Stay
 from healthcare.timeline.models import Note, NoteKind
 from healthcare.timeline.notes import notes_between
-from healthcare.timeline.rules import SLOT
+from healthcare.timeline.recent import quarter_counts
+from healthcare.timeline.rules import QUARTER_HOUR, SLOT
 from healthcare.timeline.words import duration
+from healthcare.web.badge import Badge
 from healthcare.web.handover.presenters.time_seen import TimeSeen, times_seen
+from healthcare.web.ward.presenters import state
 from healthcare.web.ward.presenters.tiles import Tile, tiles_for
+
+SIGNS_WORTH_TELLING = timedelta(minutes=10)
 
 
 @dataclass(frozen=True)
@@ -45,6 +52,7 @@ class _Words:
         self._zone, self._weekdays = timezone.get_current_timezone(), [str(WEEKDAYS_ABBR[day]) for day in range(7)]
         self._until = _("Looked distressed until %(time)s.")
         self._lasted = _("Distress lasted about <b>%(span)s</b>.")
+        self._lasts = _("Distress has lasted about <b>%(span)s</b> so far.")
         self._seen = _("Seen for %(seen)s in all.")
         self.outcomes = {outcome: str(label) for outcome, label in Outcome.choices}
         self.kinds = {kind: str(label) for kind, label in NoteKind.choices}
@@ -52,15 +60,22 @@ class _Words:
     def clock(self, at: datetime | None) -> str:
         return f"{at.astimezone(self._zone):%H:%M}" if at else ""
 
-    def lasted(self, distressed: timedelta, seen: str) -> SafeString:
-        words = f"{self._lasted} {self._seen}" if seen else self._lasted
+    def lasted(self, distressed: timedelta, seen: str, *, goes_on: bool) -> SafeString:
+        lasted = self._lasts if goes_on else self._lasted
+        words = f"{lasted} {self._seen}" if seen else lasted
         return SafeString(words % {"span": escape(duration(distressed)), "seen": escape(seen)})
 
     def when(self, at: datetime) -> str:
         local = at.astimezone(self._zone)
         return f"{self._weekdays[local.weekday()]} {local:%H:%M}"
 
-    def of(self, episode: Episode) -> str:
+    def of(self, episode: Episode, going_on_as: Badge | None) -> str:
+        if going_on_as is state.OUT_OF_SIGHT:
+            return _("Still looked distressed at %(time)s, and is now out of sight.") % {
+                "time": self.clock(episode.ends_at)
+            }
+        if going_on_as:
+            return _("Began to look distressed. It is still going on.")
         return self._until % {"time": self.clock(episode.ends_at)}
 
 
@@ -71,6 +86,8 @@ class ResidentShift:
     """How they are now, unless they have left."""
     time_seen: TimeSeen | None
     silence: Silence | None
+    signs: timedelta
+    """The time seen in quarter-hours that the ward's strip colours as some signs of distress, or worse."""
     words: _Words
     episodes: list[Episode] = field(default_factory=list)
     alerts: list[Alert] = field(default_factory=list)
@@ -79,7 +96,27 @@ class ResidentShift:
 
     @property
     def how_long(self) -> SafeString:
-        return self.words.lasted(self.distressed, self.time_seen.seen_for if self.time_seen else "")
+        seen = self.time_seen.seen_for if self.time_seen else ""
+        return self.words.lasted(self.distressed, seen, goes_on=self.going_on is not None)
+
+    @cached_property
+    def going_on(self) -> Episode | None:
+        """An episode's end is only its latest distressed reading. It is not over while the ward still shows it."""
+        if not (self.tile and self.episodes):
+            return None
+        latest = max(self.episodes, key=lambda episode: episode.ends_at)
+        recent = RULE.looks_back if self.looks_distressed else state.RIGHT_NOW
+        is_shown = self.looks_distressed or self.tile.state is state.SOME_SIGNS
+        return latest if is_shown and latest.ends_at >= self.tile.consent_status.now - recent else None
+
+    @cached_property
+    def showed_some_signs(self) -> bool:
+        is_shown_now = bool(self.tile and self.tile.state is state.SOME_SIGNS)
+        return not self.had_a_hard_time and (is_shown_now or self.signs >= SIGNS_WORTH_TELLING)
+
+    @property
+    def signs_for(self) -> str:
+        return duration(self.signs) if self.signs else ""
 
     @property
     def had_a_hard_time(self) -> bool:
@@ -101,7 +138,7 @@ class ResidentShift:
     def events(self) -> list[ShiftEvent]:
         words, when = self.words, self.words.when
         events = [
-            *(ShiftEvent(e.starts_at, when(e.starts_at), words.of(e), not self._alerted_in(e)) for e in self.episodes),
+            *map(self._event_of, self.episodes),
             *(
                 ShiftEvent(
                     alert.opened_at,
@@ -115,6 +152,11 @@ class ResidentShift:
             *(ShiftEvent(note.at, when(note.at), note=note, kind=words.kinds[note.kind]) for note in self.notes),
         ]
         return sorted(events, key=lambda each: each.at)
+
+    def _event_of(self, episode: Episode) -> ShiftEvent:
+        going_on_as = self.tile.state if self.tile and episode is self.going_on else None
+        at, words = episode.starts_at, self.words
+        return ShiftEvent(at, words.when(at), words.of(episode, going_on_as), not self._alerted_in(episode))
 
     def _alerted_in(self, episode: Episode) -> bool:
         return any(
@@ -137,6 +179,10 @@ class Handover:
         return sorted((each for each in self.entries if each.had_a_hard_time), key=lambda each: -each.distressed)
 
     @cached_property
+    def some_signs(self) -> list[ResidentShift]:
+        return sorted((each for each in self.entries if each.showed_some_signs), key=lambda each: -each.signs)
+
+    @cached_property
     def worth_a_look(self) -> list[ResidentShift]:
         alerted = {alert.resident_id for alert in self.open_alerts}
         return [each for each in self.entries if each.looks_distressed and each.stay.resident_id not in alerted]
@@ -155,7 +201,7 @@ class Handover:
 
     @cached_property
     def other_notes(self) -> list[ResidentShift]:
-        return [each for each in self.entries if each.notes and not each.had_a_hard_time]
+        return [each for each in self.entries if each.notes and not (each.had_a_hard_time or each.showed_some_signs)]
 
     @property
     def others(self) -> list[tuple[str, str, str]]:
@@ -163,7 +209,8 @@ class Handover:
         return [
             (each.stay.resident.name, str(each.stay.room), each.time_seen.seen_for)
             for each in self.entries
-            if each.time_seen and not (each.had_a_hard_time or each.is_unknown or each.looks_distressed)
+            if each.time_seen
+            and not (each.had_a_hard_time or each.showed_some_signs or each.is_unknown or each.looks_distressed)
         ]
 
 
@@ -172,9 +219,9 @@ def handover_of(stays: Sequence[Stay], start: datetime, end: datetime, now: date
     current, ids = [stay for stay in stays if stay.ends_at is None], [stay.resident_id for stay in stays]
     tiles = {tile.stay.resident_id: tile for tile in tiles_for(current, now)}
     seen, silences = times_seen(current, start, end, now), silences_at(ids, now)
-    words = _Words()
+    signs, words = _time_with_signs(ids, start, end), _Words()
     entries = {
-        each: ResidentShift(stay, tiles.get(each), seen.get(each), silences.get(each), words)
+        each: ResidentShift(stay, tiles.get(each), seen.get(each), silences.get(each), signs[each], words)
         for each, stay in zip(ids, stays, strict=True)
     }
     for episode in episodes_between(ids, start, end):
@@ -187,3 +234,11 @@ def handover_of(stays: Sequence[Stay], start: datetime, end: datetime, now: date
         if alert.opened_at <= end:
             entries[alert.resident_id].alerts.append(alert)
     return Handover(start, end, now, list(entries.values()), [alert for alert in alerts if alert.closed_at is None])
+
+
+def _time_with_signs(resident_ids: Sequence[int], start: datetime, end: datetime) -> dict[int, timedelta]:
+    quarters = quarter_counts(resident_ids, start, ceil((end - start) / QUARTER_HOUR))
+    return {
+        resident_id: SLOT * sum(each[0] for each in counts if state.tone_of(*each) in ("warning", "alarm"))
+        for resident_id, counts in quarters.items()
+    }

@@ -37,13 +37,32 @@ def test_it_tells_who_had_a_hard_time_and_what_helped(ward, ada):
     assert "Alert open" not in section(ward, "Still open")
     told = section(ward, "Had a hard time")
     for words in (
-        "Distress lasted about 10 min",
+        "Distress has lasted about 10 min so far",
+        "Tue 10:00 Began to look distressed. It is still going on.",
         "Alert: Pain (Cara, 10:10)",
         "What helped: A warm pad",
         "Left her lunch",
     ):
         assert words in told
     assert "No alert was raised" not in told
+
+    ada.shows(Sight.NOBODY, seconds=70)
+    assert "Still looked distressed at 10:10, and is now out of sight" in section(ward, "Had a hard time")
+    ada.has_shown("neutral", minutes=15)
+    assert "Distress lasted about 10 min" in section(ward, "Had a hard time")
+    assert "Looked distressed until 10:10" in section(ward, "Had a hard time")
+
+
+def test_hours_of_some_signs_are_handed_over_under_that_name(ward, ada):
+    slots = [timezone.now() - timedelta(hours=4, seconds=-10 * each) for each in range(3 * 360)]
+    record(ada.pk, [(at, reading_of("neutral" if each % 3 else "sad")) for each, at in enumerate(slots)])
+    bo = ward.admit("Bo Dahl")
+    arrives_late(bo, "neutral", minutes=180, hours_ago=4)
+    bo.shows("neutral", seconds=10)
+    span = {"start": "2027-01-12T06:00", "end": "2027-01-12T09:00"}
+    assert "Some signs of distress Ada Berg Room 1 · Garden For about 3 h" in ward.caregiver.sees("handover", **span)
+    calm = section(ward, "No lasting distress while", **span)
+    assert ("Bo Dahl" in calm, "Ada" in calm) == (True, False)
 
 
 def test_distress_that_arrived_too_late_to_call_anyone_is_handed_over(ward, ada):
