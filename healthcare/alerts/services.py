@@ -90,6 +90,23 @@ def answer(alert: Alert, *, by: User) -> bool:
 
 
 @transaction.atomic
+def take_back(alert: Alert, *, by: User) -> bool:
+    """Unsay one's own "I'm going". Those who were called last are called again at once."""
+    now = _take(alert)
+    if alert.closed_at or not alert.someone_is_going(now) or alert.answered_by_id != by.pk:
+        return False
+    if alert.heeded_at == alert.answered_at:  # The time to answer runs on.
+        _change(alert, heeded_at=None)
+    _change(alert, answered_at=None, answered_by=None, call_at=alert.call_at and now)
+    alert.events.create(at=now, kind=Event.Kind.TAKEN_BACK, by=by)
+    if _overdue(now).filter(pk=alert.pk).exists():
+        alert.level = max(alert.level - 1, Level.NOBODY)
+        _call(alert, now)
+    audit.record(by, Action.CHANGED_CARE, alert.resident_id)
+    return True
+
+
+@transaction.atomic
 def close(alert: Alert, outcome: Outcome, *, by: User, came_before: str = "", note: str = "", helped: str = "") -> bool:
     """False if someone else closed it first, whose outcome then stands."""
     if was_open := _close(alert, outcome, by=by, came_before=came_before, note=note, helped=helped):

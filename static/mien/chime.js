@@ -1,5 +1,5 @@
-// Chimes while an alert waits, and when the screen goes out of date. A browser makes no sound until it has been
-// tapped, so the button tells what the browser will really do, and not merely what was asked of it.
+// Chimes while an alert waits, and when the screen goes out of date or is signed out. A browser may make no sound, and
+// may let the screen lock, until it has been tapped. So the button tells what the browser will really do.
 
 const AGAIN_AFTER_MS = 60_000;
 const TUNES_HZ = { alert: [659, 831, 988], stale: [392, 294], test: [659] };
@@ -7,10 +7,19 @@ const alwaysAwake = "alwaysAwake" in document.currentScript.dataset;
 const button = document.getElementById("sound");
 let audio = null;
 let awake = null;
+let wakeNeedsATap = false;
 let pollFailed = false;
 
 const isWanted = () => localStorage.getItem("sound") === "on";
-const soundState = () => (!isWanted() ? "off" : audio?.state === "running" ? "on" : "blocked");
+const isAudible = () => isWanted() && audio?.state === "running";
+const isAwake = () => awake !== null && !awake.released;
+
+function soundState() {
+  if (isWanted() && !isAudible()) return "blocked";
+  if (wakeNeedsATap) return "sleepy";
+  if (!isWanted()) return "off";
+  return isAwake() ? "on" : "may-lock";
+}
 
 function play(tune) {
   TUNES_HZ[tune].forEach((frequency, index) => {
@@ -24,16 +33,18 @@ function play(tune) {
 }
 
 function startAudio() {
+  // Otherwise an iPhone in silent mode mutes the chime, while the AudioContext says that it is running.
+  if (navigator.audioSession) navigator.audioSession.type = "playback";
   audio ??= Object.assign(new AudioContext(), { onstatechange: refresh });
   return audio.resume();
 }
 
 function chimeIfDue() {
   // Browsers slow a hidden tab's polls, which makes it stale with nothing wrong.
-  const isCutOff = pollFailed && !document.getElementById("stale").hidden;
-  const alerts = document.querySelector("[data-sounding]").dataset.sounding.split(" ").filter(Boolean);
-  const reasons = isCutOff ? ["stale"] : alerts;
-  // Each tap on the ward loads it afresh, which is no reason to chime again.
+  const headline = document.querySelector("[data-sounding]");
+  const isCutOff = headline === null || (pollFailed && !document.getElementById("stale").hidden);
+  const reasons = isCutOff ? ["stale"] : headline.dataset.sounding.split(" ").filter(Boolean);
+  // Coming back to the ward loads it afresh, which is no reason to chime again.
   const last = JSON.parse(sessionStorage.getItem("chimed")) ?? { reasons: [], at: 0 };
   const isNews = reasons.some((reason) => !last.reasons.includes(reason));
   if (isNews || (reasons.length && Date.now() - last.at >= AGAIN_AFTER_MS)) {
@@ -42,30 +53,38 @@ function chimeIfDue() {
   }
 }
 
-// A screen that sleeps neither polls nor chimes.
-async function keepAwake() {
-  if (awake && !awake.released) awake.release();
-  awake = alwaysAwake || isWanted() ? await navigator.wakeLock?.request().catch(() => null) : null;
+// A screen that sleeps neither polls nor chimes. Safari grants the first lock after each page load only during a tap.
+async function keepAwake({ isATap = false } = {}) {
+  const isNeeded = alwaysAwake || isWanted();
+  const before = awake;
+  awake = (isNeeded && (await navigator.wakeLock?.request("screen").catch(() => null))) || null;
+  before?.release();
+  wakeNeedsATap = isNeeded && "wakeLock" in navigator && !isAwake() && !isATap;
+  refresh();
 }
 
 function refresh() {
   for (const label of button.children) label.hidden = label.dataset.sound !== soundState();
-  if (soundState() === "on") chimeIfDue();
+  if (isAudible()) chimeIfDue();
 }
 
 document.addEventListener("click", ({ target }) => {
-  if (button.contains(target)) {
-    localStorage.setItem("sound", soundState() === "on" ? "off" : "on");
+  const isOnTheButton = button.contains(target);
+  if (isOnTheButton && soundState() !== "sleepy") {
+    localStorage.setItem("sound", isAudible() ? "off" : "on");
     if (isWanted()) startAudio().then(() => play("test"));
-    keepAwake();
-    refresh();
   } else if (soundState() === "blocked") {
     startAudio();
   }
+  if (isOnTheButton || !isAwake()) keepAwake({ isATap: true });
 });
 document.addEventListener("htmx:afterRequest", ({ detail }) => (pollFailed = !detail.successful));
 document.addEventListener("htmx:afterSettle", refresh);
-document.addEventListener("visibilitychange", () => document.hidden || keepAwake());
+document.addEventListener("visibilitychange", () => {
+  if (document.hidden) return;
+  if (isWanted()) startAudio(); // Safari interrupts it while the page is hidden.
+  keepAwake();
+});
 
 if (isWanted()) startAudio();
 keepAwake();

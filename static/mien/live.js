@@ -4,6 +4,7 @@ const STALE_AFTER_MS = 20_000;
 const title = document.title;
 let heardAt = Date.now();
 let lastResponse = null;
+const signedOut = document.getElementById("signed-out");
 
 const polled = () => document.querySelector("#live[hx-get]");
 
@@ -16,19 +17,43 @@ function show() {
   const text = headline?.textContent.trim() ?? "";
   if (announcement.textContent !== text) announcement.textContent = text;
 
-  const news = warning.hidden ? Number(headline?.dataset.waiting ?? 0) : warning.dataset.title;
+  const shown = [signedOut, warning].find((notice) => notice?.hidden === false);
+  const news = shown?.dataset.title ?? Number(headline?.dataset.waiting ?? 0);
   const wanted = news ? `(${news}) ${title}` : title;
   if (document.title !== wanted) document.title = wanted;
 }
 
-document.addEventListener("htmx:beforeSwap", ({ detail }) => {
+// The page stays, without its residents. The sign-in page could not chime, since nobody has tapped it.
+function saySignedOut(event) {
+  if (!signedOut) return;
+  event.preventDefault();
+  for (const each of document.querySelectorAll("#live, main > .notice[role=status]")) each.remove();
+  signedOut.hidden = false;
+  show();
+}
+
+document.addEventListener("signedout", saySignedOut);
+
+// A poll that set out before a tap would show the page as it was.
+document.addEventListener("tapped", ({ detail }) => {
+  const live = document.querySelector("#live[hx-swap=morph]");
+  if (!live || !detail.page.getElementById("live")) return;
+  htmx.trigger(live, "htmx:abort");
+  update(live, detail.page.getElementById("live"), detail.button);
+  [heardAt, lastResponse, detail.isShown] = [Date.now(), null, true];
+  show();
+});
+
+document.addEventListener("htmx:beforeSwap", (event) => {
+  const { detail } = event;
   const sentToSignIn = new URL(detail.xhr.responseURL).pathname !== detail.pathInfo.requestPath;
-  const turnedAway = sentToSignIn || detail.xhr.status === 403;
-  if (turnedAway) location.replace(location.pathname + location.search);
+  const turnedAway = sentToSignIn || [403, 404].includes(detail.xhr.status);
+  if (sentToSignIn && signedOut) saySignedOut(event);
+  else if (turnedAway) location.replace(location.pathname + location.search);
   if (detail.isError) return;
   // Replacing a button while a finger is on it would lose the tap, so swap only when something changed.
   detail.shouldSwap = !turnedAway && detail.serverResponse !== lastResponse;
-  lastResponse = detail.serverResponse;
+  lastResponse = isHolding() ? null : detail.serverResponse;
   heardAt = Date.now();
   show();
 });

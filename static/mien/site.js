@@ -5,7 +5,11 @@ const address = document.currentScript.dataset.ask;
 
 async function leaveIfSignedOut() {
   const response = await fetch(address, { redirect: "manual" }).catch(() => null);
-  if (response?.type === "opaqueredirect") location.replace(location.pathname + location.search);
+  const isSignedOut = response?.type === "opaqueredirect";
+  // A page that shows alerts cancels the event, and says for itself that it has stopped.
+  if (isSignedOut && document.dispatchEvent(new Event("signedout", { cancelable: true }))) {
+    location.replace(location.pathname + location.search);
+  }
 }
 
 setInterval(leaveIfSignedOut, 60_000);

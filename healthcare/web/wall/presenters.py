@@ -15,6 +15,7 @@ from healthcare.ingest.queries import reading_is_late
 from healthcare.residents.queries import current_stays_in
 from healthcare.sensors.models import Screen
 from healthcare.timeline.words import duration
+from healthcare.web.alerts.presenters.card import held_back
 from healthcare.web.badge import Badge
 from healthcare.web.ward.presenters.calling import Calling, calling_in
 from healthcare.web.ward.presenters.tiles import current_states
@@ -27,7 +28,11 @@ class Call:
     unit: str
     waited: str
     someone_is_going: bool
-    sounds: bool
+    held_back: str
+
+    @property
+    def is_waiting(self) -> bool:
+        return not (self.someone_is_going or self.held_back)
 
 
 @dataclass(frozen=True)
@@ -50,14 +55,14 @@ class Wall:
 
     @property
     def waiting(self) -> list[Call]:
-        return [call for call in self.calls if not call.someone_is_going]
+        return [call for call in self.calls if call.is_waiting]
 
 
 def wall_for(screen: Screen, now: datetime) -> Wall:
     units = list(screen.units.all())
     alerts = open_alerts_in(units).filter(trial=False)
     calls = [_call(alert, now) for alert in alerts.order_by("opened_at")]
-    calls.sort(key=lambda call: call.someone_is_going)
+    calls.sort(key=lambda call: not call.is_waiting)
     corridors = _corridors(units, now)
     return Wall(screen.name, now, calls, corridors, reading_is_late(now), trial_until(now), calling_in(units, now))
 
@@ -72,7 +77,7 @@ def state_of_screen(screen: Screen, now: datetime) -> Badge:
 
 def _call(alert: Alert, now: datetime) -> Call:
     where = str(alert.room), alert.room.unit.name
-    return Call(alert.pk, *where, duration(now - alert.judged_at), alert.someone_is_going(now), alert.sounds)
+    return Call(alert.pk, *where, duration(now - alert.judged_at), alert.someone_is_going(now), held_back(alert))
 
 
 def _corridors(units: Collection[Unit], now: datetime) -> list[Corridor]:

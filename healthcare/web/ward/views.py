@@ -34,12 +34,13 @@ def live(request: StaffRequest) -> HttpResponse:
 def _show(request: StaffRequest, template: str) -> HttpResponse:
     user, now = request.user, timezone.now()
     cards = [AlertCard(alert, user, now) for alert in open_alerts_for(user)]
-    cards.sort(key=lambda card: (card.someone_is_going, card.alert.opened_at))
+    cards.sort(key=lambda card: (not card.is_waiting, card.someone_is_going, card.alert.opened_at))
     tiles = tiles_for(list(stays_cared_for_by(user)), now)
     context = {
         "now": now,
         "cards": cards,
-        "waiting": [card.alert for card in cards if not card.someone_is_going],
+        "waiting": [card.alert for card in cards if card.is_waiting],
+        "all_are_answered": all(card.someone_is_going for card in cards),
         "board": board_of(tiles, alerted={card.alert.resident_id for card in cards}),
         "reading_is_late": reading_is_late(now),
         "trial_until": trial_until(now),

@@ -65,6 +65,19 @@ def test_going_stops_the_calls_for_fifteen_minutes_and_closing_for_good(shift, a
     assert shift.called() == {0: ["gina"], 17: ["senior"]}
 
 
+def test_going_is_taken_back_only_by_whoever_said_it_and_those_called_last_are_called_again(shift, ada):
+    alert = distressed(ada)
+    shift.wait(minutes=6)
+    shift.gina.post("alert-going", alert.pk)
+    shift.senior.post("alert-not-going", alert.pk)
+    shift.wait(minutes=1)
+    assert "Nobody is going yet" in text_of(shift.gina.post("alert-not-going", alert.pk))
+    shift.wait(minutes=5)
+    assert shift.called() == {0: ["gina"], 5: ["senior"], 7: ["senior"], 12: EVERYONE}
+    assert ada.open_alert().heeded_at is None
+    assert "gina could not go after all" in shift.senior.sees("alert", alert.pk)
+
+
 @NIGHTS
 def test_a_silence_ends_by_itself_and_the_calls_start_over(shift, ada):
     distressed(ada)

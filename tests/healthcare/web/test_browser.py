@@ -65,7 +65,12 @@ def test_the_ward_says_when_it_is_out_of_date_and_when_the_sign_in_has_ended(war
 
     ward.wait(hours=13)
     page.clock.fast_forward(5000)
+    expect(page.get_by_role("heading", name="You are signed out")).to_be_visible()
+    expect(page).to_have_title("(Signed out) Ward · Mien")
+    assert "Ada" not in page.content()
+    page.get_by_role("link", name="Sign in again").click()
     expect(page.get_by_role("heading", name="Sign in")).to_be_visible()
+    expect(page.get_by_text("This screen shows no alerts")).to_be_visible()
 
 
 def test_a_caregiver_takes_a_resting_face(ward, page):

@@ -1,5 +1,7 @@
 """The pages of someone who is not signed in."""
 
+from urllib.parse import unquote
+
 from django.contrib import auth, messages
 from django.contrib.auth.decorators import login_not_required
 from django.http import HttpRequest, HttpResponse
@@ -30,7 +32,9 @@ def sign_in(request: HttpRequest) -> HttpResponse:
         return onward(request, "start")
     if form.is_bound and (user := User.objects.filter(username=form.cleaned_data.get("username")).first()):
         audit.record(user, Action.FAILED_SIGN_IN)
-    return render(request, "account/sign_in.html", {"form": form, "is_new": not User.objects.exists()})
+    was_a_ward = reverse("ward") in unquote(request.GET.get("next", ""))
+    context = {"form": form, "is_new": not User.objects.exists(), "was_a_ward": was_a_ward}
+    return render(request, "account/sign_in.html", context)
 
 
 @login_not_required

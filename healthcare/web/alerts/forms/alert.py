@@ -8,7 +8,8 @@ from healthcare.alerts.models import Outcome
 
 
 def _note(label: Any) -> forms.CharField:
-    return forms.CharField(label=label, required=False, max_length=2000, widget=forms.Textarea(attrs={"rows": 2}))
+    box = forms.Textarea(attrs={"rows": 2, "placeholder": " "})  # By which calling.css tells an empty one.
+    return forms.CharField(label=label, required=False, max_length=2000, widget=box)
 
 
 class CloseAlertForm(forms.Form):

@@ -10,6 +10,15 @@ from healthcare.timeline.words import duration
 from healthcare.web.alerts.presenters.explanation import explanation
 
 
+def held_back(alert: Alert) -> str:
+    """Why no phone is being called, if none is. Walls show it too, so it does not say that someone is away."""
+    if alert.trial:
+        return _("Silent trial: nobody is called.")
+    if alert.silenced_until:
+        return _("Silenced until %(time)s.") % {"time": f"{timezone.localtime(alert.silenced_until):%H:%M}"}
+    return "" if alert.sounds else _("Nobody is being called.")
+
+
 @dataclass(frozen=True)
 class AlertCard:
     alert: Alert
@@ -21,6 +30,10 @@ class AlertCard:
         return self.alert.someone_is_going(self.now)
 
     @property
+    def is_waiting(self) -> bool:
+        return self.alert.sounds and not self.someone_is_going
+
+    @property
     def viewer_is_going(self) -> bool:
         return self.someone_is_going and self.alert.answered_by_id == self.viewer.pk
 
@@ -30,18 +43,7 @@ class AlertCard:
 
     @property
     def held_back(self) -> str:
-        """Why no phone is being called, if none is."""
-        if self.alert.trial:
-            return _("Silent trial: nobody is called.")
-        if self.alert.silenced_until:
-            return _("Silenced until %(time)s.") % {"time": f"{timezone.localtime(self.alert.silenced_until):%H:%M}"}
-        return "" if self.alert.sounds else _("Nobody is being called.")
-
-    @property
-    def notes(self) -> list[tuple[str, str]]:
-        labels = (_("What came before"), _("What was seen"), _("What helped"))
-        texts = (self.alert.came_before, self.alert.note, self.alert.helped)
-        return [(label, text) for label, text in zip(labels, texts, strict=True) if text]
+        return held_back(self.alert)
 
     @property
     def why(self) -> str:

@@ -28,6 +28,7 @@ def _line(event: Event) -> HistoryLine:
         Event.Kind.HELD_FOR_ABSENCE: _("Calls stopped: the resident is away, or has left"),
         Event.Kind.CALLED: _("Called %(level)s (%(on_duty)s on duty)"),
         Event.Kind.ANSWERED: _("%(name)s said “I'm going”"),
+        Event.Kind.TAKEN_BACK: _("%(name)s could not go after all"),
         Event.Kind.SILENCED: _("Silenced by %(name)s until %(until)s"),
         Event.Kind.SILENCE_ENDED: _("%(name)s ended the silence"),
         Event.Kind.MOVED: _("Moved to %(room)s"),

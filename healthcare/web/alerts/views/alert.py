@@ -7,6 +7,7 @@ from django.views.decorators.http import require_POST
 
 from healthcare.accounts.models import CARE_ROLES
 from healthcare.alerts import services
+from healthcare.alerts.models import Alert
 from healthcare.alerts.queries import answerable_by, silences_at
 from healthcare.audit import services as audit
 from healthcare.audit.models import Action
@@ -30,8 +31,18 @@ def detail(request: StaffRequest, alert_id: int) -> HttpResponse:
                 messages.success(request, _("The alert for %(room)s is closed.") % {"room": alert.room})
                 return redirect("ward")
         messages.warning(request, _("This alert was already closed, so your answer was not saved."))
-    card, history = AlertCard(alert, request.user, timezone.now()), history_of(alert) if alert.is_theirs else []
-    return render(request, "alerts/alert.html", {"card": card, "form": form, "history": history})
+    return render(request, "alerts/alert.html", _as_it_stands(request, alert) | {"form": form})
+
+
+@page(*CARE_ROLES, polled=True)
+def live(request: StaffRequest, alert_id: int) -> HttpResponse:
+    alert = get_object_or_404(answerable_by(request.user), pk=alert_id)
+    return render(request, "alerts/live.html", _as_it_stands(request, alert))
+
+
+def _as_it_stands(request: StaffRequest, alert: Alert) -> dict[str, object]:
+    card = AlertCard(alert, request.user, timezone.now())
+    return {"alert": alert, "card": card, "history": history_of(alert) if alert.is_theirs else []}
 
 
 @require_POST
@@ -43,6 +54,13 @@ def going(request: StaffRequest, alert_id: int) -> HttpResponse:
             messages.warning(request, _("The alert for %(room)s is already closed.") % {"room": alert.room})
         elif alert.answered_by != request.user:
             messages.warning(request, _("Someone else is already going to %(room)s.") % {"room": alert.room})
+    return onward(request, "ward")
+
+
+@require_POST
+@page(*CARE_ROLES)
+def not_going(request: StaffRequest, alert_id: int) -> HttpResponse:
+    services.take_back(get_object_or_404(answerable_by(request.user), pk=alert_id), by=request.user)
     return onward(request, "ward")
 
 

@@ -25,6 +25,7 @@ class _TileContent(NamedTuple):
     room: str
     unit: str
     page: str
+    is_brief: bool
     state: Badge
     since: str
     strip: Sequence[str]
@@ -47,7 +48,7 @@ def board_of(tiles: Sequence[Tile], *, alerted: Collection[int]) -> Board:
     language = get_language()
     for tile in tiles:
         group = _group_of(tile, alerted)
-        html = _render(_content_of(tile, _OPENS.get(group, "resident")), language)
+        html = _render(_content_of(tile, group), language)
         (groups[group] if group else units[tile.stay.room.unit]).append(html)
     return Board(dict(groups), list(units.items()), len(tiles), sum(tile.can_raise_an_alert for tile in tiles))
 
@@ -62,7 +63,7 @@ def _group_of(tile: Tile, alerted: Collection[int]) -> str:
     return "" if tile.can_raise_an_alert else "provisional"
 
 
-def _content_of(tile: Tile, page: str) -> _TileContent:
+def _content_of(tile: Tile, group: str) -> _TileContent:
     stay, room = tile.stay, tile.stay.room
     says_something = tile.can_raise_an_alert or set(tile.past.strip) != {"unseen"}
     return _TileContent(
@@ -70,7 +71,8 @@ def _content_of(tile: Tile, page: str) -> _TileContent:
         name=stay.resident.name,
         room=room.name,
         unit=room.unit.name,
-        page=page,
+        page=_OPENS.get(group, "resident"),
+        is_brief=tile.state.tone not in ("alarm", "warning") and group != "expected_back",
         state=tile.state,
         since=tile.since,
         strip=tile.past.strip if says_something else (),

@@ -10,6 +10,8 @@ ROUTES = {
     "change": ("change", CLINICIANS),
     "alert": ("alert", CARE),
     "alert-going": ("alert", CARE),
+    "alert-not-going": ("alert", CARE),
+    "alert-live": ("alert", CARE),
     "silence": ("resident", CARE),
     "silence-end": ("resident", CARE),
     "duty-begin": (None, {Role.CAREGIVER}),

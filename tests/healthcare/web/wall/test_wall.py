@@ -5,6 +5,7 @@ from healthcare.accounts.models import Role
 from healthcare.home.services import add_room, add_unit
 from healthcare.sensors.models import Screen
 from healthcare.sensors.services import offer_pairing, pair
+from tests.healthcare.calling import distressed
 from tests.healthcare.story import text_of
 
 
@@ -38,6 +39,16 @@ def test_the_wall_gives_rooms_and_never_a_name_or_a_reason(ward, ada):
     assert "Someone is going" in later.text
     for secret in ("Ada", "Dahl", "Moss", "Cara", "distress", "Away", "/residents/", "Harbour"):
         assert secret not in page.text + later.text
+
+
+def test_an_alert_that_calls_nobody_is_no_call_on_the_wall_or_the_ward(ward, ada):
+    bo, wall = ward.admit("Bo Dahl"), paired(code_for(ward, ward.unit))
+    distressed(ada), distressed(bo)
+    ward.caregiver.post("silence", ada.pk, lasting=30)
+    ward.caregiver.post("away", bo.pk, expected_back_at="2027-01-13T10:00")
+    for page in (wall.get("/wall/live/"), ward.caregiver.get("ward-live")):
+        assert ("Silenced until 10:30." in page.text, "Nobody is being called." in page.text) == (True, True)
+        assert ("alarm" in page.text.partition('id="calling"')[0], "someone" in page.text) == (False, False)
 
 
 def test_a_screens_token_opens_nothing_else(ward, ada):

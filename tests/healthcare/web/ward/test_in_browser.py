@@ -3,14 +3,31 @@
 import pytest
 from playwright.sync_api import expect
 
+from healthcare.home.services import add_room
 from healthcare.sensors.models import Screen
 from healthcare.timeline.models import Note
+from tests.healthcare.calling import distressed
 from tests.healthcare.web.browsing import MARKUP_NAME, borrow_the_sign_in, check_the_screen, sign_in
 
+SPILLING = """cards => cards.filter(card => [...card.children].some(line => {
+    const [inner, outer] = [line, card].map(each => each.getBoundingClientRect());
+    return inner.top < outer.top || inner.bottom > outer.bottom || inner.left < outer.left || inner.right > outer.right;
+})).map(card => card.innerText)"""
 COUNT_TONES = """
 window.tones = 0;
 const start = OscillatorNode.prototype.start;
 OscillatorNode.prototype.start = function (at) { tones += this.context.state === "running"; start.call(this, at); };
+"""
+
+# What WebKit does: a wake lock needs a tap, once for each page load, and there is an audio session.
+AS_SAFARI = """
+let wasTapped = false;
+addEventListener("click", () => { wasTapped = true; }, true);
+navigator.audioSession = {type: "auto"};
+navigator.wakeLock.request = async () => {
+    if (!wasTapped || window.savesPower) throw new DOMException("Permission was denied", "NotAllowedError");
+    return (window.lock = {released: false, release() { this.released = true; }});
+};
 """
 
 
@@ -32,10 +49,15 @@ def test_a_caregivers_day(ward, page):
     page.get_by_role("link", name="Correct it").click()
     page.get_by_label("Meal").check()
     page.get_by_role("button", name="Save").click()
+    page.get_by_role("link", name="Note : Ada").click()
+    page.get_by_role("link", name="Meal").click()
+    page.get_by_role("button", name="Remove this note").click()
+    page.get_by_role("button", name="Put it back").click()
+    page.get_by_role("link", name="Ward").first.click()
 
     page.get_by_role("link", name="Note : Ada").click()
     page.get_by_text("It was earlier").click()
-    page.get_by_label("A few words").fill("Her son came")
+    page.get_by_label("A few words").fill("Her son came\n2 hours")
     page.get_by_label("When?").fill("2027-01-12T09:30")
     page.get_by_label("When?").press("Enter")
     expect(page.get_by_text("Tap one of these")).to_be_visible()
@@ -50,16 +72,18 @@ def test_a_caregivers_day(ward, page):
     page.get_by_role("button", name="I'm going").click()
     page.get_by_role("link", name="Say what you found").click()
     page.get_by_label("Needed something").check()
+    page.get_by_label("What helped").fill("Tea")
     page.get_by_role("button", name="Close the alert").click()
 
     page.get_by_role("link", name="Handover").click()
     hard_time = page.locator("section", has_text="Had a hard time")
     expect(hard_time).to_contain_text("Needed something")
-    expect(hard_time).to_contain_text("Activity: Her son came")
+    assert "Activity: Her son came\n2 hours" in hard_time.inner_text()
     check_the_screen(page)
     page.emulate_media(media="print")
     expect(page.get_by_role("navigation")).to_have_count(0)
     expect(page.get_by_text("Printed by Cara")).to_be_visible()
+    assert "What helped Tea" in ward.caregiver.sees("resident", ada.pk)
 
 
 def test_an_update_moves_neither_the_focus_nor_what_is_being_read(ward, ada, page):
@@ -109,7 +133,7 @@ def test_the_chime_sounds_until_someone_is_going_and_when_the_screen_is_cut_off(
         page.clock.run_for(1000)
         assert page.evaluate("tones") == tones
 
-    page.add_init_script(COUNT_TONES)
+    page.add_init_script(COUNT_TONES + AS_SAFARI)
     sign_in(page, ward.caregiver)
     page.get_by_role("button", name="Sound is off").click()
     expect(page.get_by_role("button", name="Sound is on")).to_be_visible()
@@ -137,6 +161,21 @@ def test_the_chime_sounds_until_someone_is_going_and_when_the_screen_is_cut_off(
     page.clock.fast_forward(25_000)
     expect(page).to_have_title("(Out of date) Ward · Mien")
     has_played(9)
+    page.context.set_offline(False)
+
+    page.reload()
+    page.evaluate("audio.resume()")
+    page.get_by_role("button", name="Tap to keep the screen on").click()
+    expect(page.get_by_role("button", name="Sound is on")).to_be_visible()
+    assert page.evaluate("navigator.audioSession.type") == "playback"
+    page.evaluate("lock.release(); savesPower = true")
+    expect(page.get_by_role("button", name="Sound until the screen locks")).to_be_visible()
+    before = page.evaluate("tones")
+    ward.wait(hours=13)
+    page.clock.fast_forward(60_000)
+    expect(page.get_by_role("heading", name="You are signed out")).to_be_visible()
+    page.clock.run_for(1000)
+    assert page.evaluate("tones") == before + 2
 
 
 def test_the_wards_first_load_is_under_150_kb_with_a_large_unit(ward, page):
@@ -169,9 +208,12 @@ def test_a_wall_screen_from_pairing_to_revoking(ward, ada, page):
     page.get_by_role("button", name="Pair").click()
     expect(page.get_by_text("No open alerts")).to_be_visible()
     page.wait_for_load_state()
+    for name in ("Rose Garden 12", "The Old Library Suite, Second Floor West", *"2345"):
+        distressed(ward.admit("Bo", room=add_room(ward.unit, name)))
     ada.has_shown("sad", minutes=10)
     polls(ward, page)
     expect(page.locator("#calls")).to_contain_text("Room 1")
+    assert page.locator("#calls li").evaluate_all(SPILLING) == []
     check_the_screen(page)
 
     page.context.set_offline(True)
