@@ -4,12 +4,16 @@ from django.utils import timezone
 from django.views.decorators.gzip import gzip_page
 
 from healthcare.accounts.models import CARE_ROLES
+from healthcare.accounts.queries import units_of
 from healthcare.alerts.queries import open_alerts_for
 from healthcare.alerts.sensitivity import trial_until
 from healthcare.audit import services as audit
 from healthcare.audit.models import Action
+from healthcare.home.models import Unit
+from healthcare.home.queries import corridor_order
 from healthcare.ingest.queries import reading_is_late
-from healthcare.residents.queries import stays_cared_for_by
+from healthcare.residents.models import Stay
+from healthcare.residents.queries import current_stays_in
 from healthcare.web.access import StaffRequest, page
 from healthcare.web.alerts.presenters.card import AlertCard
 from healthcare.web.ward.presenters.board import board_of
@@ -32,10 +36,10 @@ def live(request: StaffRequest) -> HttpResponse:
 
 
 def _show(request: StaffRequest, template: str) -> HttpResponse:
-    user, now = request.user, timezone.now()
+    user, now, units = request.user, timezone.now(), list(units_of(request.user, *CARE_ROLES))
     cards = [AlertCard(alert, user, now) for alert in open_alerts_for(user)]
     cards.sort(key=lambda card: (not card.is_waiting, card.someone_is_going, card.alert.opened_at))
-    tiles = tiles_for(list(stays_cared_for_by(user)), now)
+    tiles = tiles_for(_stays_in(units), now)
     context = {
         "now": now,
         "cards": cards,
@@ -44,6 +48,19 @@ def _show(request: StaffRequest, template: str) -> HttpResponse:
         "board": board_of(tiles, alerted={card.alert.resident_id for card in cards}),
         "reading_is_late": reading_is_late(now),
         "trial_until": trial_until(now),
-        "calling": calling_for(user, request.roles, [tile.stay.resident_id for tile in tiles], now),
+        "calling": calling_for(user, request.roles, units, [tile.stay.resident_id for tile in tiles], now),
     }
     return render(request, template, context)
+
+
+def _stays_in(units: list[Unit]) -> list[Stay]:
+    """They share these units, which is quicker than loading a copy for each."""
+    by_id, found = {unit.pk: unit for unit in units}, current_stays_in(units)
+    stays = list(
+        found.select_related(None)
+        .select_related("resident", "room")
+        .order_by(*corridor_order("room__"), "resident__name")
+    )
+    for stay in stays:
+        stay.room.unit = by_id[stay.room.unit_id]
+    return stays

@@ -1,10 +1,11 @@
 """The ward's tiles in their groups."""
 
+import re
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
-from typing import NamedTuple
+from functools import cache, lru_cache
+from html import escape
 
 from django.template.loader import render_to_string
 from django.utils.safestring import SafeString
@@ -13,23 +14,12 @@ from django.utils.translation import get_language
 from healthcare.home.models import Room, Unit
 from healthcare.web.badge import Badge
 from healthcare.web.residents.presenters.consent import Tap
+from healthcare.web.tags import badge
 from healthcare.web.ward.presenters.tiles import Tile
 
 _OPENS = {"expected_back": "stay-and-consent", "provisional": "resting-face"}
 """The page that a tile in each group leads to, if that is not the resident's timeline."""
-
-
-class _TileContent(NamedTuple):
-    id: str
-    name: str
-    room: str
-    unit: str
-    page: str
-    is_brief: bool
-    state: Badge
-    since: str
-    strip: Sequence[str]
-    tap: Tap | None
+_ANY_ID = "987654321987654321"
 
 
 @dataclass(frozen=True)
@@ -48,7 +38,7 @@ def board_of(tiles: Sequence[Tile], *, alerted: Collection[int]) -> Board:
     language = get_language()
     for tile in tiles:
         group = _group_of(tile, alerted)
-        html = _render(_content_of(tile, group), language)
+        html = _render(tile, group, language)
         (groups[group] if group else units[tile.stay.room.unit]).append(html)
     return Board(dict(groups), list(units.items()), len(tiles), sum(tile.can_raise_an_alert for tile in tiles))
 
@@ -63,25 +53,41 @@ def _group_of(tile: Tile, alerted: Collection[int]) -> str:
     return "" if tile.can_raise_an_alert else "provisional"
 
 
-def _content_of(tile: Tile, group: str) -> _TileContent:
-    stay, room = tile.stay, tile.stay.room
-    says_something = tile.can_raise_an_alert or set(tile.past.strip) != {"unseen"}
-    return _TileContent(
-        id=str(stay.resident_id),
-        name=stay.resident.name,
-        room=room.name,
-        unit=room.unit.name,
-        page=_OPENS.get(group, "resident"),
-        is_brief=tile.state.tone not in ("alarm", "warning") and group != "expected_back",
-        state=tile.state,
-        since=tile.since,
-        strip=tile.past.strip if says_something else (),
-        tap=tile.consent_status.tap,
-    )
+def _render(tile: Tile, group: str, language: str | None) -> SafeString:
+    stay, state = tile.stay, tile.state
+    strip = tile.past.strip if tile.can_raise_an_alert or set(tile.past.strip) != {"unseen"} else ()
+    is_brief = state.tone not in ("alarm", "warning") and group != "expected_back"
+    blank = _blank(_OPENS.get(group, "resident"), is_brief, bool(strip), tile.consent_status.tap, language)
+    room = _room(stay.room.name, language)
+    texts = {"name": stay.resident.name, "room": room, "unit": stay.room.unit.name, "since": tile.since}
+    filled = {name: escape(text) for name, text in texts.items()}
+    return SafeString(blank.format(id=stay.resident_id, badge=_badge(state, language), strip=_bars(strip), **filled))
+
+
+@cache
+def _blank(page: str, is_brief: bool, has_strip: bool, tap: Tap | None, language: str | None) -> str:
+    """A kind of tile, as a format string. To render the template for each of 200 residents would take 90 ms."""
+    context = {name: f"[[{name}]]" for name in ("name", "room", "unit", "badge", "since")} | {
+        "id": _ANY_ID,
+        "strip": "[[strip]]" if has_strip else "",
+        "page": page,
+        "is_brief": is_brief,
+        "tap": tap,
+    }
+    html = render_to_string("ward/tile.html", context).replace("{", "{{").replace("}", "}}")
+    return re.sub(r"\[\[(\w+)]]", r"{\1}", html).replace(_ANY_ID, "{id}")
 
 
 @lru_cache(maxsize=2048)
-def _render(content: _TileContent, language: str) -> SafeString:
-    """Few tiles change between polls. The template is given nothing else, so a remembered one is never stale."""
-    strip = SafeString("".join(f'<i class="{tone}"></i>' for tone in content.strip))
-    return render_to_string("ward/tile.html", content._asdict() | {"room": Room(name=content.room), "strip": strip})
+def _room(name: str, language: str | None) -> str:
+    return str(Room(name=name))
+
+
+@lru_cache(maxsize=256)
+def _badge(state: Badge, language: str | None) -> str:
+    return badge(state)
+
+
+@lru_cache(maxsize=1024)
+def _bars(strip: Sequence[str]) -> str:
+    return "".join(f'<i class="{tone}"></i>' for tone in strip)

@@ -4,8 +4,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 
-from healthcare.accounts.models import CARE_ROLES, Role, User
-from healthcare.accounts.queries import units_of
+from healthcare.accounts.models import Role, User
 from healthcare.alerts import calls, duty
 from healthcare.alerts.models import Silence
 from healthcare.alerts.queries import silences_at
@@ -29,10 +28,12 @@ class Calling:
     on_duty_until: datetime | None = None
 
 
-def calling_for(user: User, roles: Collection[str], resident_ids: Collection[int], now: datetime) -> Calling:
+def calling_for(
+    user: User, roles: Collection[str], units: Collection[Unit], resident_ids: Collection[int], now: datetime
+) -> Calling:
     takes_duty = Role.CAREGIVER in roles
     return replace(
-        _calling(list(units_of(user, *CARE_ROLES)), now, leave_out=SHOWN_ANYWAY),
+        _calling(units, now, leave_out=SHOWN_ANYWAY),
         silences=list(silences_at(resident_ids, now).values()),
         takes_duty=takes_duty,
         on_duty_until=duty.on_duty_until(user, now) if takes_duty else None,
