@@ -83,9 +83,9 @@ class SendOnce:
 
 
 def _is_from_a_page(request: HttpRequest) -> bool:
-    """A program sends no token, or the one in its cookie, which is the same each time."""
-    token = request.method == "POST" and request.POST.get("csrfmiddlewaretoken")
-    return bool(token) and token != request.COOKIES.get(settings.CSRF_COOKIE_NAME)
+    """An agent has no cookie, and its body is left unread. A script may send its cookie as the token each time."""
+    cookie = request.COOKIES.get(settings.CSRF_COOKIE_NAME)
+    return request.method == "POST" and bool(cookie) and request.POST.get("csrfmiddlewaretoken", cookie) != cookie
 
 
 def _secret_of(request: HttpRequest) -> bytes:

@@ -4,6 +4,7 @@ const STALE_AFTER_MS = 20_000;
 const title = document.title;
 let heardAt = Date.now();
 let lastResponse = null;
+let pollIsOvertaken = false;
 const signedOut = document.getElementById("signed-out");
 
 const polled = () => document.querySelector("#live[hx-get]");
@@ -34,11 +35,12 @@ function saySignedOut(event) {
 
 document.addEventListener("signedout", saySignedOut);
 
-// A poll that set out before a tap would show the page as it was.
+document.addEventListener("htmx:beforeRequest", () => (pollIsOvertaken = false));
+
 document.addEventListener("tapped", ({ detail }) => {
   const live = document.querySelector("#live[hx-swap=morph]");
   if (!live || !detail.page.getElementById("live")) return;
-  htmx.trigger(live, "htmx:abort");
+  pollIsOvertaken = true; // One that is under way would show the page as it was before the tap.
   update(live, detail.page.getElementById("live"), detail.button);
   [heardAt, lastResponse, detail.isShown] = [Date.now(), null, true];
   show();
@@ -52,7 +54,7 @@ document.addEventListener("htmx:beforeSwap", (event) => {
   else if (turnedAway) location.replace(location.pathname + location.search);
   if (detail.isError) return;
   // Replacing a button while a finger is on it would lose the tap, so swap only when something changed.
-  detail.shouldSwap = !turnedAway && detail.serverResponse !== lastResponse;
+  detail.shouldSwap = !turnedAway && !pollIsOvertaken && detail.serverResponse !== lastResponse;
   lastResponse = isHolding() ? null : detail.serverResponse;
   heardAt = Date.now();
   show();

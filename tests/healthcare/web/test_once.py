@@ -84,7 +84,7 @@ def test_an_invitation_is_shown_again_only_to_the_sign_in_that_made_it(ward, ada
     {
         "signs out": lambda: browser.post("/sign-out/"),
         "is idle": lambda: ward.wait(minutes=31),
-        "another browser": kept.cookies.clear,
+        "another browser": lambda: kept.cookies.pop("sessionid"),
         "an erasure": lambda: erase(ada.resident, by=None),
     }[then]()
     assert (send(kept).status_code, link in send(kept).text) == (409, False)
@@ -102,6 +102,8 @@ def test_a_double_tap_signs_in_whether_or_not_the_first_reply_arrived(ward):
 def test_a_refusal_is_not_remembered_and_nor_is_a_program_that_sends_its_cookie(ward):
     browser = Client(enforce_csrf_checks=True)
     send = form_at(browser, "/sign-in/", username="cara", password="wrong")
-    assert send(Client(enforce_csrf_checks=True)).status_code == 403
+    other = Client(enforce_csrf_checks=True)
+    other.get("/sign-in/")
+    assert send(other).status_code == 403
     assert browser.post("/sign-in/", {"csrfmiddlewaretoken": browser.cookies["csrftoken"].value}).status_code == 200
     assert not Submission.objects.exists()

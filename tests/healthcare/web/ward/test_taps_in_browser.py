@@ -9,7 +9,7 @@ from healthcare.residents.models import Exclusion
 from healthcare.timeline.models import Note
 from tests.healthcare.calling import distressed
 from tests.healthcare.story import PASSWORD
-from tests.healthcare.web.browsing import borrow_the_sign_in, check_the_screen
+from tests.healthcare.web.browsing import borrow_the_sign_in, faults_of
 
 
 def opens(page, staff, address):
@@ -54,7 +54,7 @@ def test_a_double_tap_does_one_thing_and_the_ward_stays_where_it_is(ward, page):
     expect(page.get_by_role("article")).to_have_count(4)
     page.clock.fast_forward(10_000)
     expect(page.locator(f"#not-monitored #tile-{paused}")).to_be_attached()
-    check_the_screen(page)
+    assert faults_of(page) == []
 
     page.context.set_offline(True)
     page.locator(f"#resume-{paused}").click()
