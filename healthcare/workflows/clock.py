@@ -26,7 +26,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from django_otp.plugins.otp_totp.models import TOTPDevice
 
-from healthcare.accounts.models import Link, User
+from healthcare.accounts.models import Link, Submission, User
 from healthcare.alerts.models import Alert, Duty, Event, Silence
 from healthcare.audit import services as audit
 from healthcare.audit.models import Action
@@ -179,6 +179,7 @@ def _deadlines() -> Times:
         (Placement.objects.current(), "check_until"),
         (Session.objects.all(), "expire_date"),
         (Link.objects.all(), "issued_at expires_at"),
+        (Submission.objects.all(), "at"),
         (AccessAttempt.objects.all(), "attempt_time"),
         (TOTPDevice.objects.all(), "throttling_failure_timestamp"),
     ]

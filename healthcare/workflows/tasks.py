@@ -2,6 +2,7 @@ from celery import shared_task
 from django.core.management import call_command
 
 from healthcare import queues
+from healthcare.accounts import submissions
 from healthcare.alerts import changes, services
 from healthcare.delivery import outbox, sending
 from healthcare.faults import liveness
@@ -14,6 +15,7 @@ from healthcare.workflows import clock, retention
 def delete_expired() -> None:
     call_command("clearsessions")
     resting.forget_earlier_faces()
+    submissions.forget_old()
     retention.enforce()
 
 

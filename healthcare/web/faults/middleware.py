@@ -9,6 +9,8 @@ from django.http import HttpRequest, HttpResponse
 from django.template.loader import render_to_string
 from django.utils.deprecation import MiddlewareMixin
 
+from healthcare.faults import storage
+from healthcare.faults.models import FaultKind
 from healthcare.workflows import clock
 
 logger = logging.getLogger(__name__)
@@ -22,5 +24,14 @@ class Faults(MiddlewareMixin):
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
         if isinstance(error, OperationalError):
             logger.error("A page could not use the database. %s", error)
-            return HttpResponse(render_to_string("faults/no_database.html"), status=HTTPStatus.SERVICE_UNAVAILABLE)
+            return _no_database()
         return None
+
+    def process_response(self, request: HttpRequest, response: HttpResponse) -> HttpResponse:
+        """For what fails outside a view, such as saving the session."""
+        has_failed = response.status_code == HTTPStatus.INTERNAL_SERVER_ERROR
+        return _no_database() if has_failed and storage.trouble() == FaultKind.DATABASE else response
+
+
+def _no_database() -> HttpResponse:
+    return HttpResponse(render_to_string("faults/no_database.html"), status=HTTPStatus.SERVICE_UNAVAILABLE)
