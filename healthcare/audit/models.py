@@ -15,6 +15,7 @@ class Action(models.TextChoices):
     CHANGED_CARE = "changed_care", _("Added to the care record")
     CORRECTED_NOTE = "corrected_note", _("Corrected a note")
     REMOVED_NOTE = "removed_note", _("Removed a note")
+    CHANGED_OWN_SENSITIVITY = "changed_own_sensitivity", _("Changed the resident's sensitivity")
     VIEWED_HANDOVER = "viewed_handover", _("Viewed the handover")
     VIEWED_TRENDS = "viewed_trends", _("Viewed a unit's trends")
     EXPORTED = "exported", _("Exported the history")
@@ -64,6 +65,7 @@ class Action(models.TextChoices):
     CHANGED_RETENTION = "changed_retention", _("Set how long records are kept")
     CHANGED_SENSITIVITY = "changed_sensitivity", _("Set the home's sensitivity and silent trial")
     REGISTERED_SENSOR = "registered_sensor", _("Registered a sensor")
+    RENAMED_SENSOR = "renamed_sensor", _("Renamed a sensor")
     MOVED_SENSOR = "moved_sensor", _("Moved a sensor")
     UNPAIRED_SENSOR = "unpaired_sensor", _("Revoked a sensor's token, to pair it again")
     CHECKED_SENSOR = "checked_sensor", _("Checked a sensor's placement")
@@ -77,6 +79,7 @@ class Action(models.TextChoices):
     SET_TARGET = "set_target", _("Added or changed a phone")
     REMOVED_TARGET = "removed_target", _("Removed a phone")
     ANSWERED_TEST = "answered_test", _("Answered a test alert")
+    NUMBERED_THE_LOG = "numbered_the_log", _("Replaced typed names in this log by numbers. Entries changed:")
     VIEWED_AUDIT = "viewed_audit", _("Viewed the audit log")
 
 
@@ -86,7 +89,7 @@ def actions() -> Sequence[tuple[str, object]]:
 
 
 class Entry(models.Model):
-    """It outlives an erasure, so it holds a resident's id and nothing else about them: no name and no room."""
+    """It outlives an erasure, so it knows a resident only by id. So too a sensor, which may bear their name."""
 
     at = models.DateTimeField()
     user = models.ForeignKey(
@@ -99,6 +102,7 @@ class Entry(models.Model):
     )
     action = models.CharField(max_length=30, choices=actions)
     resident_id = models.BigIntegerField(null=True)
+    unit_id = models.BigIntegerField(null=True, help_text="Whose residents were shown together, or held an erased one.")
     detail = models.TextField(blank=True)
 
     class Meta:
@@ -107,6 +111,7 @@ class Entry(models.Model):
             models.Index(fields=["at"], name="audit_by_time"),
             models.Index(fields=["user", "at"], name="audit_by_user"),
             models.Index(fields=["resident_id", "at"], name="audit_by_resident"),
+            models.Index(fields=["unit_id", "at"], condition=models.Q(unit_id__isnull=False), name="audit_by_unit"),
             models.Index(fields=["resident_id"], condition=models.Q(action="erased"), name="audit_of_erasures"),
         ]
 

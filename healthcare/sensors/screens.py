@@ -31,7 +31,7 @@ def save_screen(screen: Screen, units: Collection[Unit], *, by: User | None = No
     """Of a screen that exists only the name is written, so that a pairing in the meantime stands."""
     screen.full_clean()
     if screen.pk:  # A new one shows nothing until it is given a pairing code, which is audited.
-        audit.record(by, Action.CHANGED_SCREEN, detail=screen.name)
+        audit.record(by, Action.CHANGED_SCREEN, detail=audit.numbered(screen))
     screen.save(update_fields=["name"] if screen.pk else None)
     screen.units.set(units)
     return screen
@@ -39,8 +39,8 @@ def save_screen(screen: Screen, units: Collection[Unit], *, by: User | None = No
 
 @transaction.atomic
 def remove_screen(screen: Screen, *, by: User | None = None) -> None:
+    audit.record(by, Action.REMOVED_SCREEN, detail=audit.numbered(screen))
     screen.delete()
-    audit.record(by, Action.REMOVED_SCREEN, detail=screen.name)
 
 
 def note_contact(screen: Screen) -> None:

@@ -1,4 +1,5 @@
 import base64
+import re
 import secrets
 from datetime import datetime, timedelta
 from typing import TypeVar
@@ -16,6 +17,7 @@ from healthcare.audit import services as audit
 from healthcare.audit.models import Action
 from healthcare.home.dated import since_or_now
 from healthcare.home.models import Place
+from healthcare.residents.models import Resident
 from healthcare.sensors.models import CHECK_LASTS, CODE_LASTS, Device, Placement, Screen, Sensor
 
 CONTACT_NOTED_EVERY = timedelta(seconds=25)
@@ -30,7 +32,7 @@ def add_sensor(name: str, place: Place, *, by: User | None = None, since: dateti
     sensor.full_clean()
     sensor.save()
     Placement.objects.create(sensor=sensor, place=place, starts_at=since_or_now(since))
-    audit.record(by, Action.REGISTERED_SENSOR, detail=sensor.name)
+    audit.record(by, Action.REGISTERED_SENSOR, detail=audit.numbered(sensor))
     return sensor, _new_code(sensor)
 
 
@@ -38,7 +40,7 @@ def add_sensor(name: str, place: Place, *, by: User | None = None, since: dateti
 def offer_pairing(device: Sensor | Screen, *, by: User | None = None) -> str:
     """The secret of a new pairing code. The device's token and any earlier code stop working at once."""
     action = Action.UNPAIRED_SENSOR if isinstance(device, Sensor) else Action.OFFERED_SCREEN_CODE
-    audit.record(by, action, detail=device.name)
+    audit.record(by, action, detail=audit.numbered(device))
     return _new_code(device)
 
 
@@ -65,13 +67,31 @@ def register_sensor(name: str, place: Place, *, since: datetime | None = None) -
 
 
 @transaction.atomic
+def rename_sensor(sensor: Sensor, name: str, *, by: User | None = None) -> None:
+    sensor.name = name
+    sensor.full_clean()
+    sensor.save(update_fields=["name"])
+    audit.record(by, Action.RENAMED_SENSOR, detail=audit.numbered(sensor))
+
+
+def forget_name_of(resident: Resident) -> None:
+    """Before an erasure. It renames sensors that bear the whole name, or a word of it if they were in their room."""
+    theirs = _words_of(resident.name)
+    were_near = set(Placement.objects.filter(place__room__stays__resident=resident).values_list("sensor", flat=True))
+    for sensor in Sensor.objects.all():
+        shared = theirs & _words_of(sensor.name)
+        if shared and (shared == theirs or sensor.pk in were_near):
+            rename_sensor(sensor, _("Sensor %(id)d") % {"id": sensor.pk})
+
+
+@transaction.atomic
 def move_sensor(sensor: Sensor, place: Place, *, by: User | None = None) -> None:
     """What it captured before now stays with the old place, however late that arrives."""
     now = timezone.now()
     if not Placement.objects.current().filter(sensor=sensor).exclude(place=place).update(ends_at=now):
         raise ValidationError(_("The sensor is there already."))
     Placement.objects.create(sensor=sensor, place=place, starts_at=now)
-    audit.record(by, Action.MOVED_SENSOR, detail=sensor.name)
+    audit.record(by, Action.MOVED_SENSOR, detail=audit.numbered(sensor))
 
 
 @transaction.atomic
@@ -80,19 +100,19 @@ def retire_sensor(sensor: Sensor, *, by: User | None = None) -> None:
     now = timezone.now()
     Sensor.objects.filter(pk=sensor.pk, retired_at=None).update(retired_at=now)
     Placement.objects.current().filter(sensor=sensor).update(ends_at=now)
-    audit.record(by, Action.RETIRED_SENSOR, detail=sensor.name)
+    audit.record(by, Action.RETIRED_SENSOR, detail=audit.numbered(sensor))
 
 
 @transaction.atomic
 def limit_zone(placement: Placement, zone: wire.Zone, *, by: User | None = None) -> None:
     Placement.objects.filter(pk=placement.pk).update(**zone.model_dump())
-    audit.record(by, Action.LIMITED_SENSOR, detail=placement.sensor.name)
+    audit.record(by, Action.LIMITED_SENSOR, detail=audit.numbered(placement.sensor))
 
 
 @transaction.atomic
 def begin_check(placement: Placement, *, by: User | None = None) -> None:
     Placement.objects.filter(pk=placement.pk).update(check_until=timezone.now() + CHECK_LASTS)
-    audit.record(by, Action.CHECKED_SENSOR, detail=placement.sensor.name)
+    audit.record(by, Action.CHECKED_SENSOR, detail=audit.numbered(placement.sensor))
 
 
 def end_check(placement: Placement) -> None:
@@ -109,6 +129,10 @@ def note_contact(sensor: Sensor, report: wire.Report) -> None:
     if report.check:
         placement = Placement.objects.current().filter(sensor=sensor)
         placement.update(last_check=report.check.model_dump(mode="json"), checked_at=now)
+
+
+def _words_of(name: str) -> set[str]:
+    return set(re.findall(r"[^\W\d_]{2,}", name.casefold()))
 
 
 def _new_code(device: Sensor | Screen) -> str:
