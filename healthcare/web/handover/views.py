@@ -4,9 +4,9 @@ from django.utils import timezone
 
 from healthcare.accounts.models import CARE_ROLES
 from healthcare.alerts.queries import stays_to_hand_over
-from healthcare.audit import services as audit
 from healthcare.audit.models import Action
 from healthcare.web.access import StaffRequest, page
+from healthcare.web.audit.looks import record_look
 from healthcare.web.handover.forms import SHIFT_HOURS, HandoverForm
 from healthcare.web.handover.presenters.shift import handover_of
 
@@ -20,11 +20,12 @@ def handover(request: StaffRequest) -> HttpResponse:
     form = HandoverForm(request.GET, user=request.user, now=now)
     if not form.is_valid():
         return render(request, "handover/page.html", {"form": form, "shifts": SHIFT_HOURS})
-    audit.record_view(request.user, Action.VIEWED_HANDOVER)
     (start, end), unit = form.span, form.cleaned_data["unit"]
     stays = stays_to_hand_over(request.user, since=start)
     is_too_many = stays.count() > MOST_TOGETHER and len(form.units) > 1
     unit = unit or (form.units[0] if is_too_many else None)
-    handover = handover_of(list(stays.filter(room__unit=unit) if unit else stays), start, end, now)
+    shown = list(stays.filter(room__unit=unit) if unit else stays)
+    record_look(request.user, Action.VIEWED_HANDOVER, shown)
+    handover = handover_of(shown, start, end, now)
     context = {"form": form, "shifts": SHIFT_HOURS, "unit": unit, "handover": handover, "is_too_many": is_too_many}
     return render(request, "handover/page.html", context)

@@ -6,12 +6,12 @@ from django.views.decorators.gzip import gzip_page
 from healthcare.accounts.models import CARE_ROLES
 from healthcare.alerts.queries import open_alerts_for
 from healthcare.alerts.sensitivity import trial_until
-from healthcare.audit import services as audit
 from healthcare.audit.models import Action
 from healthcare.ingest.queries import reading_is_late
 from healthcare.residents.queries import stays_cared_for_by
 from healthcare.web.access import StaffRequest, page
 from healthcare.web.alerts.presenters.card import AlertCard
+from healthcare.web.audit.looks import record_look, record_poll
 from healthcare.web.ward.presenters.board import board_of
 from healthcare.web.ward.presenters.calling import calling_for
 from healthcare.web.ward.presenters.tiles import tiles_for
@@ -21,7 +21,6 @@ from healthcare.web.ward.presenters.tiles import tiles_for
 @gzip_page
 @page(*CARE_ROLES)
 def ward(request: StaffRequest) -> HttpResponse:
-    audit.record_view(request.user, Action.VIEWED_WARD)
     return _show(request, "ward/page.html")
 
 
@@ -36,6 +35,8 @@ def _show(request: StaffRequest, template: str) -> HttpResponse:
     cards = [AlertCard(alert, user, now) for alert in open_alerts_for(user)]
     cards.sort(key=lambda card: (card.someone_is_going, card.alert.opened_at))
     tiles = tiles_for(list(stays_cared_for_by(user)), now)
+    record = record_poll if template == "ward/live.html" else record_look
+    record(user, Action.VIEWED_WARD, [tile.stay for tile in tiles])
     context = {
         "now": now,
         "cards": cards,
