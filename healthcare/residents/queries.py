@@ -4,8 +4,7 @@ from datetime import datetime, timedelta
 from django.db.models import Exists, OuterRef, QuerySet
 
 from healthcare.accounts.models import CARE_ROLES, Role, User
-from healthcare.accounts.queries import runs_the_home, units_of
-from healthcare.audit.models import Entry
+from healthcare.accounts.queries import units_of
 from healthcare.home.models import Place, Unit
 from healthcare.home.queries import among, corridor_order
 from healthcare.residents.models import (
@@ -58,13 +57,6 @@ def time_stayed(resident_ids: Collection[int], start: datetime, end: datetime) -
     for resident_id, came, left in stays.values_list("resident", "starts_at", "ends_at"):
         stayed[resident_id] = stayed.get(resident_id, timedelta()) + (min(left or end, end) - max(came, start))
     return stayed
-
-
-def audit_entries_for(user: User) -> QuerySet[Entry]:
-    """All of the log for an administrator of every unit. For others, what concerns their own units' residents."""
-    if runs_the_home(user):
-        return Entry.objects.all()
-    return Entry.objects.filter(resident_id__in=stays_known_to(user, Role.ADMINISTRATOR).values("resident"))
 
 
 def current_consents(resident_ids: Collection[int]) -> dict[int, Consent]:

@@ -22,6 +22,7 @@ from healthcare.residents.models import Consent, Resident, Stay
 from healthcare.residents.resting import erase_resting_face
 from healthcare.residents.rules import Refusal
 from healthcare.residents.services import begin_stay, current_stay, end_consent, end_stay, lock
+from healthcare.sensors.services import forget_name_of
 from healthcare.workflows.striking import Struck, strike_out, strike_out_room_mates
 
 
@@ -99,7 +100,8 @@ def erase(resident: Resident, *, by: User | None) -> None:
         raise ValidationError(_("Staff are being called to their room. Try again once that is over."))
     _stop_observing(resident, timezone.now())
     exports.discard_those_of(resident.pk)
-    audit.record(by, Action.ERASED, resident.pk)
+    forget_name_of(resident)
+    audit.record_erasure(by, resident.pk, resident.stays.order_by("pk").values_list("room__unit", flat=True).last())
     Resident.objects.filter(pk=resident.pk).delete()
 
 
