@@ -25,9 +25,9 @@ def save(target: Target, *, address: str = "", by: User | None = None) -> Target
         raise ValidationError(_("It would be sent nothing. Choose alerts, faults or both."))
     if target.pk is None and Target.objects.count() >= MOST_TARGETS:
         raise ValidationError(_("A home has at most %(most)d phones. Remove one first.") % {"most": MOST_TARGETS})
-    audit.record(by, Action.SET_TARGET, detail=f"{target.name} ({target.channel})")
     if target.pk and not address:
         target.save(update_fields=_CHOSEN)
+        audit.record(by, Action.SET_TARGET, detail=audit.numbered(target))
         return target
     try:
         channels.check(target.channel, address)
@@ -37,6 +37,7 @@ def save(target: Target, *, address: str = "", by: User | None = None) -> Target
     if target.channel == Channel.WEBHOOK and not target.signing_key:
         target.signing_key = channels.new_signing_key()
     target.save()
+    audit.record(by, Action.SET_TARGET, detail=f"{audit.numbered(target)}, {target.channel}")
     target.deliveries.filter(kind=Delivery.Kind.TEST).delete()
     return target
 
@@ -45,8 +46,8 @@ def save(target: Target, *, address: str = "", by: User | None = None) -> Target
 def remove(target: Target, *, by: User | None = None) -> None:
     Target.objects.select_for_update().filter(pk=target.pk).first()  # In the order in which a sender locks.
     target.deliveries.waiting().update(due_at=None)
+    audit.record(by, Action.REMOVED_TARGET, detail=audit.numbered(target))
     target.delete()
-    audit.record(by, Action.REMOVED_TARGET, detail=target.name)
 
 
 @transaction.atomic
@@ -72,4 +73,4 @@ def tested_by(key: str) -> Target | None:
 @transaction.atomic
 def answer_test(target: Target, *, by: User | None = None) -> None:
     Target.objects.filter(pk=target.pk).update(answered_at=timezone.now())
-    audit.record(by, Action.ANSWERED_TEST, detail=target.name)
+    audit.record(by, Action.ANSWERED_TEST, detail=audit.numbered(target))
