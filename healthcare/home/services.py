@@ -55,7 +55,7 @@ def set_retention(
 def add_unit(name: str, *, by: AbstractBaseUser | None = None) -> Unit:
     unit = Unit(name=name)
     _save(unit)
-    _audit(by, f"+ {unit}")
+    _audit(by, "+", unit)
     return unit
 
 
@@ -63,7 +63,7 @@ def add_unit(name: str, *, by: AbstractBaseUser | None = None) -> Unit:
 def add_room(unit: Unit, name: str, *, by: AbstractBaseUser | None = None) -> Room:
     room = Room(unit=unit, name=name)
     _save(room)
-    _audit(by, f"+ {_full_name(room)}")
+    _audit(by, "+", unit, room)
     return room
 
 
@@ -71,7 +71,7 @@ def add_room(unit: Unit, name: str, *, by: AbstractBaseUser | None = None) -> Ro
 def add_place(room: Room, kind: str, name: str = "", *, by: AbstractBaseUser | None = None) -> Place:
     place = Place(room=room, kind=kind, name=name)
     _save(place)
-    _audit(by, f"+ {room.unit}: {place}")
+    _audit(by, "+", room.unit, room, place)
     return place
 
 
@@ -93,7 +93,7 @@ def add_rooms(unit: Unit, names: Sequence[str], *, berths: int, by: AbstractBase
         room = Room(unit=unit, name=name)
         _save(room)
         Place.objects.bulk_create(place for berth in berth_names(berths) for place in new_berth(room, berth))
-    _audit(by, f"+ {unit}: {', '.join(names)}")
+    _audit(by, "+", unit, *unit.rooms.filter(name__in=names).order_by("pk"))
 
 
 @transaction.atomic
@@ -103,13 +103,13 @@ def add_berth(room: Room, *, by: AbstractBaseUser | None = None) -> list[Place]:
     if name is None:
         raise ValidationError(_("A room has at most 26 beds."))
     berth = Place.objects.bulk_create(new_berth(room, name))
-    _audit(by, f"+ {room.unit}: {berth[0]}")
+    _audit(by, "+", room.unit, room, *berth)
     return berth
 
 
 @transaction.atomic
 def rename(part: Unit | Room, name: str, *, by: AbstractBaseUser | None = None) -> None:
-    _audit(by, f"{_full_name(part)} → {name}")
+    _audit(by, "", part)
     part.name = name
     _save(part)
 
@@ -119,8 +119,8 @@ def remove(part: Unit | Room, *, by: AbstractBaseUser | None = None) -> None:
     with suppress(ProtectedError), transaction.atomic():
         if isinstance(part, Room):
             part.places.all().delete()
+        _audit(by, "-", part)
         part.delete()
-        _audit(by, f"- {_full_name(part)}")
         return
     if isinstance(part, Unit):
         raise ValidationError(_("Remove its rooms first."))
@@ -132,9 +132,5 @@ def _save(row: Model) -> None:
     row.save()
 
 
-def _full_name(part: Unit | Room) -> str:
-    return f"{part.unit}: {part.name}" if isinstance(part, Room) else part.name
-
-
-def _audit(by: AbstractBaseUser | None, change: str) -> None:
-    audit.record(by, Action.CHANGED_BUILDING, detail=change)
+def _audit(by: AbstractBaseUser | None, sign: str, *parts: Model) -> None:
+    audit.record(by, Action.CHANGED_BUILDING, detail=f"{sign} {audit.numbered(*parts)}".strip())
