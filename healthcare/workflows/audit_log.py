@@ -13,7 +13,7 @@ from healthcare.accounts.models import Role, User
 from healthcare.accounts.queries import runs_the_home, units_of
 from healthcare.audit.models import Action, Entry
 from healthcare.delivery.models import Target
-from healthcare.home.models import Room, Unit
+from healthcare.home.models import Place, Room, Unit
 from healthcare.residents.models import Stay
 from healthcare.residents.queries import stays_known_to
 from healthcare.sensors.models import Screen, Sensor
@@ -27,6 +27,7 @@ _THINGS: dict[str, tuple["StrOrPromise", QuerySet[Any]]] = {
     "target": (_("phone %(id)s"), Target.objects.all()),
     "unit": (_("unit no. %(id)s"), Unit.objects.all()),
     "room": (_("room no. %(id)s"), Room.objects.all()),
+    "place": (_("place no. %(id)s"), Place.objects.all()),
 }
 _NUMBERED = re.compile(rf"\b({'|'.join(_THINGS)}) #([0-9]{{1,18}})\b")
 

@@ -4,8 +4,11 @@ Such a name may be a resident's, and the log outlives their erasure. A name that
 """
 
 from collections import defaultdict
+from typing import Any
 
+from django.apps.registry import Apps
 from django.db import migrations, models
+from django.db.backends.base.schema import BaseDatabaseSchemaEditor
 from django.utils import timezone
 
 from healthcare.audit.constraints import AppendOnly
@@ -22,7 +25,7 @@ OF_SCREENS = ("offered_screen_code", "changed_screen", "removed_screen")
 OF_TARGETS = ("set_target", "removed_target", "answered_test")
 
 
-def numbers_by_name(model):
+def numbers_by_name(model: Any) -> dict[str, str]:
     """Names need not be unique, and the log cannot tell which was meant."""
     found = defaultdict(list)
     for pk, name in model.objects.order_by("pk").values_list("pk", "name"):
@@ -30,7 +33,7 @@ def numbers_by_name(model):
     return {name: " / ".join(numbers) for name, numbers in found.items()}
 
 
-def building_by_number(detail, apps):
+def building_by_number(detail: str, apps: Apps) -> str:
     """From "+ Garden", "- Garden: 7", "+ Garden: 7, 8", "+ Garden: Room 7, bed B" or "Garden: 7 → 8"."""
     sign = detail[:2] if detail.startswith(("+ ", "- ")) else ""
     named, _, renamed_to = detail.removeprefix(sign).partition(" → ")
@@ -43,7 +46,7 @@ def building_by_number(detail, apps):
     return sign + ", ".join([f"unit #{unit.pk}", *(f"room #{room.pk}" for room in rooms)])
 
 
-def number_things(apps, schema_editor):
+def number_things(apps: Apps, schema_editor: BaseDatabaseSchemaEditor) -> None:
     entries = apps.get_model("audit", "Entry")
     names = {
         **dict.fromkeys(OF_SENSORS, numbers_by_name(apps.get_model("sensors", "Sensor"))),

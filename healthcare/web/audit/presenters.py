@@ -39,7 +39,9 @@ class Log:
         bearers = Counter(name.casefold() for _id, name, _unit, _room in known)
         apart = _("%(name)s (%(unit)s, room %(room)s, resident %(id)d)")
         names = {
-            each: apart % {"name": name, "unit": unit, "room": room, "id": each} if bearers[name.casefold()] > 1 else name
+            each: apart % {"name": name, "unit": unit, "room": room, "id": each}
+            if bearers[name.casefold()] > 1
+            else name
             for each, name, unit, room in known
         }
         erased = audit_log.erasures_known_to(self.viewer).values_list("resident_id", flat=True)
@@ -53,7 +55,9 @@ class Log:
             users = users.filter(pk__in=self._entries.values("user"))
         known = list(users.values_list("pk", "name", "username"))
         bearers = Counter(name.casefold() for _id, name, _username in known)
-        return {each: f"{name} ({username})" if bearers[name.casefold()] > 1 else name for each, name, username in known}
+        return {
+            each: f"{name} ({username})" if bearers[name.casefold()] > 1 else name for each, name, username in known
+        }
 
     def search(
         self, *, resident: int | None, person: int | None, until: datetime | None, before: int | None
@@ -68,7 +72,13 @@ class Log:
         labels = dict(Action.choices)  # `get_action_display` would translate every one of them for each entry.
         details = audit_log.details_in_words(entry.detail for entry in entries)
         return [
-            LogLine(entry, self._who(entry), str(labels.get(entry.action, entry.action)), details[entry.detail], self._about(entry))
+            LogLine(
+                entry,
+                self._who(entry),
+                str(labels.get(entry.action, entry.action)),
+                details[entry.detail],
+                self._about(entry),
+            )
             for entry in entries
         ]
 
