@@ -1,6 +1,6 @@
 """Slow change: an EWMA chart of the daily negative share, against the resident's own earlier weeks."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import date, timedelta
 from math import sqrt
@@ -15,7 +15,7 @@ LEAST_SPREAD = 0.03
 CARRIED_OVER = 0.3
 """The correlation that is assumed between one day and the next. Bad days come in runs, which widens the limit."""
 ACCEPTED_AFTER = timedelta(days=MOST_DAYS)
-"""A reviewed signal that lasts this long is the new usual, so that a further rise can be seen."""
+"""A signal that lasts this long after its review is the new usual, so that a further rise can be seen."""
 
 
 @dataclass(frozen=True)
@@ -45,8 +45,9 @@ class Signal:
     ended_on: date | None = None
 
 
-def signals(shares: Mapping[date, float], reviewed: Collection[date] = ()) -> list[Signal]:
-    """`shares` are of comparable days, in order. `reviewed` names signals by the day on which they were noticed."""
+def signals(shares: Mapping[date, float], reviews: Mapping[date, date] | None = None) -> list[Signal]:
+    """`shares` are of comparable days, in order. `reviews` has the day of each, by the day its signal was noticed."""
+    reviews = reviews or {}
     found: list[Signal] = []
     usual: list[float] = []
     during: list[float] = []
@@ -58,7 +59,7 @@ def signals(shares: Mapping[date, float], reviewed: Collection[date] = ()) -> li
             signal.average, highest = average, max(highest, average)
             if signal.baseline.sigmas_below(average) < 1:
                 signal.ended_on, signal.average = day, highest
-            elif signal.noticed_on in reviewed and _has_lasted(signal, day, len(during)):
+            elif _has_lasted(reviews.get(signal.noticed_on), day, len(during)):
                 signal.ended_on, signal.average, usual = day, highest, during
             continue
         earlier = usual[-MOST_DAYS - NEWEST_LEFT_OUT : -NEWEST_LEFT_OUT]
@@ -70,5 +71,8 @@ def signals(shares: Mapping[date, float], reviewed: Collection[date] = ()) -> li
     return found
 
 
-def _has_lasted(signal: Signal, day: date, days_seen: int) -> bool:
-    return day - signal.noticed_on >= ACCEPTED_AFTER and days_seen >= FEWEST_DAYS + NEWEST_LEFT_OUT
+def _has_lasted(reviewed_on: date | None, day: date, days_seen: int) -> bool:
+    """Counted from the review, so that a late one changes nothing that came before it."""
+    return (
+        reviewed_on is not None and day - reviewed_on >= ACCEPTED_AFTER and days_seen >= FEWEST_DAYS + NEWEST_LEFT_OUT
+    )

@@ -5,6 +5,7 @@ from django.utils.translation import gettext_lazy as _
 from healthcare.accounts.models import User
 from healthcare.home.models import Unit
 from healthcare.residents.models import Resident
+from healthcare.timeline.trends import USUAL_DAYS_EACH_SIDE
 
 
 class Format(models.TextChoices):
@@ -37,6 +38,7 @@ class Job(models.Model):
     format = models.CharField(max_length=10, choices=Format)
     table = models.CharField(max_length=20)
     compare_at = models.DateField(null=True, help_text="The day that a report compares before and after.")
+    compare_days = models.PositiveSmallIntegerField(default=USUAL_DAYS_EACH_SIDE, help_text="On each side of it.")
     asked_at = models.DateTimeField()
 
     state = models.CharField(max_length=10, choices=State, default=State.WAITING)

@@ -15,6 +15,7 @@ from healthcare.exports.models import Format
 from healthcare.exports.selection import Selection
 from healthcare.exports.tables import DAYS, EVENTS, OBSERVATIONS, QUARTER_HOURS, RESIDENTS, TABLES
 from healthcare.exports.tables.table import Table
+from healthcare.timeline.trends import USUAL_DAYS_EACH_SIDE
 
 
 @dataclass(frozen=True)
@@ -47,6 +48,7 @@ class Order:
     format: str
     table: Table
     compare_at: date | None = None
+    compare_days: int = USUAL_DAYS_EACH_SIDE
 
     @property
     def tables(self) -> list[Table]:
@@ -93,7 +95,7 @@ class Order:
         if self.format == Format.PDF:
             from healthcare.exports.report import pdf
 
-            return file.write(pdf.render(self.selection, self.compare_at, advance))
+            return file.write(pdf.render(self.selection, self.compare_at, self.compare_days, advance))
         if self.format == Format.XLSX:
             from healthcare.exports.formats import xlsx
 

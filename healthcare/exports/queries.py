@@ -21,4 +21,4 @@ def jobs_of(user: User) -> QuerySet[Job]:
 def order_of(job: Job) -> Order:
     stays = exportable_by(job.by).filter(resident__in=job.covers.all()).order_by("resident")
     selection = Selection(the_home(), list(stays), job.first, job.last, job.unit)
-    return Order(selection, job.format, TABLES[job.table], job.compare_at)
+    return Order(selection, job.format, TABLES[job.table], job.compare_at, job.compare_days)

@@ -37,6 +37,7 @@ def queue(order: Order, *, by: User) -> Job:
         format=order.format,
         table=order.table.name,
         compare_at=order.compare_at,
+        compare_days=order.compare_days,
         asked_at=timezone.now(),
     )
     job.covers.set(selection.resident_ids)

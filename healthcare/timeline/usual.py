@@ -2,7 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from itertools import groupby
 from statistics import fmean, quantiles
@@ -94,10 +94,14 @@ def usual_since(first: date, last: date, days: Iterable[ReadDay], face_changes: 
     return found
 
 
-def lately(first: date, last: date, days: Sequence[ReadDay], face_changes: Sequence[date]) -> Usual | None:
-    """The days since `first` against those before, if enough of each were read in the way that is used now."""
+def at_present(today: date, days: Sequence[ReadDay], face_changes: Sequence[date]) -> Usual | None:
+    """The one that the resident's month states today: that of their last well-read day."""
     read = [day for day in days if day.readable >= ENOUGH_OF_A_DAY]
-    for latest in usual_since(first, last, read, face_changes)[-1:]:
-        if latest.days[-1] == read[-1] and latest.baseline[-1].date < first and len(latest.days) >= FEWEST_RECENT_DAYS:
-            return latest
-    return None
+    found = usual_since(today - MONTH + timedelta(days=1), today, read, face_changes)
+    return found[-1] if found and found[-1].days[-1] == read[-1] else None
+
+
+def lately(usual: Usual, first: date, last: date) -> Usual | None:
+    """Only these days against it, if enough were read. A day that helped to set the range cannot test it."""
+    days = [day for day in usual.days if first <= day.date <= last and day.date > usual.baseline[-1].date]
+    return replace(usual, days=days) if len(days) >= FEWEST_RECENT_DAYS else None

@@ -2,6 +2,7 @@ from healthcare.alerts.models.alert import Alert, Duty, Event, Outcome, Silence
 from healthcare.alerts.models.change import Change
 from healthcare.alerts.models.episode import Episode
 from healthcare.alerts.models.sensitivity import OwnSensitivity, Policy
+from healthcare.alerts.models.sensitivity_change import SensitivityChange
 
 __all__ = [
     "Alert",
@@ -12,5 +13,6 @@ __all__ = [
     "Outcome",
     "OwnSensitivity",
     "Policy",
+    "SensitivityChange",
     "Silence",
 ]

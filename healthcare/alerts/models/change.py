@@ -17,6 +17,7 @@ class Change(models.Model):
     reviewed_at = models.DateTimeField(null=True)
     reviewed_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
     note = models.TextField(blank=True)
+    corrected_at = models.DateTimeField(null=True)
 
     class Meta:
         constraints = [

@@ -12,7 +12,16 @@ from healthcare.exports import about
 from healthcare.exports.formats import fhir_codes as codes
 from healthcare.exports.formats.fhir_codes import Json, concept
 from healthcare.exports.selection import Selection
-from healthcare.exports.tables import ALERTS, DAYS, EPISODES, NOTES, OBSERVATIONS, QUARTER_HOURS, RESIDENTS
+from healthcare.exports.tables import (
+    ALERTS,
+    DAYS,
+    EPISODES,
+    NOTES,
+    OBSERVATIONS,
+    QUARTER_HOURS,
+    RESIDENTS,
+    SLOW_CHANGES,
+)
 from healthcare.exports.tables.events import words_on
 from healthcare.exports.tables.summaries import COUNTS
 from healthcare.exports.tables.table import SHARE_DECIMALS, Kind, Table
@@ -54,6 +63,7 @@ class _Bundle:
             ALERTS.name: self._alert,
             EPISODES.name: self._episode,
             NOTES.name: self._note,
+            SLOW_CHANGES.name: self._slow_change,
         }
 
     def device(self) -> Json:
@@ -135,6 +145,16 @@ class _Bundle:
             "effectiveDateTime": self.time(row["time"]),
             "performer": [{"display": row["by"]}],
             "valueString": row["text"],
+        }
+
+    def _slow_change(self, row: Json) -> tuple[str, Json]:
+        days = {edge: day.isoformat() for edge, day in (("start", row["date"]), ("end", row["ended_on"])) if day}
+        shares = ("usual_share", "recent_share")
+        return days["start"], self._seen("slow-change", row, is_final=bool(row["ended_on"] and row["reviewed_at"])) | {
+            "effectivePeriod": days,
+            "component": [{"code": concept(name), **_value(Kind.SHARE, row[name])} for name in shares],
+            "performer": row["reviewed_by"] and [{"display": row["reviewed_by"]}],
+            "note": _notes({_("Review"): row["review"]}),
         }
 
     def _seen(self, code: str, row: Json, *, is_final: bool) -> Json:

@@ -18,7 +18,9 @@ ROWS_ON_A_SHEET = 1_048_575
 _OFFSET = Column("utc_offset", Kind.COUNT, "Hours ahead of UTC, which tell apart the hour that autumn repeats.")
 _NUMBER_FORMATS = {Kind.SHARE: "0.0%", Kind.DAY: "yyyy-mm-dd", Kind.MOMENT: "yyyy-mm-dd hh:mm", Kind.TEXT: "@"}
 _WIDTHS = {Kind.TEXT: 16, Kind.DAY: 12, Kind.MOMENT: 17}
-_PROSE = {"resident": 26} | dict.fromkeys(("conditions", "text", "came_before", "seen", "helped", "model"), 36)
+_PROSE = {"resident": 26} | dict.fromkeys(
+    ("conditions", "text", "came_before", "seen", "helped", "review", "model"), 36
+)
 
 
 def write(selection: Selection, tables: Sequence[Table], file: IO[bytes], advance: Callable[[int], None]) -> None:

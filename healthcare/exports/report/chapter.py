@@ -8,9 +8,10 @@ from typing import Any
 from django.utils.dateformat import format as format_date
 from django.utils.translation import gettext as _
 
-from healthcare.alerts.models import Outcome
+from healthcare.alerts.changes import changes_during, rise_in_words
+from healthcare.alerts.models import Change, Outcome
 from healthcare.exports.report import charts
-from healthcare.exports.report.fonts import own_words
+from healthcare.exports.report.fonts import own_lines, own_words
 from healthcare.exports.selection import Selection
 from healthcare.exports.tables import ALERTS, EPISODES, NOTES
 from healthcare.exports.tables.events import words_on
@@ -53,7 +54,7 @@ class Chapter:
     def rows(self) -> int:
         return len(self._trend.days.periods) + len(self._alerts) + len(self._episodes) + len(self._notes)
 
-    def as_data(self, compare_at: date | None) -> Data:
+    def as_data(self, compare_at: date | None, compare_days: int) -> Data:
         resident, room, days = self._stay.resident, self._stay.room, self._trend.days
         details = {
             _("Room"): f"{own_words(room.name)}, {own_words(room.unit.name)}",
@@ -70,7 +71,8 @@ class Chapter:
             "summary": words.what_was_read(days.total),
             "sections": [
                 *(self._charts() if days.total.tally.readable else []),
-                *self._comparison(compare_at),
+                *self._comparison(compare_at, compare_days),
+                *self._slow_changes(),
                 self._alerts_listed(),
                 self._notes_listed(),
             ],
@@ -113,23 +115,38 @@ class Chapter:
             )
         return {"heads": [_("Days"), *figures(days[0]), _("Alerts")], "rows": rows}
 
-    def _comparison(self, pivot: date | None) -> list[Data]:
+    def _comparison(self, pivot: date | None, days_each_side: int) -> list[Data]:
         """Unless a day was chosen, that of the latest change of medication."""
         if not (pivot := pivot or max(self._days_of(self._medication), default=None)):
             return []
-        days, result = trends.before_and_after(self._stay.resident_id, pivot, now=self._selection.now)
+        days, result = trends.before_and_after(self._stay.resident_id, pivot, days_each_side, now=self._selection.now)
         noted = [note for note in self._notes if self._selection.date_of(note["time"]) == pivot]
         occasions = [
-            f"{NoteKind(note['kind']).label}: {own_words(note['text'])}"
+            f"{NoteKind(note['kind']).label}: {own_lines(note['text'])}"
             for note in [note for note in noted if note in self._medication] or noted[:3]
             if note["text"]
         ]
         title = _("Before and after %(day)s") % {"day": _day(pivot)}
-        section = _section(title, *occasions, words.before_and_after(result), verdict=words.verdict(result))
+        span = _("This looks at %(days)d days on each side.") % {"days": days_each_side}
+        section = _section(title, *occasions, f"{span} {words.before_and_after(result)}", verdict=words.verdict(result))
         if isinstance(result, Comparison):
             section["sentences"].append(words.matching_hours(result))
             section["chart"] = charts.before_and_after(days, result)
         return [section | {"caution": " ".join(words.cautions(result))}]
+
+    def _slow_changes(self) -> list[Data]:
+        """Also one that was noticed earlier, if it lasted into these days."""
+        changes = list(changes_during(self._stay.resident_id, self._selection.first, self._selection.last))
+        rows = [[_lasted(change), rise_in_words(change), self._review(change)] for change in changes[-MOST_LISTED:]]
+        heads = [_("When"), _("What Mien saw"), _("Review")]
+        return [_listed(_("Slow changes"), heads, rows, of=len(changes))] if changes else []
+
+    def _review(self, change: Change) -> str:
+        if not (change.reviewed_at and change.reviewed_by):
+            return _("Not reviewed")
+        who = f"{own_words(change.reviewed_by.name)}, {self._when(change.reviewed_at)}"
+        corrected = change.corrected_at and _("Corrected %(time)s") % {"time": self._when(change.corrected_at)}
+        return "\n".join(filter(None, [own_lines(change.note), who, corrected]))
 
     def _alerts_listed(self) -> Data:
         rows = [[self._when(alert["time"]), _outcome(alert), _said_of(alert)] for alert in self._alerts[-MOST_LISTED:]]
@@ -140,7 +157,7 @@ class Chapter:
         weighty = (NoteKind.MEDICATION, NoteKind.PAIN)
         chosen = sorted(self._notes, key=lambda note: note["kind"] in weighty)[-MOST_LISTED:]
         rows = [
-            [self._when(note["time"]), str(NoteKind(note["kind"]).label), own_words(note["text"])]
+            [self._when(note["time"]), str(NoteKind(note["kind"]).label), own_lines(note["text"])]
             for note in sorted(chosen, key=lambda note: note["time"])
         ]
         return _listed(_("Notes"), [_("When"), _("What"), _("In their words")], rows, of=len(self._notes))
@@ -167,13 +184,19 @@ def _listed(title: str, heads: list[str], rows: list[list[str]], *, of: int) -> 
     return _section(title, *([some] if len(rows) < of else []), events={"heads": heads, "rows": rows})
 
 
+def _lasted(change: Change) -> str:
+    if change.ended_on:
+        return span_in_words(change.noticed_on, change.ended_on)
+    return _("Since %(day)s") % {"day": _day(change.noticed_on)}
+
+
 def _outcome(alert: Data) -> str:
     found = str(Outcome(alert["outcome"]).label) if alert["outcome"] else _("Still open")
     return _("%(outcome)s (silent trial)") % {"outcome": found} if alert["trial"] else found
 
 
 def _said_of(alert: Data) -> str:
-    return "\n".join(f"{label}: {own_words(text)}" for label, text in words_on(alert).items())
+    return "\n".join(f"{label}: {own_lines(text)}" for label, text in words_on(alert).items())
 
 
 def _day(day: date) -> str:

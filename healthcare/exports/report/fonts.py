@@ -70,6 +70,11 @@ def own_words(text: str) -> str:
     return f"\N{FIRST STRONG ISOLATE}{_BLANKS.sub(' ', text).strip()}\N{POP DIRECTIONAL ISOLATE}"
 
 
+def own_lines(text: str) -> str:
+    """Staff's lines stay apart: joined, "Paracetamol stopped" and "Codeine 15 mg" say something else."""
+    return "\n".join(own_words(line) for line in text.splitlines() if line.strip())
+
+
 def _preference(family: str) -> tuple[int, bool, str]:
     rank = _PREFERRED.index(family) if family in _PREFERRED else len(_PREFERRED)
     return rank, not family.startswith("Noto Sans"), family

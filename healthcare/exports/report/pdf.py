@@ -16,8 +16,8 @@ from healthcare.exports.selection import Selection
 from healthcare.residents.models import Stay
 
 
-def render(selection: Selection, compare_at: date | None, advance: Callable[[int], None]) -> bytes:
-    data = contents(selection, compare_at, advance)
+def render(selection: Selection, compare_at: date | None, compare_days: int, advance: Callable[[int], None]) -> bytes:
+    data = contents(selection, compare_at, compare_days, advance)
     while True:  # Each round replaces at least one character with ASCII, which Typst's own fonts have.
         try:
             return fonts.typeset("report.typ", data)
@@ -27,12 +27,14 @@ def render(selection: Selection, compare_at: date | None, advance: Callable[[int
             data = _with_numbers_for(error.characters, data)
 
 
-def contents(selection: Selection, compare_at: date | None, advance: Callable[[int], None]) -> dict[str, Any]:
+def contents(
+    selection: Selection, compare_at: date | None, compare_days: int, advance: Callable[[int], None]
+) -> dict[str, Any]:
     """Everything that `report.typ` prints."""
     chapters = []
     for stay in _along_the_corridor(selection):
         chapter = Chapter(selection, stay)
-        chapters.append(chapter.as_data(compare_at))
+        chapters.append(chapter.as_data(compare_at, compare_days))
         advance(chapter.rows)
     home = selection.home
     return {

@@ -1,10 +1,21 @@
 """A history as tables. CSV, XLSX, FHIR and the read API all take their rows from here."""
 
-from healthcare.exports.tables.events import ALERTS, EPISODES, NOTES
+from healthcare.exports.tables.events import ALERTS, EPISODES, NOTES, SLOW_CHANGES
 from healthcare.exports.tables.observations import OBSERVATIONS
 from healthcare.exports.tables.summaries import DAYS, QUARTER_HOURS, RESIDENTS
 
-EVENTS = (ALERTS, EPISODES, NOTES)
+EVENTS = (ALERTS, EPISODES, NOTES, SLOW_CHANGES)
 TABLES = {table.name: table for table in (DAYS, QUARTER_HOURS, OBSERVATIONS, *EVENTS, RESIDENTS)}
 
-__all__ = ["ALERTS", "DAYS", "EPISODES", "EVENTS", "NOTES", "OBSERVATIONS", "QUARTER_HOURS", "RESIDENTS", "TABLES"]
+__all__ = [
+    "ALERTS",
+    "DAYS",
+    "EPISODES",
+    "EVENTS",
+    "NOTES",
+    "OBSERVATIONS",
+    "QUARTER_HOURS",
+    "RESIDENTS",
+    "SLOW_CHANGES",
+    "TABLES",
+]

@@ -1,4 +1,4 @@
-"""Alerts, episodes and notes. Each belongs to the day on which it began, so ranges that touch never repeat one."""
+"""Alerts, episodes, notes and slow changes. Each belongs to the day on which it began, so no two ranges share one."""
 
 from collections.abc import Mapping
 from datetime import datetime
@@ -8,7 +8,7 @@ from django.db.models import QuerySet, Value
 from django.db.models.functions import Coalesce
 from django.utils.translation import gettext_lazy as _
 
-from healthcare.alerts.models import Alert, Episode, Outcome
+from healthcare.alerts.models import Alert, Change, Episode, Outcome
 from healthcare.exports.selection import Selection
 from healthcare.exports.tables.table import Chunks, Column, Kind, Table
 from healthcare.residents.models import Stay
@@ -86,6 +86,39 @@ NOTES = _table(
         Column("by", Kind.TEXT, "Who wrote it."): "by__name",
         Column("written_at", Kind.MOMENT, "When it was written, or last corrected."): "written_at",
     },
+)
+
+_OF_A_CHANGE: Mapping[Column, Any] = {
+    Column("date", Kind.DAY, "The day on which Mien noticed it."): "noticed_on",
+    Column("ended_on", Kind.DAY, "Empty while it lasts.", True): "ended_on",
+    Column("usual_share", Kind.SHARE, "The negative share of an average day before it."): "usual_share",
+    Column("recent_share", Kind.SHARE, "The moving average: its latest or, once ended, its highest."): "recent_share",
+    Column("reviewed_at", Kind.MOMENT, "Empty until a clinician has reviewed it.", True): "reviewed_at",
+    Column("reviewed_by", Kind.TEXT, "Who."): _name_of("reviewed_by"),
+    Column("review", Kind.TEXT, "Their words."): "note",
+    Column("corrected_at", Kind.MOMENT, "When they last corrected those.", True): "corrected_at",
+}
+
+
+def _changes(selection: Selection, stay: Stay, since: datetime) -> Chunks:
+    theirs = Change.objects.filter(
+        resident=stay.resident_id, noticed_on__range=(selection.date_of(since), selection.last)
+    )
+    yield list(theirs.order_by("noticed_on").values_list(*_OF_A_CHANGE.values()))
+
+
+def _count_changes(selection: Selection) -> int:
+    days = (selection.first, selection.last)
+    return Change.objects.filter(resident__in=selection.resident_ids, noticed_on__range=days).count()
+
+
+SLOW_CHANGES = Table(
+    "slow_changes",
+    _("Slow changes"),
+    "Each slow rise in a resident's negative share, dated by the day on which it was noticed, with its review.",
+    tuple(_OF_A_CHANGE),
+    _changes,
+    _count_changes,
 )
 
 

@@ -20,3 +20,12 @@ class ComparisonForm(forms.Form):
         choices=[(days, days) for days in DAYS_EACH_SIDE],
         coerce=int,
     )
+
+
+class ReviewForm(forms.Form):
+    note = forms.CharField(
+        label=_("What you found, and what will be done"),
+        widget=forms.Textarea(attrs={"rows": 4}),
+        max_length=2000,
+        error_messages={"required": _("Write what you found.")},
+    )

@@ -8,6 +8,8 @@ from django.utils import timezone
 
 from healthcare.accounts.models import CARE_ROLES, Role
 from healthcare.accounts.queries import roles_in
+from healthcare.alerts.changes import rise_in_words
+from healthcare.alerts.models import Change, SensitivityChange
 from healthcare.alerts.queries import alerts_of
 from healthcare.audit import services as audit
 from healthcare.audit.models import Action
@@ -57,7 +59,6 @@ def timeline(request: StaffRequest, resident_id: int) -> HttpResponse:
         "later": min(last + view.length, latest) if last < latest else None,
         "alerts": alerts.order_by("-opened_at")[:ALERTS_LISTED],
         "sensitivity": sensitivity_of(resident_id, now),
-        "changes": stay.resident.changes.order_by("-noticed_on")[:ALERTS_LISTED] if is_clinician else [],
         "notes": list(notes_between([resident_id], whole.starts_at, whole.ends_at).reverse()[:NOTES_LISTED])[::-1],
     }
     return render(request, "trends/resident.html", context | shown)
@@ -80,4 +81,16 @@ def _for_a_clinician(resident_id: int, view: View, last: date, now: datetime) ->
     history = History.of(resident_id, periods, now)
     is_blank = not periods.total.tally.observed and (history.is_one_day or not history.left_out)
     charts = [] if is_blank else charts_of(history, days)
-    return {"history": history, "frame": frame_of(history), "charts": charts}
+    changes = list(Change.objects.filter(resident=resident_id).order_by("-noticed_on"))
+    return {
+        "history": history,
+        "frame": frame_of(history),
+        "charts": charts,
+        "changes": changes[:ALERTS_LISTED],
+        "changes_to_heed": [
+            (each, rise_in_words(each)) for each in changes if not (each.ended_on and each.reviewed_at)
+        ],
+        "sensitivity_changes": SensitivityChange.objects.filter(resident=resident_id)
+        .select_related("by")
+        .order_by("-pk"),
+    }
