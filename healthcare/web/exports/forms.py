@@ -14,6 +14,7 @@ from healthcare.exports.orders import FILE_TYPES, Order
 from healthcare.exports.selection import Selection
 from healthcare.exports.tables import DAYS, TABLES
 from healthcare.timeline.models import Note
+from healthcare.timeline.trends import DAYS_EACH_SIDE, USUAL_DAYS_EACH_SIDE
 from healthcare.web.fields import DayField, ObjectField, offer
 
 
@@ -30,6 +31,14 @@ class ExportForm(forms.Form):
     format = forms.ChoiceField(choices=Format)
     compare_at = DayField(label=_("Compare before and after this day"), required=False)
     note = ObjectField(label=_("Or before and after this note"), required=False)
+    compare_days = forms.TypedChoiceField(
+        label=_("Days on each side"),
+        choices=[(days, days) for days in DAYS_EACH_SIDE],
+        coerce=int,
+        initial=USUAL_DAYS_EACH_SIDE,
+        required=False,
+        empty_value=USUAL_DAYS_EACH_SIDE,
+    )
     rows = _rows_field(Format.CSV, _("Table"))
     xlsx_rows = _rows_field(Format.XLSX, _("Finest detail"))
     fhir_rows = _rows_field(Format.FHIR, _("Finest detail"))
@@ -52,7 +61,8 @@ class ExportForm(forms.Form):
         chosen = {Format.CSV: "rows", Format.XLSX: "xlsx_rows", Format.FHIR: "fhir_rows"}.get(answers["format"], "")
         table = TABLES.get(answers.get(chosen, ""), DAYS)
         compare_at = self._day_to_compare() if answers["format"] == Format.PDF else None
-        self.order = Order(self._select(answers["first"], answers["last"]), answers["format"], table, compare_at)
+        selection = self._select(answers["first"], answers["last"])
+        self.order = Order(selection, answers["format"], table, compare_at, answers["compare_days"])
         self.order.check()
 
     def _day_to_compare(self) -> date | None:
