@@ -7,7 +7,7 @@ from django.utils import timezone
 from healthcare.accounts.models import CARE_ROLES, Role, User
 from healthcare.accounts.queries import units_of
 from healthcare.alerts.escalation import DUTY_LASTS
-from healthcare.alerts.models import Alert, Change, Duty, Episode, Event, Silence
+from healthcare.alerts.models import Alert, Duty, Episode, Event, Silence
 from healthcare.delivery.levels import Level
 from healthcare.delivery.models import Delivery
 from healthcare.home.models import Unit
@@ -85,12 +85,6 @@ def latest_episode_starts(resident_ids: Collection[int], since: datetime) -> dic
     """By resident id, for those whose distress has lasted until after then."""
     episodes = Episode.objects.filter(resident__in=among(resident_ids), ends_at__gt=since)
     return dict(episodes.order_by("starts_at").values_list("resident", "starts_at"))
-
-
-def ongoing_changes(resident_ids: Collection[int]) -> dict[int, Change]:
-    return {
-        change.resident_id: change for change in Change.objects.filter(resident__in=among(resident_ids), ended_on=None)
-    }
 
 
 def _residents_of(user: User) -> QuerySet[Stay, int]:

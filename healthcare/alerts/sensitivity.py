@@ -5,10 +5,11 @@ from collections.abc import Collection
 from datetime import date, datetime, timedelta
 
 from django.db import transaction
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from healthcare.accounts.models import User
-from healthcare.alerts.models import Episode, OwnSensitivity, Policy
+from healthcare.alerts.models import Episode, OwnSensitivity, Policy, SensitivityChange
 from healthcare.alerts.models.sensitivity import sensitivity_in_force
 from healthcare.alerts.replay import openings
 from healthcare.alerts.rules import RULES, Rule, Sensitivity
@@ -54,11 +55,14 @@ def own_sensitivity(resident_id: int) -> Sensitivity | None:
 @transaction.atomic
 def set_own_sensitivity(resident_id: int, sensitivity: Sensitivity | None, *, by: User) -> None:
     """With None, the resident follows the home again."""
+    if sensitivity == own_sensitivity(resident_id):
+        return
     if sensitivity:
         OwnSensitivity.objects.update_or_create(resident_id=resident_id, defaults={"sensitivity": sensitivity})
     else:
         OwnSensitivity.objects.filter(resident=resident_id).delete()
-    audit.record(by, Action.CHANGED_CARE, resident_id)
+    SensitivityChange.objects.create(resident_id=resident_id, at=timezone.now(), by=by, sensitivity=sensitivity or "")
+    audit.record(by, Action.CHANGED_OWN_SENSITIVITY, resident_id)
 
 
 def who_follows_the_home() -> tuple[set[int], set[int]]:

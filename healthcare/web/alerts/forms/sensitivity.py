@@ -66,12 +66,3 @@ class PolicyForm(SensitivityForm):
         if day and day > timezone.localdate() + LONGEST_TRIAL:
             raise ValidationError(_("A trial lasts 8 weeks at most, so that it is not forgotten."))
         return day
-
-
-class ReviewForm(forms.Form):
-    note = forms.CharField(
-        label=_("What you found, and what will be done"),
-        widget=forms.Textarea(attrs={"rows": 4}),
-        max_length=2000,
-        required=False,
-    )
