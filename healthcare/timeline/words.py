@@ -124,12 +124,26 @@ def against_the_usual(trend: Trend) -> str:
 def time_of_the_day(days: Range) -> str:
     if sum(day.tally.readable >= ENOUGH_OF_A_DAY for day in days.periods) < time_of_day.FEWEST_DAYS:
         return _("Too few days were read to say whether distress keeps to a time of day.")
-    if not (hard := time_of_day.hardest_hours(days.periods)):
-        return _("No time of day stands out among the hours that were read.")
-    return _(
-        "The face looked distressed most from %(starts)02d:00 to %(ends)02d:00: "
-        "%(share)s of the time read, against %(other)s at other hours."
-    ) % {"starts": hard.starts, "ends": hard.ends, "share": percent(hard.share), "other": percent(hard.other_share)}
+    always, run = time_of_day.what_stands_out(days.periods)
+    said = []
+    if run:
+        lately = _(
+            "From %(first)s to %(last)s, the face looked distressed most from %(starts)02d:00 to %(ends)02d:00: "
+            "%(share)s of the time read, against %(other)s at other hours. On the other days, those hours had %(else)s."
+        )
+        values = {"first": _day(run.first), "last": _day(run.last), "else": percent(run.share_on_other_days)}
+        said.append(lately % (values | _hard_hours(run.hard)))
+    if always:
+        throughout = _(
+            "Over all these days, the face looked distressed most from %(starts)02d:00 to %(ends)02d:00: "
+            "%(share)s of the time read, against %(other)s at other hours."
+        )
+        said.append(throughout % _hard_hours(always))
+    return " ".join(said) or _("No time of day stands out among the hours that were read.")
+
+
+def _hard_hours(hard: time_of_day.HardHours) -> dict[str, object]:
+    return {"starts": hard.starts, "ends": hard.ends, "share": percent(hard.share), "other": percent(hard.other_share)}
 
 
 def verdict(result: Comparison | Declined) -> str:
