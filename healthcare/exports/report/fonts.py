@@ -2,6 +2,8 @@
 
 import json
 import re
+import unicodedata
+from collections import Counter
 from importlib.resources import files
 from typing import Any, Final
 
@@ -20,10 +22,8 @@ _SAMPLES = {
     "Tamil": "நூர்",
     "Thai": "นูร์",
 }
-_PREFERRED = (
-    *("Noto Sans", "Noto Sans Arabic", "Noto Sans Hebrew", "Noto Sans Devanagari", "Noto Sans CJK SC"),
-    *("Liberation Sans", "Arial", "DejaVu Sans", "Libertinus Serif"),
-)
+_FIRST = "Noto Sans"
+_PREFERRED = ("Noto Sans CJK SC", "Liberation Sans", "Arial", "DejaVu Sans", "Libertinus Serif")
 _UNSHAPED = "New Computer Modern"
 """It comes with Typst and has Devanagari letters, but not the rules that join them, so it would misspell a name."""
 # PDF/A forbids the box that stands for a missing character, so Typst names each one instead of printing it.
@@ -44,8 +44,11 @@ def typeset(template: str, data: Any) -> bytes:
     import typst  # 80 MB, which only the worker that makes exports should load.
 
     fonts = typst.Fonts()
-    families = sorted((family for family in fonts.families() if not family.startswith(_UNSHAPED)), key=_preference)
-    inputs = {"data": json.dumps(data), "fonts": json.dumps(families)}
+    families = [family for family in fonts.families() if not family.startswith(_UNSHAPED)]
+    inputs = {
+        "data": json.dumps(data),
+        "fonts": json.dumps(_in_order_for(json.dumps(data, ensure_ascii=False), families)),
+    }
     try:
         source = str(files(__package__) / template)
         return typst.compile(source, font_paths=fonts, sys_inputs=inputs, pdf_standards=[_STANDARD])
@@ -75,6 +78,14 @@ def own_lines(text: str) -> str:
     return "\n".join(own_words(line) for line in text.splitlines() if line.strip())
 
 
-def _preference(family: str) -> tuple[int, bool, str]:
-    rank = _PREFERRED.index(family) if family in _PREFERRED else len(_PREFERRED)
-    return rank, not family.startswith("Noto Sans"), family
+def _in_order_for(text: str, families: list[str]) -> list[str]:
+    """A script's own font comes before others that have its letters: Grantha's has Tamil's, but misspells with them."""
+    names = Counter({unicodedata.name(each, ""): count for each, count in Counter(text).items() if not each.isascii()})
+
+    def preference(family: str) -> tuple[bool, int, int, bool, str]:
+        script = re.fullmatch(r"Noto (?:Sans|Serif) (.+)", family)
+        letters = sum(count for name, count in names.items() if script and name.startswith(f"{script[1].upper()} "))
+        rank = _PREFERRED.index(family) if family in _PREFERRED else len(_PREFERRED)
+        return family != _FIRST, -letters, rank, not family.startswith(_FIRST), family
+
+    return sorted(families, key=preference)

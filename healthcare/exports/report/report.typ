@@ -12,6 +12,11 @@
 #show heading.where(level: 2): set text(11.5pt, fill: brand)
 #show heading.where(level: 2): set block(above: 1.5em, below: 0.8em)
 
+// A word or a link may break anywhere, but only if it is wider than its line. Some scripts wrap without spaces already.
+#show regex("[^\s\u{2068}\u{2069}\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]{14,}"): word => box(
+  layout(line => if measure(word).width > line.width { word.text.clusters().join(h(0pt)) } else { word }),
+)
+
 #let whose = state("whose", none)
 #set page(
   "a4",
@@ -90,7 +95,7 @@
 #let about = block(breakable: false, above: 2em, {
   heading(level: 2, data.about.title)
   set text(8.5pt)
-  grid(columns: 2, gutter: (0.65em), column-gutter: 1.5em, ..data.about.facts.map(((name, fact)) => (
+  grid(columns: (auto, 1fr), gutter: (0.65em), column-gutter: 1.5em, ..data.about.facts.map(((name, fact)) => (
     text(fill: muted, name),
     fact,
   )).flatten())
