@@ -28,7 +28,7 @@ def record_each(
     by: AbstractBaseUser | None, action: Action, resident_ids: Iterable[int | None], *, detail: str = ""
 ) -> None:
     same = {"at": timezone.now(), "user": by, "action": action, "detail": detail}
-    Entry.objects.bulk_create(Entry(resident_id=resident_id, **same) for resident_id in resident_ids)
+    Entry.objects.bulk_create([Entry(resident_id=resident_id, **same) for resident_id in resident_ids])
 
 
 def record_erasure(by: AbstractBaseUser | None, resident_id: int, unit_id: int | None) -> None:
@@ -52,8 +52,5 @@ def record_unit_views(by: AbstractBaseUser, action: Action, since: Mapping[int, 
     now = timezone.now()
     recent = Entry.objects.filter(user=by.pk, at__gte=min(since.values(), default=now), action=action)
     latest = dict(recent.order_by("at").values_list("unit_id", "at"))
-    Entry.objects.bulk_create(
-        Entry(at=now, user_id=by.pk, action=action, unit_id=unit_id)
-        for unit_id, start in since.items()
-        if unit_id not in latest or latest[unit_id] < start
-    )
+    due = [unit_id for unit_id, start in since.items() if unit_id not in latest or latest[unit_id] < start]
+    Entry.objects.bulk_create([Entry(at=now, user_id=by.pk, action=action, unit_id=unit_id) for unit_id in due])

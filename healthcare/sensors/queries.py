@@ -53,6 +53,10 @@ def contact_counts(now: datetime) -> tuple[int, int]:
     return in_contact.count(True), in_contact.count(False)
 
 
+def any_is_paired() -> bool:
+    return Sensor.objects.filter(retired_at=None).exclude(token_hash="").exists()
+
+
 def places_managed_by(user: User) -> QuerySet[Place]:
     places = Place.objects.filter(room__unit__in=units_of(user, Role.ADMINISTRATOR))
     return places.select_related("room__unit").order_by(*corridor_order("room__"), "kind", "name")
@@ -62,3 +66,8 @@ def placements_managed_by(user: User) -> QuerySet[Placement]:
     placements = Placement.objects.current().filter(place__in=places_managed_by(user))
     in_corridor_order = placements.order_by(*corridor_order("place__room__"))
     return in_corridor_order.select_related("sensor", "place__room__unit")
+
+
+def sensors_managed_by(user: User) -> QuerySet[Sensor]:
+    here = {"placements__ends_at": None, "placements__place__room__unit__in": units_of(user, Role.ADMINISTRATOR)}
+    return Sensor.objects.filter(**here).order_by(*corridor_order("placements__place__room__"), "pk")

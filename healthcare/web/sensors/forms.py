@@ -22,9 +22,13 @@ class PlaceForm(forms.Form):
         offer(self, "place", places, lambda place: f"{place.room.unit}: {place}", _("Choose a chair or a bed"))
 
 
-class SensorForm(PlaceForm):
-    name = forms.CharField(label=_("Name"), help_text=_("Its label or serial number."), max_length=100)
+class NameForm(forms.Form):
+    name = forms.CharField(
+        label=_("Name"), help_text=_("Its label or serial number. Do not use a resident's name."), max_length=100
+    )
 
+
+class SensorForm(NameForm, PlaceForm):
     def clean(self) -> None:
         # The page that shows the code answers a POST, so reloading it sends the form again.
         place, name = self.cleaned_data.get("place"), self.cleaned_data.get("name")

@@ -1,5 +1,4 @@
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
@@ -7,22 +6,21 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from healthcare.accounts.models import Role
+from healthcare.residents.queries import occupants_of
 from healthcare.sensors import certificate, services
 from healthcare.sensors.models import CODE_LASTS, Placement
 from healthcare.sensors.queries import placements_managed_by, places_managed_by
 from healthcare.web.access import StaffRequest, page
-from healthcare.web.sensors.forms import PlaceForm, SensorForm, ZoneForm
+from healthcare.web.sensors.forms import NameForm, PlaceForm, SensorForm, ZoneForm
 from healthcare.web.sensors.presenters.fleet import fleet_for, status_of
 from healthcare.web.sensors.presenters.placement import placement_check_of
 from healthcare.web.submitting import posted, saving
 
-SENSORS_A_PAGE = 50
-
 
 @page(Role.ADMINISTRATOR)
 def fleet(request: StaffRequest) -> HttpResponse:
-    rows = Paginator(fleet_for(request.user, timezone.now()), SENSORS_A_PAGE).get_page(request.GET.get("page"))
-    return render(request, "sensors/fleet.html", {"rows": rows})
+    pages, rows = fleet_for(request.user, timezone.now(), request.GET.get("page"))
+    return render(request, "sensors/fleet.html", {"page": pages, "rows": rows})
 
 
 @page(Role.ADMINISTRATOR)
@@ -40,7 +38,8 @@ def one(request: StaffRequest, sensor_id: int) -> HttpResponse:
     placement = _placement(request, sensor_id)
     form = ZoneForm(posted(request), placement.zone)
     if not form.is_valid():
-        return render(request, "sensors/sensor.html", {"form": form, **_now(placement)})
+        resident = occupants_of([placement.place]).get(placement.place_id)
+        return render(request, "sensors/sensor.html", {"form": form, "resident": resident, **_now(placement)})
     services.limit_zone(placement, form.zone, by=request.user)
     messages.success(request, _("The zone is saved. A connected room has it within 10 seconds."))
     return redirect("sensor", sensor_id)
@@ -60,6 +59,18 @@ def check(request: StaffRequest, sensor_id: int) -> HttpResponse:
     else:
         services.begin_check(placement, by=request.user)
     return redirect("sensor", sensor_id)
+
+
+@page(Role.ADMINISTRATOR)
+def rename(request: StaffRequest, sensor_id: int) -> HttpResponse:
+    placement = _placement(request, sensor_id)
+    form = NameForm(posted(request), initial={"name": placement.sensor.name})
+    if form.is_valid():
+        with saving(form):
+            services.rename_sensor(placement.sensor, form.cleaned_data["name"], by=request.user)
+            messages.success(request, _("The sensor is renamed."))
+            return redirect("sensor", sensor_id)
+    return render(request, "sensors/rename.html", {"form": form, "placement": placement})
 
 
 @page(Role.ADMINISTRATOR)

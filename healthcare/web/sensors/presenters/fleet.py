@@ -1,12 +1,14 @@
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
+from django.core.paginator import Page, Paginator
 from django.utils.translation import gettext_lazy as _
 
 from devices.wire import Sight
 from healthcare.accounts.models import User
+from healthcare.home.queries import among
 from healthcare.sensors.models import Placement, Sensor
-from healthcare.sensors.queries import placements_managed_by
+from healthcare.sensors.queries import placements_managed_by, sensors_managed_by
 from healthcare.timeline.queries import coverage_by_sensor
 from healthcare.web.badge import Badge
 
@@ -18,7 +20,10 @@ CATCHING_UP = Badge(_("Catching up"), "clock", "warning")
 NOT_WATCHING = Badge(_("Connected, not watching"), "pause", "unseen")
 CONNECTED = Badge(_("Connected"), "check", "good")
 WORST_FIRST = (SILENT, FAULT, NOT_PAIRED, NEVER_HEARD, CATCHING_UP, NOT_WATCHING, CONNECTED)
+_RANKS = {id(state): rank for rank, state in enumerate(WORST_FIRST)}
+"""By identity: comparing two badges would translate both."""
 
+SENSORS_A_PAGE = 50
 COVERAGE_OVER = timedelta(hours=1)
 
 
@@ -27,6 +32,10 @@ class SensorStatus:
     placement: Placement
     state: Badge
     coverage_percent: int
+
+    @property
+    def is_dead(self) -> bool:
+        return self.state.tone == "off"
 
 
 def trouble_with(sensor: Sensor, now: datetime) -> Badge | None:
@@ -39,24 +48,26 @@ def trouble_with(sensor: Sensor, now: datetime) -> Badge | None:
     return FAULT if sensor.sight == Sight.SENSOR_FAULT else None
 
 
-def fleet_for(user: User, now: datetime) -> list[SensorStatus]:
-    """The worst first: by state, then by what was lost, then by how little was read."""
-    rows = _statuses(list(placements_managed_by(user)), now)
-    return sorted(
-        rows, key=lambda row: (WORST_FIRST.index(row.state), -row.placement.sensor.dropped, row.coverage_percent)
-    )
+def fleet_for(user: User, now: datetime, page_number: str | None) -> tuple["Page[Sensor]", list[SensorStatus]]:
+    """The worst first: by state, then by what was lost, then by how little was read. Only the page's rooms are loaded."""
+    sensors = list(sensors_managed_by(user).only("token_hash", "last_contact_at", "sight", "backlog", "dropped"))
+    coverage = _coverage_percents([sensor.pk for sensor in sensors], now)
+    sensors.sort(key=lambda each: (_RANKS[id(_state(each, now))], -each.dropped, coverage[each.pk]))
+    page = Paginator(sensors, SENSORS_A_PAGE).get_page(page_number)
+    ids = [sensor.pk for sensor in page]
+    placements = {each.sensor_id: each for each in placements_managed_by(user).filter(sensor__in=among(ids))}
+    shown = (placements[each] for each in ids if each in placements)
+    return page, [SensorStatus(each, _state(each.sensor, now), coverage[each.sensor_id]) for each in shown]
 
 
 def status_of(placement: Placement, now: datetime) -> SensorStatus:
-    return _statuses([placement], now)[0]
+    coverage = _coverage_percents([placement.sensor_id], now)
+    return SensorStatus(placement, _state(placement.sensor, now), coverage[placement.sensor_id])
 
 
-def _statuses(placements: list[Placement], now: datetime) -> list[SensorStatus]:
-    coverage = coverage_by_sensor([each.sensor_id for each in placements], now - COVERAGE_OVER, now)
-    return [
-        SensorStatus(each, _state(each.sensor, now), round(100 * coverage.get(each.sensor_id, 0)))
-        for each in placements
-    ]
+def _coverage_percents(sensor_ids: list[int], now: datetime) -> dict[int, int]:
+    coverage = coverage_by_sensor(sensor_ids, now - COVERAGE_OVER, now)
+    return {each: round(100 * coverage.get(each, 0)) for each in sensor_ids}
 
 
 def _state(sensor: Sensor, now: datetime) -> Badge:

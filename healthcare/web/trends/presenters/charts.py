@@ -49,8 +49,7 @@ def charts_of(history: History, trend: Trend) -> list[Chart]:
 def mix(history: History) -> Chart:
     """Minutes in each quarter-hour, or shares of each day's time read. A day that was hardly seen is pale."""
     tallies = [period.tally for period in history.range.periods]
-    shares = series.distress_shares(history.range.periods)
-    thin = set() if history.is_one_day else {index for index, share in shares.items() if not share.is_well_read}
+    thin = set() if history.is_one_day else {index for index, share in history.shares.items() if not share.is_well_read}
     unit = _(" min") if history.is_one_day else "%"
     traces = []
     for part, part_shares in series.mix_shares(history.range.periods).items():
@@ -58,8 +57,7 @@ def mix(history: History) -> Chart:
             index: share * (tallies[index].readable / SLOTS_IN_A_MINUTE if history.is_one_day else 100)
             for index, share in part_shares.items()
         }
-        opacity = [0.4 if index in thin else 1 for index in values]
-        style = {"marker": {"opacity": opacity}} if thin & values.keys() else {}
+        style = {} if thin.isdisjoint(values) else {"marker": {"opacity": [0.4 if x in thin else 1 for x in values]}}
         traces.append(trace_of(str(words.MIX_WORDS[part]), part, values, unit, **style))
     minutes = {index: tally.provisional / SLOTS_IN_A_MINUTE for index, tally in enumerate(tallies) if tally.provisional}
     if history.is_one_day and minutes:
@@ -166,7 +164,7 @@ def _band_of(trend: Trend, row: PeriodGroup) -> Band | None:
 
 def _daily_shares(history: History) -> list[Trace]:
     size = 8 if len(history.labels) <= MANY_PERIODS else 3
-    return _dots(series.distress_shares(history.range.periods), _("From under an hour"), step=1, size=size)
+    return _dots(history.shares, _("From under an hour"), step=1, size=size)
 
 
 def _dots(shares: Mapping[Any, series.Share], thin_name: str, *, step: int, size: int) -> list[Trace]:

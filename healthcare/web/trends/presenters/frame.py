@@ -103,7 +103,7 @@ def trace_of(name: object, colour: str, values: Mapping[Any, float | None], unit
         "name": _as_text(str(name)),
         "meta": colour,
         "x": list(values),
-        "y": [value and round(value, 2) for value in values.values()],
+        "y": [value and round(100 * value) / 100 for value in values.values()],  # `round(value, 2)` is far slower.
         "hovertemplate": f"%{{customdata}}<br>%{{fullData.name}}: %{{y:.1f}}{unit}<extra></extra>",
         **style,
     }

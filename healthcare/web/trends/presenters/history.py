@@ -15,6 +15,7 @@ from django.utils.translation import gettext_lazy as _
 from healthcare.residents.consent import exclusions_of
 from healthcare.residents.rules import Span
 from healthcare.timeline.ranges import Period, Range, Step
+from healthcare.timeline.series import Share, distress_shares
 from healthcare.timeline.usual import MONTH
 from healthcare.web.trends.presenters import coverage
 from healthcare.web.trends.presenters.marks import Mark, marks_on
@@ -112,6 +113,10 @@ class History:
                 PeriodGroup(indexes, start, last_day, label, query, Period.joining([periods[i] for i in indexes]))
             )
         return [row for row in rows if row.period.elapsed]
+
+    @cached_property
+    def shares(self) -> dict[int, Share]:
+        return distress_shares(self.range.periods)
 
     @cached_property
     def slots(self) -> list[dict[str, int]]:

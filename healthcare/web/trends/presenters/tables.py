@@ -108,8 +108,8 @@ def _read(row: PeriodGroup) -> str:
 
 def _main_gap(history: History, row: PeriodGroup) -> object:
     gaps = dict.fromkeys(CAUSES, 0)
-    for index in row.indexes:
-        for cause, count in history.slots[index].items():
+    for slots in history.slots[row.indexes[0] : row.indexes[-1] + 1]:
+        for cause, count in slots.items():
             gaps[cause] += count
     del gaps["read"]
     return CAUSES[max(gaps, key=gaps.__getitem__)] if any(gaps.values()) else UNKNOWN

@@ -75,7 +75,7 @@ def _for_a_clinician(resident_id: int, view: View, last: date, now: datetime) ->
     if view is View.DAY:
         quarter_hours = summarise(resident_id, last, last, Step.QUARTER_HOUR, now=now)
         periods = replace(quarter_hours, models_before=periods.models_before)
-    if view is View.YEAR:  # Most of a year may be from before they came.
+    if view is View.YEAR and not periods.periods[0].elapsed:  # Most of a year may be from before they came.
         came = next((day.date for day in periods.periods if day.elapsed), last)
         periods = periods.since(min(came, View.MONTH.first_day(last)))
     history = History.of(resident_id, periods, now)

@@ -6,6 +6,7 @@ ROUTES = {
     "sensor": ("sensor", ADMINISTRATORS),
     "sensor-live": ("sensor", ADMINISTRATORS),
     "sensor-check": ("sensor", ADMINISTRATORS),
+    "sensor-rename": ("sensor", ADMINISTRATORS),
     "sensor-move": ("sensor", ADMINISTRATORS),
     "sensor-pair": ("sensor", ADMINISTRATORS),
     "sensor-retire": ("sensor", ADMINISTRATORS),
