@@ -49,7 +49,7 @@ def trouble_with(sensor: Sensor, now: datetime) -> Badge | None:
 
 
 def fleet_for(user: User, now: datetime, page_number: str | None) -> tuple["Page[Sensor]", list[SensorStatus]]:
-    """The worst first: by state, then by what was lost, then by how little was read. Only the page's rooms are loaded."""
+    """The worst first: by state, then by what was lost, then by how little was read. Only a page is loaded whole."""
     sensors = list(sensors_managed_by(user).only("token_hash", "last_contact_at", "sight", "backlog", "dropped"))
     coverage = _coverage_percents([sensor.pk for sensor in sensors], now)
     sensors.sort(key=lambda each: (_RANKS[id(_state(each, now))], -each.dropped, coverage[each.pk]))
