@@ -10,7 +10,7 @@ from django.db.models import FilteredRelation, Q, Subquery
 
 from healthcare.home import dated
 from healthcare.home.models import Home
-from healthcare.home.queries import among
+from healthcare.home.queries import among, time_after
 from healthcare.residents import rules
 from healthcare.residents.models import Exclusion, QuietHours, Resident, Stay
 from healthcare.residents.rules import Occupant, Refusal, Span
@@ -105,8 +105,11 @@ def exclusions_of(resident_ids: Collection[int], start: datetime, end: datetime)
     """Each resident's own pauses, absences, struck-out spans and quiet hours, cut to this stretch of time."""
     spans = defaultdict(list)
     exclusions = Exclusion.objects.overlapping(start, end).filter(resident__in=among(resident_ids)).order_by("why")
-    for resident_id, began, ended, why in exclusions.values_list("resident", "starts_at", "ends_at", "why"):
-        spans[resident_id].append(Span(max(began, start), min(ended or end, end), Refusal(why)))
+    rows = exclusions.values_list("resident", time_after(start, "starts_at"), time_after(end, "ends_at"), "why")
+    for resident_id, began, ended, why in rows:
+        spans[resident_id].append(
+            Span(max(start + began, start), min(end + ended, end) if ended else end, Refusal(why))
+        )
     quiet_hours = QuietHours.objects.overlapping(start, end).filter(resident__in=among(resident_ids))
     for hours in quiet_hours.annotate(time_zone=Subquery(Home.objects.values("time_zone"))):
         spans[hours.resident_id].extend(hours.weekly.spans(*hours.within(start, end), ZoneInfo(hours.time_zone)))

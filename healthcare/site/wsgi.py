@@ -21,6 +21,7 @@ from healthcare.workflows import standby  # noqa: E402  # It needs Django to be 
 # Load every view before the fork, and keep the collector from walking all that code again in the middle of a request.
 get_resolver().reverse_dict  # noqa: B018
 gc.freeze()
+gc.set_threshold(20_000)  # At the usual 700, it walks a long page's objects again and again while they are made.
 
 
 def application(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:

@@ -45,6 +45,14 @@ def tells_more(status: str, than: str) -> bool:
     return _TELLING.index(Status(status)) > _TELLING.index(Status(than))
 
 
+def _added(counters: Iterable[Counter[str]]) -> Counter[str]:
+    total: dict[str, int] = {}  # Far quicker to write to than a Counter.
+    for counter in counters:
+        for name, count in counter.items():
+            total[name] = total.get(name, 0) + count
+    return Counter(total)
+
+
 @dataclass
 class Tally:
     """Slots counted by what they showed. Each observation is in exactly one of the first three counts."""
@@ -61,10 +69,14 @@ class Tally:
 
     @classmethod
     def total(cls, parts: Iterable["Tally"]) -> Self:
-        total = cls()
-        for part in parts:
-            total.add(part)
-        return total
+        parts = list(parts)
+        return cls(
+            _added(part.expressions for part in parts),
+            sum(part.provisional for part in parts),
+            _added(part.gaps for part in parts),
+            _added(part.models for part in parts),
+            sum(part.negative for part in parts),
+        )
 
     def add(self, other: "Tally") -> None:
         self.provisional += other.provisional
@@ -92,7 +104,7 @@ class Tally:
 
     @property
     def readable(self) -> int:
-        return self.expressions.total()
+        return sum(self.expressions.values())
 
     @property
     def negative_share(self) -> float:
