@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from devices.wire import Advice, Check, Measures, Spot
+from devices.wire import Advice, Check, Edge, Measures, Spot
 from recognition.clip import Clip
 from recognition.faces.finder import CROP_REACH_MM, Finder
 from recognition.faces.frontal import mean_face
@@ -16,6 +16,8 @@ MAX_TURN_DEGREES = 25
 """Well inside what can be read, since people turn their heads."""
 MAX_HOLES_PERCENT = 15
 MIN_MEASURED_SHARE = 0.01
+OUTER_SHARE = 1 / 3
+"""Of the view, on each side. A head between those gains little by aiming, however narrow the view is."""
 
 
 def check(finder: Finder, clip: Clip) -> Check:
@@ -32,8 +34,9 @@ def check(finder: Finder, clip: Clip) -> Check:
         noise_mm=round(min(roughness_mm(mean_face(faces_mm)), Measures.MAX_NOISE_MM), 2),
         holes_percent=round(100 * np.isnan(faces_mm[:, EYES | MOUTH]).mean()),
     )
-    advice = advise(measures, _way_to_the_front(face), at_the_edge=_is_at_the_edge(face, clip))
-    return Check(advice=advice, people=1, spots=spots, measures=measures)
+    edge = _edge_too_near(face, clip)
+    advice = advise(measures, _way_to_the_front(face), at_the_edge=edge is not None)
+    return Check(advice=advice, people=1, spots=spots, measures=measures, edge=edge if advice is Advice.AIM else None)
 
 
 def advise(measures: Measures, way_to_the_front: Advice, *, at_the_edge: bool) -> Advice:
@@ -63,11 +66,17 @@ def _way_to_the_front(face: Pose) -> Advice:
     return Advice.MOVE_DOWN if up_mm > 0 else Advice.MOVE_UP
 
 
-def _is_at_the_edge(face: Pose, clip: Clip) -> bool:
+def _edge_too_near(face: Pose, clip: Clip) -> Edge | None:
     height, width = clip.frames_mm.shape[1:]
     column, row = clip.intrinsics.project(face.origin_mm)
-    room_px = min(column, row, width - column, height - row)
-    return bool(room_px * face.origin_mm[2] / clip.intrinsics.fx < CROP_REACH_MM)
+    reach_px = CROP_REACH_MM * clip.intrinsics.fx / face.origin_mm[2]
+    rooms_px = (
+        (column, width, Edge.LEFT),
+        (width - column, width, Edge.RIGHT),
+        (row, height, Edge.TOP),
+        (height - row, height, Edge.BOTTOM),
+    )
+    return next((edge for room, size, edge in sorted(rooms_px) if room < min(reach_px, OUTER_SHARE * size)), None)
 
 
 def _spot(face: Pose, clip: Clip) -> Spot:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from devices import placement, wire
 from devices.sources import Source
 from devices.uplink import Uplink
-from devices.wire import Advice
+from devices.wire import Advice, Edge
 from devices.zone import within
 from recognition.errors import InputError
 from recognition.faces.finder import Finder
@@ -23,9 +23,15 @@ ADVICE = {
     Advice.MOVE_RIGHT: "Move the sensor to your right, as you face the person.",
     Advice.MOVE_UP: "Move the sensor up, towards the person's forehead.",
     Advice.MOVE_DOWN: "Move the sensor down, towards the person's chin.",
-    Advice.AIM: "The head is at the edge of the view. Turn the sensor towards it.",
+    Advice.AIM: "The head is near the top, the bottom or a side of the view. Point the sensor straight at it.",
     Advice.HOLES: "Parts of the face are not measured. Clear the view, and keep sunlight off the face.",
     Advice.NOISY: "The depth is too noisy. Clean the sensor, shade it from the sun, or move it closer.",
+}
+AIMING = {
+    Edge.LEFT: "The head is near the left of the view. Turn the sensor to your left, as you face the person.",
+    Edge.RIGHT: "The head is near the right of the view. Turn the sensor to your right, as you face the person.",
+    Edge.TOP: "The head is near the top of the view. Tilt the sensor up.",
+    Edge.BOTTOM: "The head is near the bottom of the view. Tilt the sensor down.",
 }
 
 
@@ -50,4 +56,4 @@ def in_words(check: wire.Check) -> Iterator[str]:
         yield f"Holes       {f'{measures.holes_percent}%':<10}at most {placement.MAX_HOLES_PERCENT}"
     for spot in check.spots:
         yield f"A face is {spot.across_percent}% across the view, {spot.depth_mm / 1000:.2f} m deep."
-    yield ADVICE[check.advice]
+    yield AIMING[check.edge] if check.edge else ADVICE[check.advice]

@@ -139,6 +139,15 @@ class Advice(StrEnum):
     NOISY = "noisy"
 
 
+class Edge(StrEnum):
+    """Of the view, for someone who stands behind the sensor."""
+
+    LEFT = "left"
+    RIGHT = "right"
+    TOP = "top"
+    BOTTOM = "bottom"
+
+
 class Measures(BaseModel, frozen=True):
     """How well one face is seen. Noise is what is left of it in the mean of a clip's frames."""
 
@@ -167,6 +176,8 @@ class Check(BaseModel, frozen=True):
     people: Count
     spots: tuple[Spot, ...] = Field(default=(), max_length=MAX_SPOTS)
     measures: Measures | None = None
+    edge: Edge | None = None
+    """The one that the head is too near, if the advice is to aim. Release 0.1.0 does not say."""
 
 
 class Report(BaseModel, frozen=True):

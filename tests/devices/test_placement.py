@@ -81,3 +81,17 @@ def test_a_zone_keeps_just_its_columns(left, right):
     kept = within(Zone(left_percent=left, right_percent=right), clip).frames_mm
     assert np.flatnonzero(kept.all(axis=(0, 1))).tolist() == list(range(left, right))
     assert kept.sum() == 6 * 900 * max(0, right - left)
+
+
+def test_aiming_names_the_edge_and_is_not_asked_of_a_head_in_the_middle_of_a_narrow_view(finder, filmed):
+    clip = filmed(distance_mm=900)
+    column, row = map(round, clip.intrinsics.project(finder.survey(clip).faces[0].origin_mm))
+
+    def with_room(above, below):
+        lens = replace(clip.intrinsics, cy=clip.intrinsics.cy - (row - above))
+        return placement.check(finder, Clip(clip.frames_mm[:, row - above : row + below].copy(), lens))
+
+    high = with_room(above=85, below=210)
+    assert (high.advice, high.spots[0].across_percent) == (Advice.AIM, pytest.approx(column / 6.4, abs=1))
+    assert list(placement_cli.in_words(high))[-1] == "The head is near the top of the view. Tilt the sensor up."
+    assert with_room(above=85, below=85).advice is Advice.GOOD

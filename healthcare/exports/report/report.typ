@@ -14,7 +14,7 @@
 
 // A word or a link may break anywhere, but only if it is wider than its line. Some scripts wrap without spaces already.
 #show regex("[^\s\u{2068}\u{2069}\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]{14,}"): word => box(
-  layout(line => if measure(word).width > line.width { word.text.clusters().join(h(0pt)) } else { word }),
+  layout(line => if measure(word).width > line.width { word.text.clusters().join(h(0.001pt)) } else { word }),
 )
 
 #let whose = state("whose", none)

@@ -5,6 +5,7 @@ from django.utils import timezone
 from hypothesis import given
 from hypothesis import strategies as st
 
+from healthcare.accounts.models import Role
 from healthcare.alerts.drift import signals
 from healthcare.alerts.models import Alert, Change
 from healthcare.delivery.models import Delivery
@@ -47,7 +48,13 @@ def test_the_baseline_is_frozen_while_the_signal_lasts():
 
 def test_a_reviewed_signal_becomes_the_new_usual_so_that_a_further_rise_shows():
     shares = days((0.05, 40), (0.2, 50), (0.4, 10))
-    assert spans(signals(shares, reviewed=[FIRST + timedelta(41)])) == [(41, 69), (91, None)]
+    assert spans(signals(shares, {FIRST + timedelta(41): FIRST + timedelta(43)})) == [(41, 71), (91, None)]
+
+
+@given(st.integers(42, 130))
+def test_a_review_changes_nothing_that_came_before_it(today):
+    shares = dict(list(days((0.05, 40), (0.2, 50), (0.4, 40)).items())[:today])
+    assert signals(shares, {FIRST + timedelta(41): FIRST + timedelta(today)}) == signals(shares)
 
 
 def has_lived(ward, person, negative_share, *, days, model="m-1"):
@@ -70,14 +77,31 @@ def test_a_slow_rise_goes_to_clinicians_and_calls_nobody(ward, ada):
     assert "A slow change since 7 February" in ward.clinician.sees("resident", ada.pk)
     assert "slow change" not in ward.caregiver.sees("resident", ada.pk).lower()
 
+    assert "Write what you found" in ward.clinician.post("change", change.pk, note=" ").text
+    assert "review is saved" in ward.clinician.post("change", change.pk, note="Earache").text
+    assert "review is saved" in ward.clinician.post("change", change.pk, note="Earache").text
+    assert "Corrected" not in ward.clinician.sees("change", change.pk)
     ward.clinician.post("change", change.pk, note="Toothache")
-    assert "already reviewed" in ward.clinician.post("change", change.pk, note="Nothing").text
+    other = ward.hire("Dora", Role.CLINICIAN)
+    assert "already reviewed" in other.post("change", change.pk, note="Nothing").text
+    assert "Corrected 12 February 2027, 10:00. Toothache" in other.sees("change", change.pk)
     look_for_changes()
     assert (Change.objects.get().note, Change.objects.get().ended_on) == ("Toothache", None)
 
     store_resting_face(ada.resident, b"at rest", taken_at=timezone.now())
     look_for_changes()
     assert Change.objects.get().ended_on == timezone.localdate()
+
+
+def test_a_change_that_has_ended_stays_on_trends_until_it_is_reviewed(ward, ada):
+    has_lived(ward, ada, 0.1, days=25)
+    has_lived(ward, ada, 0.3, days=6)
+    store_resting_face(ada.resident, b"at rest", taken_at=timezone.now())
+    has_lived(ward, ada, 0.1, days=2)
+    assert "Slow change: ended, not reviewed" in ward.clinician.sees("trends")
+    assert "to 12 February 2027 has not been reviewed" in ward.clinician.sees("resident", ada.pk)
+    ward.clinician.post("change", Change.objects.get().pk, note="New dentures")
+    assert "Slow change" not in ward.clinician.sees("trends")
 
 
 def test_a_new_model_begins_a_new_baseline(ward, ada):

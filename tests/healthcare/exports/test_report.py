@@ -1,13 +1,16 @@
 import random
+import re
 import unicodedata
 from collections import Counter
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, date, datetime, timedelta
 from functools import partial
+from html import unescape
 
 import pypdfium2
 import pytest
 import typst
 
+from healthcare.alerts import changes
 from healthcare.exports.report import charts, fonts
 from healthcare.exports.report.colours import colour, heat
 from healthcare.home.services import add_room
@@ -148,3 +151,40 @@ def test_every_expression_has_a_colour_of_its_own_in_print():
 
 def test_the_printed_heat_map_runs_through_the_screens_colours():
     assert [heat(percent) for percent in (0, 30, 50, 100)] == [colour(f"heat-{index}") for index in (0, 2, 3, 3)]
+
+
+def test_a_report_ordered_from_a_before_and_after_compares_the_same_days(ward, desk, ada, eased):
+    page = ward.clinician.get("before-and-after", ada.pk, on="2026-12-29", days=7)
+    link = unescape(re.search(r'href="([^"]*compare_at[^"]*)"', page.text)[1])
+    form = ward.clinician.browser.get(link).context["form"]
+    offered = {name: form[name].value() for name in ("first", "last", "compare_at", "compare_days")}
+    sentence = page.context["compared"].chart.sentence
+    assert "on 7 days before" in sentence
+    assert sentence in words_of(desk.report(ada, **offered))
+
+
+def test_a_slow_change_and_its_review_are_in_every_format(ward, desk, ada, eased):
+    change = ada.resident.changes.create(noticed_on=date(2026, 12, 20), usual_share=0.1, recent_share=0.3)
+    changes.review(change, by=ward.clinician.user, note="Toothache")
+    said = "Since 20 Dec 2026 Lately looked distressed for 30% of the time seen; usually 10%. Toothache Clive, 12 Jan"
+    assert said in words_of(desk.report(ada))
+    [row] = desk.csv(ada, "slow_changes", **WEEKS)
+    assert (row["date"], row["review"], row["reviewed_by"]) == ("2026-12-20", "Toothache", "Clive")
+    assert "Toothache" in list(desk.workbook(ada, **WEEKS)["Slow changes"].values)[1]
+    assert [{"text": "Review: Toothache"}] in [
+        each["resource"].get("note") for each in desk.bundle(ada, **WEEKS)["entry"]
+    ]
+
+
+def test_tamil_is_set_in_its_own_font_and_long_words_stay_on_the_page(ward, desk):
+    if fonts.missing_scripts():
+        needs.missing(f"fonts (apt-get install {fonts.PACKAGES})")
+    person, link = ward.admit("வெங்கடேஸ்வரி " + "Longname" * 9), "https://example.org/" + "a1b2c3" * 40
+    add_note(person.pk, "visit", by=ward.caregiver.user, text=f"See {link} from the gastroenterologist")
+    pdf = desk.report(person)
+    assert (b"NotoSansTamil" in pdf, b"Grantha" in pdf) == (True, False)
+    assert link in words_of(pdf).replace(" ", "")
+    assert "gastroenterologist" in words_of(pdf)
+    for page in pypdfium2.PdfDocument(pdf):
+        text = page.get_textpage()
+        assert max(text.get_charbox(at)[2] for at in range(text.count_chars())) < page.get_width() - 40

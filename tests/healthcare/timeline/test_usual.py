@@ -1,14 +1,12 @@
 from datetime import timedelta
 
-import numpy as np
 import pytest
 from django.utils import timezone
 
 from healthcare.residents.resting import store_resting_face
 from healthcare.timeline import words
-from healthcare.timeline.time_of_day import hardest_hours
 from healthcare.timeline.trends import trend
-from tests.healthcare.timeline.days import TODAY, day_of, has_lived
+from tests.healthcare.timeline.days import TODAY, has_lived
 
 
 def month_of(person):
@@ -37,21 +35,3 @@ def test_after_a_new_resting_face_nothing_is_usual_for_two_weeks(ada):
     store_resting_face(ada.resident, b"again", taken_at=timezone.now() - timedelta(days=6))
     assert month_of(ada).usual[-1].days[-1].date == TODAY - timedelta(days=7)
     assert "usual range is not known" in words.against_the_usual(month_of(ada))
-
-
-@pytest.mark.parametrize(("hard", "found"), [({16, 17, 18, 19}, (16, 20)), ({23, 0}, (23, 1))])
-def test_the_hard_hours_are_found_across_midnight_too(hard, found):
-    hours = hardest_hours(day_of(n, {hour: 0.3 if hour in hard else 0.05 for hour in range(24)}) for n in range(7))
-    assert (hours.starts, hours.ends, hours.share, hours.other_share) == pytest.approx((*found, 0.3, 0.05))
-
-
-def test_one_bad_evening_is_no_pattern():
-    assert not hardest_hours(
-        day_of(n, {hour: 0.9 if (n, hour) == (3, 18) else 0.05 for hour in range(24)}) for n in range(7)
-    )
-
-
-def test_chance_alone_seldom_makes_a_pattern_in_a_month():
-    chance = np.random.default_rng(0)
-    months = ([day_of(n, dict(enumerate(chance.gamma(1, 0.06, 14), 7))) for n in range(30)] for _ in range(100))
-    assert sum(bool(hardest_hours(month)) for month in months) <= 5

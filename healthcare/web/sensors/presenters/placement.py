@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from django.utils.translation import gettext_lazy as _
 
-from devices.wire import Advice, Check
+from devices.wire import Advice, Check, Edge
 from healthcare.sensors.models import Placement
 from healthcare.sensors.queries import may_check
 
@@ -25,9 +25,15 @@ ADVICE = {
     Advice.MOVE_RIGHT: _("Move the sensor to your right, as you face the person."),
     Advice.MOVE_UP: _("Move the sensor up, towards the person's forehead."),
     Advice.MOVE_DOWN: _("Move the sensor down, towards the person's chin."),
-    Advice.AIM: _("The head is at the edge of the view. Turn the sensor towards it."),
+    Advice.AIM: _("The head is near the top, the bottom or a side of the view. Point the sensor straight at it."),
     Advice.HOLES: _("Parts of the face are not measured. Clear the view, and keep sunlight off the face."),
     Advice.NOISY: _("The depth is too noisy. Clean the sensor, shade it from the sun, or move it closer."),
+}
+AIMING = {
+    Edge.LEFT: _("The head is near the left of the view. Turn the sensor to your left, as you face the person."),
+    Edge.RIGHT: _("The head is near the right of the view. Turn the sensor to your right, as you face the person."),
+    Edge.TOP: _("The head is near the top of the view. Tilt the sensor up."),
+    Edge.BOTTOM: _("The head is near the bottom of the view. Tilt the sensor down."),
 }
 
 
@@ -39,7 +45,9 @@ class PlacementCheck:
 
     @property
     def advice(self) -> "StrOrPromise":
-        return ADVICE[self.check.advice] if self.check else ""
+        if not self.check:
+            return ""
+        return AIMING[self.check.edge] if self.check.edge else ADVICE[self.check.advice]
 
     @property
     def distance_m(self) -> float | None:

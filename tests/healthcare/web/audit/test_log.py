@@ -144,7 +144,7 @@ def test_each_change_to_care_is_logged_once_under_whoever_made_it(ward, ada):
     assert changes_by(cara, "back", ada.pk) == "marked_back"
     assert changes_by(cara, "duty-begin") == "began_duty"
     assert changes_by(cara, "duty-end") == "ended_duty"
-    assert changes_by(clive, "sensitivity", ada.pk, sensitivity="high") == "changed_care"
+    assert changes_by(clive, "sensitivity", ada.pk, sensitivity="high") == "changed_own_sensitivity"
     assert changes_by(clive, "consent-review", ada.pk, review_on="2028-01-01") == "reviewed_consent"
     morning = {"weekdays": [0], "from_time": "07:00", "to_time": "08:00"}
     assert changes_by(clive, "quiet-hours", ada.pk, **morning) == "changed_quiet_hours"
@@ -171,6 +171,7 @@ def test_each_change_to_the_home_is_logged_once_under_whoever_made_it(ward, ada,
     assert changes_by(adam, "sensor-register", name="New", place=ada.chair.pk) == "registered_sensor"
     sensor = Sensor.objects.latest("pk").pk
     assert changes_by(adam, "sensor", sensor, left_percent=0, right_percent=50) == "limited_sensor"
+    assert changes_by(adam, "sensor-rename", sensor, name="Newer") == "renamed_sensor"
     assert changes_by(adam, "sensor-check", sensor) == "checked_sensor"
     assert changes_by(adam, "sensor-move", sensor, place=ada.chair.room.places.get(kind="bed").pk) == "moved_sensor"
     assert changes_by(adam, "sensor-pair", sensor) == "unpaired_sensor"
@@ -182,6 +183,8 @@ def test_each_change_to_the_home_is_logged_once_under_whoever_made_it(ward, ada,
 
     assert changes_by(adam, "target-add", name="Desk", channel="email", address="d@home.test", level=1) == "set_target"
     assert changes_by(adam, "target-remove", Target.objects.get().pk) == "removed_target"
+    details = " ".join(Entry.objects.values_list("detail", flat=True))
+    assert [name for name in ("Harbo", "New", "Hall", "Stairs", "Desk") if name in details] == []
 
     assert changes_by(adam, "invite", name="Gita", username="gita", everywhere="clinician") == "invited issued_link"
     assert changes_by(adam, "person", cara, name="Cara", username="cara", everywhere="caregiver") == "changed_staff"
@@ -194,8 +197,8 @@ def test_a_change_made_without_a_page_is_logged_too(ward, ada):
     rename(ward.unit, "Orchard")
     retire_sensor(ada.agent.sensor)
     assert list(Entry.objects.filter(pk__gt=before).order_by("pk").values_list("user", "action", "detail")) == [
-        (None, "changed_building", "Garden → Orchard"),
-        (None, "retired_sensor", ada.agent.sensor.name),
+        (None, "changed_building", f"unit #{ward.unit.pk}"),
+        (None, "retired_sensor", f"sensor #{ada.agent.sensor.pk}"),
     ]
 
 

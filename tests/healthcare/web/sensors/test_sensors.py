@@ -8,7 +8,7 @@ from healthcare.accounts.models import Role
 from healthcare.home.services import add_place, add_room, add_unit
 from healthcare.ingest.models import Receipt
 from healthcare.sensors.models import Sensor
-from healthcare.web.sensors.presenters.placement import ADVICE
+from healthcare.web.sensors.presenters.placement import ADVICE, AIMING
 from tests.healthcare.story import TOO_FAR, at_once, body_of, text_of
 
 
@@ -105,12 +105,13 @@ def test_the_fleet_lists_the_worst_first_with_what_each_reported(ward, ada):
         each.sensor for each in (silent, faulty, behind, ada.agent)
     ]
     assert [row.coverage_percent for row in page.context["rows"]] == [0, 0, 0, 5]
-    assert "Backlog17 Dropped4 Version9.9" in text_of(page)
+    assert "Catching up 12 Jan, 10:03 0% 17 4 9.9" in text_of(page)
+    assert page.text.count('<tr class="dead">') == 2
     assert "&lt;b&gt;unplugged" in ward.administrator.get("sensor", faulty.sensor.pk).text
 
 
 def test_a_large_fleet_comes_a_page_at_a_time_with_the_worst_on_the_first(ward, ada, monkeypatch):
-    monkeypatch.setattr("healthcare.web.sensors.views.SENSORS_A_PAGE", 1)
+    monkeypatch.setattr("healthcare.web.sensors.presenters.fleet.SENSORS_A_PAGE", 1)
     never_heard = ward.admit("Bo").agent
     ada.shows("happy", seconds=10)
     pages = [ward.administrator.get("sensors", page=page) for page in (1, 2)]
@@ -142,6 +143,21 @@ def test_a_check_never_looks_at_someone_who_has_not_consented(ward, ada):
 
 def test_every_verdict_has_words():
     assert set(ADVICE) == set(wire.Advice)
+    assert set(AIMING) == set(wire.Edge)
+
+
+def test_a_sensors_page_says_whose_place_it_watches(ward, ada):
+    assert "Whose place it watches: Ada Berg (bed 1)" in ward.administrator.sees("sensor", ada.agent.sensor.pk)
+    assert "Nobody has this place" in ward.administrator.sees("sensor", ward.spare_chair()[1].sensor.pk)
+
+
+def test_the_checklist_ticks_sensors_only_once_one_is_paired(ward, code):
+    def is_ticked():
+        return {step.title: step.is_done for step in ward.administrator.get("set-up").context["steps"]}["Sensors"]
+
+    assert not is_ticked()
+    redeem(code)
+    assert is_ticked()
 
 
 def test_a_zone_reaches_the_room_and_does_not_follow_a_move(ward, ada):

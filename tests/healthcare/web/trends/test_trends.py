@@ -5,6 +5,7 @@ import pytest
 from django.utils import timezone
 
 from healthcare.alerts import changes
+from healthcare.alerts.rules import Sensitivity
 from healthcare.residents.resting import store_resting_face
 from healthcare.timeline.models import NoteKind
 from healthcare.timeline.notes import add_note
@@ -83,3 +84,28 @@ def test_the_unit_and_the_residents_own_week_give_the_same_usual_range(ward, ada
 def test_days_still_to_come_are_declined_without_an_empty_chart(ward, ada):
     page = ward.clinician.get("before-and-after", ada.pk, on="2030-01-01")
     assert ("Mien cannot compare these days" in page.text, "data-figure" in page.text) == (True, False)
+
+
+@pytest.mark.parametrize(
+    ("days_ago", "badge"),
+    [(range(14), "Usual range too new to compare"), (range(1, 18), "As usual"), (range(9, 40), "Seen too little")],
+)
+def test_the_unit_gives_the_usual_range_whenever_the_residents_page_states_one(ward, ada, days_ago, badge):
+    has_lived(ada, days_ago, from_then_on(0, 0.1, 0.1), hours=range(5))
+    overview = ward.clinician.get("trends").context["overview"]
+    [line] = overview.unknown + overview.steady
+    assert line.badge.word == badge
+    assert "usual day is 10% to 12%" in ward.clinician.sees("resident", ada.pk, view="month")
+    assert line.shares["usual"] == "10% to 12%"
+
+
+def test_clinicians_see_who_changed_a_sensitivity_and_the_log_does_not_say_to_what(ward, ada):
+    for chosen in ("high", "high", "home"):
+        ward.clinician.post("sensitivity", ada.pk, sensitivity=chosen)
+        ward.wait(minutes=1)
+    high = Sensitivity.HIGH.label
+    history = f"12 Jan 2027, 10:02 · Clive Same as the home 12 Jan 2027, 10:00 · Clive {high} Reading this face"
+    assert history in ward.clinician.sees("resident", ada.pk)
+    assert "Changes of sensitivity" not in ward.caregiver.sees("resident", ada.pk)
+    log = ward.administrator.sees("audit", resident=ada.pk)
+    assert (log.count("Changed the resident's sensitivity"), str(high) in log) == (2, False)
