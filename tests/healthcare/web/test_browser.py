@@ -149,7 +149,7 @@ def test_an_administrator_registers_a_sensor_and_watches_its_placement_check(war
     check_the_screen(page)
 
     page.goto("/sensors/")
-    expect(page.locator(".fleet li").first).to_contain_text(MARKUP_NAME)
+    expect(page.locator(".sensors .dead").first).to_contain_text(MARKUP_NAME)
     check_the_screen(page)
 
 
