@@ -5,8 +5,8 @@ from statistics import fmean
 from harness.simulated_hours import EVENING, NIGHT, World, is_right, named_hours
 
 RESIDENTS = 1000
-SEED = 2
-"""The rule's values were chosen on other residents, those of seed 1."""
+SEED = 4
+"""The rule's values were chosen on other residents, those of seeds 1 and 2."""
 
 CHANGES = {
     "nights_40_for_14_days": World(NIGHT, lasting_days=14),

@@ -7,7 +7,7 @@ import numpy as np
 
 from harness.simulated_changes import counted
 from healthcare.timeline.ranges import Period
-from healthcare.timeline.time_of_day import what_stands_out
+from healthcare.timeline.time_of_day import DaysByHour, what_stands_out
 
 NIGHT, EVENING = (22, 23, 0, 1, 2, 3, 4, 5), (16, 17, 18, 19)
 _HOURS = np.arange(24)
@@ -33,7 +33,7 @@ def named_hours(world: World, count: int, seed: int) -> Iterator[list[set[int]]]
     """For each resident, the hours of each pattern that Mien names."""
     chance = np.random.default_rng(seed)
     for _ in range(count):
-        always, run = what_stands_out(list(_days(world, chance)))
+        always, run = what_stands_out(DaysByHour.of(list(_days(world, chance))))
         yield [hard.hours for hard in (always, run.hard if run else None) if hard]
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from healthcare.timeline.comparison import Comparison
 from healthcare.timeline.ranges import Period, Range
-from healthcare.timeline.rules import ENOUGH_OF_A_DAY, ENOUGH_OF_AN_HOUR, Hours, Tally
+from healthcare.timeline.rules import ENOUGH_OF_A_DAY, Tally
 from healthcare.timeline.trends import Trend
 from healthcare.timeline.usual import Band
 from healthcare.timeline.words import MIX_WORDS
@@ -70,18 +70,11 @@ def mix_shares(periods: Sequence[Period]) -> dict[str, dict[int, float]]:
     """Each part of the mix that was seen, in the order of stacking, with its share of the time read by position."""
     shares: dict[str, dict[int, float]] = {part: {} for part in MIX_WORDS}
     for index, period in enumerate(periods):
+        readable = period.tally.readable
         for part, slots in mix_of(period.tally).items():
             if slots:
-                shares[part][index] = slots / period.tally.readable
+                shares[part][index] = slots / readable
     return {part: by_position for part, by_position in shares.items() if by_position}
-
-
-def hourly_percents(hours: Hours) -> list[int | None]:
-    """A column of the heat map. An hour that was hardly seen is left blank."""
-    return [
-        round(100 * negative / readable) if readable >= ENOUGH_OF_AN_HOUR else None
-        for readable, negative in zip(hours.readable, hours.negative, strict=True)
-    ]
 
 
 def percent_ticks(shares: Iterable[float]) -> range:

@@ -1,9 +1,9 @@
 """Whether distress keeps to a time of day: on most days, or for a run of them. Pure: values in, values out."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
-from itertools import chain, pairwise
+from itertools import chain, compress, pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,7 +16,7 @@ LENGTHS_H = range(1, 11)
 TIMES_THE_REST, MORE_THAN_THE_REST = 1.5, 0.03
 ON_SHARE_OF_DAYS = 0.75
 MANY_DAYS = 14
-"""Fewer are often a little higher by chance, so then each counts only if it is `TIMES_THE_REST`."""
+"""Fewer are often a little higher by chance, so then each counts only if it is well above."""
 STANDARD_ERRORS = 4.5
 """Thousands of runs and windows are tried, so the best must stand this far above the other days."""
 LATEST_DAYS, EARLIER_EDGES = 30, 12
@@ -53,17 +53,42 @@ class HardRun:
     share_on_other_days: float
 
 
-def by_hour(days: Iterable[Period]) -> Hours:
-    hours = [day.hours for day in days if day.hours] or [Hours()]
-    return Hours(*([sum(counts) for counts in zip(*each, strict=True)] for each in _both(hours)))
+@dataclass(frozen=True)
+class DaysByHour:
+    """A year has 17,000 counts, so the heat map, its table and its sentence share one array."""
+
+    dates: Sequence[date]
+    counts: Counts
+
+    @classmethod
+    def of(cls, days: Sequence[Period]) -> "DaysByHour":
+        hours = [day.hours or Hours() for day in days]
+        slots = chain(*(each.readable for each in hours), *(each.negative for each in hours))
+        return cls([day.date for day in days], np.fromiter(slots, float).reshape(2, len(days), len(HOURS)))
+
+    @property
+    def total(self) -> Hours:
+        return Hours(*self.counts.sum(axis=1).astype(int).tolist())
+
+    def joined(self) -> "DaysByHour":
+        """As one day."""
+        return DaysByHour(self.dates[:1], self.counts.sum(axis=1, keepdims=True))
+
+    @property
+    def percents(self) -> list[list[int | None]]:
+        """By hour, then day. An hour that was hardly seen is left blank."""
+        readable, negative = self.counts
+        percents = np.rint(100 * negative / np.maximum(readable, 1)).astype(int).astype(object)
+        percents[readable < ENOUGH_OF_AN_HOUR] = None
+        by_hour: list[list[int | None]] = percents.T.tolist()
+        return by_hour
 
 
-def what_stands_out(days: Iterable[Period]) -> tuple[HardHours | None, HardRun | None]:
+def what_stands_out(days: DaysByHour) -> tuple[HardHours | None, HardRun | None]:
     """On most of the days, and in a run of them. Hours that a run explains are not also said of all."""
-    read = {day.date: day.hours for day in days if day.hours and max(day.hours.readable) >= ENOUGH_OF_AN_HOUR}
-    slots = chain.from_iterable(chain(*_both(list(read.values()))))
-    counts = np.fromiter(slots, float).reshape(2, len(read), len(HOURS))
-    always, run = _hardest_hours(counts), _hardest_run(counts, list(read))
+    is_read = (days.counts[0] >= ENOUGH_OF_AN_HOUR).any(axis=1)
+    counts = days.counts[:, is_read]
+    always, run = _hardest_hours(counts), _hardest_run(counts, list(compress(days.dates, is_read)))
     return None if always and run and always.hours & run.hard.hours else always, run
 
 
@@ -79,10 +104,12 @@ def _hardest_run(counts: Counts, dates: Sequence[date]) -> HardRun | None:
     if len(dates) < 2 * FEWEST_DAYS:
         return None
     score, first, end, window = _best_run(counts)
-    if score < STANDARD_ERRORS or not (hard := _standing_out(counts[:, first:end], window, fewest_days=3)):
+    if score < STANDARD_ERRORS or not (
+        hard := _standing_out(counts[:, first:end], window, fewest_days=FEWEST_DAYS - 1)
+    ):
         return None
     otherwise = float(_share(np.delete(counts, slice(first, end), axis=1).sum(axis=1) @ _INSIDE[window]))
-    return HardRun(dates[first], dates[end - 1], hard, otherwise) if _is_well_above(hard.share, otherwise) else None
+    return HardRun(dates[first], dates[end - 1], hard, otherwise) if hard.share >= _well_above(otherwise) else None
 
 
 def _best_run(counts: Counts) -> tuple[float, int, int, int]:
@@ -138,22 +165,18 @@ def _variances(levels: Array, weights: Array) -> Array:
 def _standing_out(counts: Counts, window: int, *, fewest_days: int) -> HardHours | None:
     inside, outside = counts @ _INSIDE[window], counts @ (1 - _INSIDE[window])
     both_read = np.minimum(inside[0], outside[0]) >= ENOUGH_OF_AN_HOUR
-    times = TIMES_THE_REST if both_read.sum() < MANY_DAYS else 1
-    higher = (_share(inside) > times * _share(outside))[both_read]
+    shares, others = _share(inside)[both_read], _share(outside)[both_read]
+    higher = shares >= _well_above(others) if len(shares) < MANY_DAYS else shares > others
     share, other_share = float(_share(inside.sum(axis=1))), float(_share(outside.sum(axis=1)))
-    if not _is_well_above(share, other_share) or len(higher) < fewest_days or higher.mean() < ON_SHARE_OF_DAYS:
+    if share < _well_above(other_share) or len(higher) < fewest_days or higher.mean() < ON_SHARE_OF_DAYS:
         return None
     start, length = _WINDOWS[window]
     return HardHours(start, (start + length) % len(HOURS), share, other_share)
 
 
-def _is_well_above(share: float, other: float) -> bool:
-    return share >= max(TIMES_THE_REST * other, other + MORE_THAN_THE_REST)
+def _well_above(share: Array | float) -> Array:
+    return np.asarray(np.maximum(TIMES_THE_REST * share, share + MORE_THAN_THE_REST))
 
 
 def _share(counts: Array) -> Array:
     return np.asarray(counts[1] / np.maximum(counts[0], 1))
-
-
-def _both(hours: Sequence[Hours]) -> tuple[list[list[int]], list[list[int]]]:
-    return [each.readable for each in hours], [each.negative for each in hours]

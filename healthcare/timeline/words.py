@@ -10,7 +10,7 @@ from django.utils.translation import gettext_lazy, ngettext
 
 from healthcare.timeline import comparison, time_of_day, usual
 from healthcare.timeline.comparison import Comparison, Declined, Why
-from healthcare.timeline.ranges import Period, Range
+from healthcare.timeline.ranges import Period
 from healthcare.timeline.rules import ENOUGH_OF_A_DAY, SLOT
 from healthcare.timeline.trends import Trend
 from healthcare.timeline.uncertainty import CONFIDENCE
@@ -121,10 +121,10 @@ def against_the_usual(trend: Trend) -> str:
     return " ".join([whole, *(part % values for part in parts)])
 
 
-def time_of_the_day(days: Range) -> str:
-    if sum(day.tally.readable >= ENOUGH_OF_A_DAY for day in days.periods) < time_of_day.FEWEST_DAYS:
+def time_of_the_day(days: time_of_day.DaysByHour) -> str:
+    if (days.counts[0].sum(axis=1) >= ENOUGH_OF_A_DAY).sum() < time_of_day.FEWEST_DAYS:
         return _("Too few days were read to say whether distress keeps to a time of day.")
-    always, run = time_of_day.what_stands_out(days.periods)
+    always, run = time_of_day.what_stands_out(days)
     said = []
     if run:
         lately = _(

@@ -22,6 +22,7 @@ from healthcare.timeline.comparison import Comparison
 from healthcare.timeline.models import NoteKind
 from healthcare.timeline.ranges import Period
 from healthcare.timeline.rules import SLOT
+from healthcare.timeline.time_of_day import DaysByHour
 
 Data = dict[str, Any]
 
@@ -85,7 +86,7 @@ class Chapter:
         distress = charts.distress(axis, self._trend, marks)
         return [
             _section(_("Distress against their usual"), words.against_the_usual(self._trend), chart=distress),
-            _section(_("Time of day"), words.time_of_the_day(days), chart=charts.hours(axis)),
+            _section(_("Time of day"), words.time_of_the_day(DaysByHour.of(days.periods)), chart=charts.hours(axis)),
             _section(_("The mix of expressions"), self._mix_in_words(), chart=charts.mix(axis)),
             _section(_("In numbers"), table=self._in_numbers()),
         ]

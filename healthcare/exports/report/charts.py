@@ -113,7 +113,7 @@ def hours(axis: Axis) -> Chart:
     drawing, ticks = Drawing(48), [(1 - hour / len(HOURS), label) for hour, label in series.HOUR_TICKS.items()]
     drawing.rules(height for height, _label in ticks)
     for left, right, _total, days in axis.columns(gap=0.04):
-        for hour, percent in enumerate(series.hourly_percents(time_of_day.by_hour(days))):
+        for hour, [percent] in enumerate(time_of_day.DaysByHour.of(days).joined().percents):
             if percent is not None:
                 top = 1 - hour / len(HOURS)
                 drawing.box(heat(percent), left, right, top - 0.93 / len(HOURS), top)

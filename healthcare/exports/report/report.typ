@@ -13,7 +13,11 @@
 #show heading.where(level: 2): set block(above: 1.5em, below: 0.8em)
 
 // A word or a link may break anywhere, but only if it is wider than its line. Some scripts wrap without spaces already.
-#show regex("[^\s\u{2068}\u{2069}\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]{14,}"): word => box(
+// A box has no direction, so none is put around a right-to-left word of any real length.
+#let self-wrapping = "\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
+#let right-to-left = "\p{Arabic}\p{Hebrew}"
+#let long-word = "[^\s\u{2068}\u{2069}" + self-wrapping + right-to-left + "]{14,}|[" + right-to-left + "]{30,}"
+#show regex(long-word): word => box(
   layout(line => if measure(word).width > line.width { word.text.clusters().join(h(0.001pt)) } else { word }),
 )
 

@@ -28,6 +28,8 @@ def test_every_table_fits_its_schema_and_pages_give_each_row_once(ward, ada, pro
         person.shows("sad", minutes=5)
         for text in ("Tea", "Cake", "More tea"):  # All at one moment.
             add_note(person.pk, "meal", by=ward.caregiver.user, text=text)
+        for day in ("2027-01-11", "2027-01-12"):
+            person.resident.changes.create(noticed_on=day, usual_share=0.1, recent_share=0.3)
     openapi = Client().get("/api/v1/openapi.json").json()
     days = {"first": "2027-01-11", "last": "2027-01-12"}
     for table in TABLES:

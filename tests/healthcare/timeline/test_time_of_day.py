@@ -4,9 +4,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from harness.simulated_hours import NIGHT, World, is_right, named_hours
-from healthcare.timeline import words
-from healthcare.timeline.time_of_day import what_stands_out
-from tests.healthcare.timeline.days import day_of, range_of
+from healthcare.timeline import time_of_day, words
+from tests.healthcare.timeline.days import day_of
+
+
+def what_stands_out(days):
+    return time_of_day.what_stands_out(time_of_day.DaysByHour.of(list(days)))
 
 
 def days_with(share_at, count):
@@ -25,7 +28,7 @@ def test_one_bad_evening_is_no_pattern(count):
 
 
 def test_two_weeks_of_bad_nights_are_named_with_their_days():
-    month = range_of(days_with(lambda n, hour: 0.4 if n >= 16 and hour in NIGHT else 0.05, 30))
+    month = time_of_day.DaysByHour.of(days_with(lambda n, hour: 0.4 if n >= 16 and hour in NIGHT else 0.05, 30))
     assert words.time_of_the_day(month) == (
         "From 17 Dec 2026 to 30 Dec 2026, the face looked distressed most from 22:00 to 06:00: "
         "40% of the time read, against 5% at other hours. On the other days, those hours had 5%."

@@ -9,7 +9,8 @@ from django.utils.translation import gettext as _
 
 from healthcare.timeline import series, words
 from healthcare.timeline.comparison import Comparison, Declined
-from healthcare.timeline.rules import ENOUGH_OF_AN_HOUR, SLOT, Hours
+from healthcare.timeline.rules import ENOUGH_OF_AN_HOUR, SLOT
+from healthcare.timeline.time_of_day import DaysByHour
 from healthcare.timeline.trends import Trend
 from healthcare.timeline.usual import Band
 from healthcare.web.trends.presenters import tables
@@ -90,17 +91,17 @@ def hours_against_the_usual(history: History, trend: Trend) -> Chart:
 
 def heat_map(history: History) -> Chart:
     """The coolest colour is far from blank."""
-    days = [series.hourly_percents(period.hours or Hours()) for period in history.range.periods]
+    days = DaysByHour.of(history.range.periods)
     trace = {
         "type": "heatmap",
         "name": _("Looked distressed: none to %(hottest)d%% or more of the time read") % {"hottest": HOTTEST_PERCENT},
         "meta": "heat",
-        "z": [list(hour) for hour in zip(*days, strict=True)],
+        "z": days.percents,
         "y0": 0.5,
         "dy": 1,
         "zmin": 0,
         "zmax": HOTTEST_PERCENT,
-        "xgap": int(len(days) <= MANY_PERIODS),
+        "xgap": int(len(days.dates) <= MANY_PERIODS),
         "ygap": 1,  # With no gap at all, Plotly sets an inline style, which the content security policy refuses.
         "showscale": False,
         "hoverongaps": False,
@@ -113,9 +114,7 @@ def heat_map(history: History) -> Chart:
         "tickvals": list(series.HOUR_TICKS),
         "ticktext": list(series.HOUR_TICKS.values()),
     }
-    return Chart(
-        "hours", _("Time of day"), words.time_of_the_day(history.range), [trace], y_axis, tables.by_hour(history)
-    )
+    return Chart("hours", _("Time of day"), words.time_of_the_day(days), [trace], y_axis, tables.by_hour(days.total))
 
 
 def before_and_after(history: History, result: Comparison | Declined) -> Chart:

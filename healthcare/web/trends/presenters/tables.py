@@ -7,9 +7,8 @@ from dataclasses import dataclass
 from django.utils.translation import gettext as _
 
 from healthcare.timeline.comparison import Comparison
-from healthcare.timeline.rules import HOURS, SLOT
+from healthcare.timeline.rules import HOURS, SLOT, Hours
 from healthcare.timeline.series import mix_of
-from healthcare.timeline.time_of_day import by_hour as total_by_hour
 from healthcare.timeline.usual import Band
 from healthcare.timeline.words import MIX_WORDS, clock_hours, duration, percent
 from healthcare.web.trends.presenters.coverage import CAUSES
@@ -69,8 +68,7 @@ def in_minutes(history: History) -> Table:
     return _table(history, [_("Looked distressed"), _("Face read"), _("Main gap")], cells)
 
 
-def by_hour(history: History) -> Table:
-    total = total_by_hour(history.range.periods)
+def by_hour(total: Hours) -> Table:
     rows = [
         (clock_hours([hour]), "", [percent(negative / readable) if readable else UNKNOWN, duration(readable * SLOT)])
         for hour, readable, negative in zip(HOURS, total.readable, total.negative, strict=True)
