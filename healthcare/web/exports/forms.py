@@ -37,7 +37,6 @@ class ExportForm(forms.Form):
         coerce=int,
         initial=USUAL_DAYS_EACH_SIDE,
         required=False,
-        empty_value=USUAL_DAYS_EACH_SIDE,
     )
     rows = _rows_field(Format.CSV, _("Table"))
     xlsx_rows = _rows_field(Format.XLSX, _("Finest detail"))
@@ -62,7 +61,8 @@ class ExportForm(forms.Form):
         table = TABLES.get(answers.get(chosen, ""), DAYS)
         compare_at = self._day_to_compare() if answers["format"] == Format.PDF else None
         selection = self._select(answers["first"], answers["last"])
-        self.order = Order(selection, answers["format"], table, compare_at, answers["compare_days"])
+        each_side = answers["compare_days"] or USUAL_DAYS_EACH_SIDE
+        self.order = Order(selection, answers["format"], table, compare_at, each_side)
         self.order.check()
 
     def _day_to_compare(self) -> date | None:
