@@ -33,7 +33,9 @@ def record_each(
 
 def record_erasure(by: AbstractBaseUser | None, resident_id: int, unit_id: int | None) -> None:
     """With the unit that held the record, so that its administrators can still read about it."""
-    Entry.objects.create(at=timezone.now(), user=by, action=Action.ERASED, resident_id=resident_id, unit_id=unit_id)
+    Entry.objects.create(
+        at=timezone.now(), user_id=by.pk if by else None, action=Action.ERASED, resident_id=resident_id, unit_id=unit_id
+    )
 
 
 def record_view(by: AbstractBaseUser, action: Action, resident_id: int | None = None) -> None:

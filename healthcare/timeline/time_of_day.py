@@ -133,7 +133,7 @@ def _best_run(counts: Counts) -> tuple[float, int, int, int]:
         end, window = divmod(int(scores.argmax()), len(_WINDOWS))
         return float(scores[end, window]), int(edges[edge]), int(edges[ends[end]]), window
 
-    return max(map(best_from, np.flatnonzero(edges <= days - FEWEST_DAYS)))
+    return max(map(best_from, np.flatnonzero(edges <= days - FEWEST_DAYS).tolist()))
 
 
 def _levels(counts: Counts, seen: Array) -> Array:

@@ -146,7 +146,7 @@ class Chapter:
         if not (change.reviewed_at and change.reviewed_by):
             return _("Not reviewed")
         who = f"{own_words(change.reviewed_by.name)}, {self._when(change.reviewed_at)}"
-        corrected = change.corrected_at and _("Corrected %(time)s") % {"time": self._when(change.corrected_at)}
+        corrected = _("Corrected %(time)s") % {"time": self._when(change.corrected_at)} if change.corrected_at else ""
         return "\n".join(filter(None, [own_lines(change.note), who, corrected]))
 
     def _alerts_listed(self) -> Data:
