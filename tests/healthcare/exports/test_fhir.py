@@ -74,12 +74,13 @@ def test_a_bundle_with_every_kind_of_thing_is_valid_r4_and_whole_in_itself(ward,
     ward.admit('نور "Bo"', resting_face=False).shows("happy", seconds=10)
     for text in ("", "Her son\ncame"):
         add_note(ada.pk, "visit", by=ward.caregiver.user, text=text)
+    ada.resident.changes.create(noticed_on=date(2027, 1, 12), usual_share=0.1, recent_share=0.3)
 
     bundle = desk.bundle(ward.unit, "observations")
     assert problems_of(bundle) == []
     check_that_the_validators_reject_breakages_of(desk.bundle(ada, first="1900-01-01", last="2027-01-05"))
     observations = resources(bundle, "Observation")
-    kinds = {"range-summary", "day-summary", "expression", "alert", "episode", "note-visit"}
+    kinds = {"range-summary", "day-summary", "expression", "alert", "episode", "note-visit", "slow-change"}
     assert {each["code"]["coding"][0]["code"] for each in observations} == kinds
     assert {each["status"] for each in observations} == {"final", "preliminary"}
     assert all(each["meta"]["security"][0]["code"] == "HTEST" for each in [bundle, *observations])
