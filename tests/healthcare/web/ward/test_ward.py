@@ -163,7 +163,7 @@ def test_a_silenced_alert_does_not_chime(ward, ada):
 
 def test_a_ward_of_many_costs_no_more_queries_and_shows_each_as_they_are(ward, ada):
     def poll():
-        ward.caregiver.is_let_in()
+        ward.caregiver.get("ward-live")  # The first after an arrival is logged.
         with CaptureQueriesContext(connection) as queries:
             return text_of(ward.caregiver.browser.get(reverse("ward-live"))), len(queries)
 
