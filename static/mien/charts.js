@@ -44,6 +44,15 @@ function draw(element) {
   Plotly.react(element, data, layout, { displayModeBar: false, responsive: true });
 }
 
+// A year's tables are fetched when they are opened. If that fails, the link to each is still there.
+for (const link of document.querySelectorAll("[data-table]")) {
+  link.closest("details").addEventListener("toggle", async () => {
+    const page = await fetch(link.href).then((reply) => reply.text(), () => "");
+    const table = new DOMParser().parseFromString(page, "text/html").querySelector(".wide:has(.numbers)");
+    if (table) link.replaceWith(table);
+  }, { once: true });
+}
+
 const drawAll = () => document.querySelectorAll("[data-figure]").forEach(draw);
 
 matchMedia("(prefers-color-scheme: dark)").addEventListener("change", drawAll);

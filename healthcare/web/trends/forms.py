@@ -11,6 +11,7 @@ class HistoryForm(forms.Form):
     view = forms.TypedChoiceField(
         label=_("View"), choices=View.choices, coerce=View, required=False, empty_value=View.DAY
     )
+    table = forms.CharField(label=_("Table"), required=False)
 
 
 class ComparisonForm(forms.Form):

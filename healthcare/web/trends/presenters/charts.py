@@ -1,8 +1,9 @@
 """A clinician's charts. Each is drawn inside a `Frame`, says in a sentence what it shows, and has a table."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from datetime import timedelta
+from functools import partial
 from typing import Any
 
 from django.utils.translation import gettext as _
@@ -29,8 +30,12 @@ class Chart:
     sentence: str
     traces: list[Trace]
     y_axis: dict[str, Any]
-    table: tables.Table
+    tabulate: Callable[[], tables.Table]
     shapes: list[dict[str, Any]] = field(default_factory=list)
+
+    @property
+    def table(self) -> tables.Table:
+        return self.tabulate()
 
     @property
     def figure(self) -> dict[str, Any]:
@@ -66,12 +71,12 @@ def mix(history: History) -> Chart:
     ticks = [0, 5, 10, 15] if history.is_one_day else list(series.percent_ticks([1]))
     y_axis = {"range": [0, ticks[-1]], "tickvals": ticks, "ticksuffix": unit}
     sentence = words.what_was_read(history.range.total)
-    return Chart("mix", _("Mix of expressions"), sentence, traces, y_axis, tables.mix(history))
+    return Chart("mix", _("Mix of expressions"), sentence, traces, y_axis, partial(tables.mix, history))
 
 
 def days_against_the_usual(history: History, trend: Trend) -> Chart:
     stretches = [(first - 0.5, last + 0.5, band) for first, last, band in series.usual_spans(trend)]
-    table = tables.against_the_usual(history, lambda row: _band_of(trend, row))
+    table = partial(tables.against_the_usual, history, lambda row: _band_of(trend, row))
     return _against_the_usual(words.against_the_usual(trend), [*_band(stretches), *_daily_shares(history)], table)
 
 
@@ -85,7 +90,7 @@ def hours_against_the_usual(history: History, trend: Trend) -> Chart:
     traces = [*_band(stretches), *_dots(in_the_middle, _("From under 5 minutes"), step=4, size=8)]
     for trace in traces:  # An hour is labelled by its first quarter, and drawn in its middle.
         trace["customdata"] = [history.labels[max(0, int(x - 1.5))] if x is not None else None for x in trace["x"]]
-    table = tables.against_the_usual(history, lambda row: bands.get(row.start.hour))
+    table = partial(tables.against_the_usual, history, lambda row: bands.get(row.start.hour))
     return _against_the_usual(words.against_the_usual(trend), traces, table)
 
 
@@ -114,14 +119,16 @@ def heat_map(history: History) -> Chart:
         "tickvals": list(series.HOUR_TICKS),
         "ticktext": list(series.HOUR_TICKS.values()),
     }
-    return Chart("hours", _("Time of day"), words.time_of_the_day(days), [trace], y_axis, tables.by_hour(days.total))
+    return Chart(
+        "hours", _("Time of day"), words.time_of_the_day(days), [trace], y_axis, partial(tables.by_hour, days.total)
+    )
 
 
 def before_and_after(history: History, result: Comparison | Declined) -> Chart:
     """Where Mien declines, the days are still drawn, but no level is."""
     first = history.range.total.date
     if isinstance(result, Declined):
-        traces, table = _daily_shares(history), tables.against_the_usual(history, None)
+        traces, table = _daily_shares(history), partial(tables.against_the_usual, history, None)
     else:
         sides = series.compared_sides(history.range, result)
         levels = [
@@ -139,7 +146,7 @@ def before_and_after(history: History, result: Comparison | Declined) -> Chart:
         ]
         shares = {day: series.Share(share, True) for side in sides for day, share in side.shares_by_day.items()}
         traces = [*levels, *_dots(shares, "", step=1, size=8)]
-        table = tables.before_and_after(history, result)
+        table = partial(tables.before_and_after, history, result)
     pivot = upright((result.pivot - first).days)
     pivot["line"]["dash"] = "solid"
     return Chart(
@@ -147,7 +154,7 @@ def before_and_after(history: History, result: Comparison | Declined) -> Chart:
     )
 
 
-def _against_the_usual(sentence: str, traces: list[Trace], table: tables.Table) -> Chart:
+def _against_the_usual(sentence: str, traces: list[Trace], table: Callable[[], tables.Table]) -> Chart:
     return Chart("share", _("Against their usual"), sentence, traces, _percent_axis(traces), table)
 
 

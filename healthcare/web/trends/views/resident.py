@@ -46,6 +46,8 @@ def timeline(request: StaffRequest, resident_id: int) -> HttpResponse:
     last = min(form.cleaned_data["day"] or latest, latest)
     shown = _for_a_clinician(resident_id, view, last, now) if is_clinician else _for_a_caregiver(resident_id, last, now)
     whole = shown["history"].range.total
+    if chart := next((each for each in shown.get("charts", ()) if each.id == form.cleaned_data["table"]), None):
+        return render(request, "trends/table_page.html", {"chart": chart, "stay": stay})
     alerts = alerts_of([resident_id]).filter(opened_at__lt=whole.ends_at)
     context = {
         "current": current_states([stay], now)[0],
@@ -86,6 +88,7 @@ def _for_a_clinician(resident_id: int, view: View, last: date, now: datetime) ->
         "history": history,
         "frame": frame_of(history),
         "charts": charts,
+        "tables_come_later": view is View.YEAR,  # They are closed at first, and each walks all of its days.
         "changes": changes[:ALERTS_LISTED],
         "changes_to_heed": [
             (each, rise_in_words(each)) for each in changes if not (each.ended_on and each.reviewed_at)

@@ -23,4 +23,5 @@ def test_a_year_is_drawn_within_the_content_security_policy_and_a_note_stays_tex
     page.clock.fast_forward(500)
     expect(page.locator(".hovertext")).to_have_text(f"4 OctMedication change: {MARKUP}")
     page.get_by_text("Show as a table").first.click()
+    expect(page.get_by_role("region", name="Table: Against their usual")).to_contain_text("Oct 2026")
     check_the_screen(page)
