@@ -11,6 +11,7 @@ class HistoryForm(forms.Form):
     view = forms.TypedChoiceField(
         label=_("View"), choices=View.choices, coerce=View, required=False, empty_value=View.DAY
     )
+    table = forms.CharField(label=_("Table"), required=False)
 
 
 class ComparisonForm(forms.Form):
@@ -19,4 +20,13 @@ class ComparisonForm(forms.Form):
         label=_("Days on each side"),
         choices=[(days, days) for days in DAYS_EACH_SIDE],
         coerce=int,
+    )
+
+
+class ReviewForm(forms.Form):
+    note = forms.CharField(
+        label=_("What you found, and what will be done"),
+        widget=forms.Textarea(attrs={"rows": 4}),
+        max_length=2000,
+        error_messages={"required": _("Write what you found.")},
     )

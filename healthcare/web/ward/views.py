@@ -1,3 +1,5 @@
+from collections.abc import Callable
+
 from django.http import HttpResponse
 from django.shortcuts import render
 from django.utils import timezone
@@ -7,7 +9,6 @@ from healthcare.accounts.models import CARE_ROLES
 from healthcare.accounts.queries import units_of
 from healthcare.alerts.queries import open_alerts_for
 from healthcare.alerts.sensitivity import trial_until
-from healthcare.audit import services as audit
 from healthcare.audit.models import Action
 from healthcare.home.models import Unit
 from healthcare.home.queries import corridor_order
@@ -16,6 +17,7 @@ from healthcare.residents.models import Stay
 from healthcare.residents.queries import current_stays_in, with_beds
 from healthcare.web.access import StaffRequest, page
 from healthcare.web.alerts.presenters.card import AlertCard
+from healthcare.web.audit.looks import record_look, record_poll
 from healthcare.web.ward.presenters.board import board_of
 from healthcare.web.ward.presenters.calling import calling_for
 from healthcare.web.ward.presenters.tiles import tiles_for
@@ -25,21 +27,21 @@ from healthcare.web.ward.presenters.tiles import tiles_for
 @gzip_page
 @page(*CARE_ROLES)
 def ward(request: StaffRequest) -> HttpResponse:
-    audit.record_view(request.user, Action.VIEWED_WARD)
-    return _show(request, "ward/page.html")
+    return _show(request, "ward/page.html", record_look)
 
 
 @gzip_page
 @page(*CARE_ROLES, polled=True)
 def live(request: StaffRequest) -> HttpResponse:
-    return _show(request, "ward/live.html")
+    return _show(request, "ward/live.html", record_poll)
 
 
-def _show(request: StaffRequest, template: str) -> HttpResponse:
+def _show(request: StaffRequest, template: str, record: Callable[..., None]) -> HttpResponse:
     user, now, units = request.user, timezone.now(), list(units_of(request.user, *CARE_ROLES))
     cards = [AlertCard(alert, user, now) for alert in open_alerts_for(user)]
     cards.sort(key=lambda card: (not card.is_waiting, card.someone_is_going, card.alert.opened_at))
     tiles = tiles_for(_stays_in(units), now)
+    record(user, Action.VIEWED_WARD, [tile.stay for tile in tiles])
     context = {
         "now": now,
         "cards": cards,

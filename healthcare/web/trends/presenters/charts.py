@@ -1,15 +1,17 @@
 """A clinician's charts. Each is drawn inside a `Frame`, says in a sentence what it shows, and has a table."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from datetime import timedelta
+from functools import partial
 from typing import Any
 
 from django.utils.translation import gettext as _
 
 from healthcare.timeline import series, words
 from healthcare.timeline.comparison import Comparison, Declined
-from healthcare.timeline.rules import ENOUGH_OF_AN_HOUR, SLOT, Hours
+from healthcare.timeline.rules import ENOUGH_OF_AN_HOUR, SLOT
+from healthcare.timeline.time_of_day import DaysByHour
 from healthcare.timeline.trends import Trend
 from healthcare.timeline.usual import Band
 from healthcare.web.trends.presenters import tables
@@ -28,8 +30,12 @@ class Chart:
     sentence: str
     traces: list[Trace]
     y_axis: dict[str, Any]
-    table: tables.Table
+    tabulate: Callable[[], tables.Table]
     shapes: list[dict[str, Any]] = field(default_factory=list)
+
+    @property
+    def table(self) -> tables.Table:
+        return self.tabulate()
 
     @property
     def figure(self) -> dict[str, Any]:
@@ -49,8 +55,7 @@ def charts_of(history: History, trend: Trend) -> list[Chart]:
 def mix(history: History) -> Chart:
     """Minutes in each quarter-hour, or shares of each day's time read. A day that was hardly seen is pale."""
     tallies = [period.tally for period in history.range.periods]
-    shares = series.distress_shares(history.range.periods)
-    thin = set() if history.is_one_day else {index for index, share in shares.items() if not share.is_well_read}
+    thin = set() if history.is_one_day else {index for index, share in history.shares.items() if not share.is_well_read}
     unit = _(" min") if history.is_one_day else "%"
     traces = []
     for part, part_shares in series.mix_shares(history.range.periods).items():
@@ -58,8 +63,7 @@ def mix(history: History) -> Chart:
             index: share * (tallies[index].readable / SLOTS_IN_A_MINUTE if history.is_one_day else 100)
             for index, share in part_shares.items()
         }
-        opacity = [0.4 if index in thin else 1 for index in values]
-        style = {"marker": {"opacity": opacity}} if thin & values.keys() else {}
+        style = {} if thin.isdisjoint(values) else {"marker": {"opacity": [0.4 if x in thin else 1 for x in values]}}
         traces.append(trace_of(str(words.MIX_WORDS[part]), part, values, unit, **style))
     minutes = {index: tally.provisional / SLOTS_IN_A_MINUTE for index, tally in enumerate(tallies) if tally.provisional}
     if history.is_one_day and minutes:
@@ -67,12 +71,12 @@ def mix(history: History) -> Chart:
     ticks = [0, 5, 10, 15] if history.is_one_day else list(series.percent_ticks([1]))
     y_axis = {"range": [0, ticks[-1]], "tickvals": ticks, "ticksuffix": unit}
     sentence = words.what_was_read(history.range.total)
-    return Chart("mix", _("Mix of expressions"), sentence, traces, y_axis, tables.mix(history))
+    return Chart("mix", _("Mix of expressions"), sentence, traces, y_axis, partial(tables.mix, history))
 
 
 def days_against_the_usual(history: History, trend: Trend) -> Chart:
     stretches = [(first - 0.5, last + 0.5, band) for first, last, band in series.usual_spans(trend)]
-    table = tables.against_the_usual(history, lambda row: _band_of(trend, row))
+    table = partial(tables.against_the_usual, history, lambda row: _band_of(trend, row))
     return _against_the_usual(words.against_the_usual(trend), [*_band(stretches), *_daily_shares(history)], table)
 
 
@@ -86,23 +90,23 @@ def hours_against_the_usual(history: History, trend: Trend) -> Chart:
     traces = [*_band(stretches), *_dots(in_the_middle, _("From under 5 minutes"), step=4, size=8)]
     for trace in traces:  # An hour is labelled by its first quarter, and drawn in its middle.
         trace["customdata"] = [history.labels[max(0, int(x - 1.5))] if x is not None else None for x in trace["x"]]
-    table = tables.against_the_usual(history, lambda row: bands.get(row.start.hour))
+    table = partial(tables.against_the_usual, history, lambda row: bands.get(row.start.hour))
     return _against_the_usual(words.against_the_usual(trend), traces, table)
 
 
 def heat_map(history: History) -> Chart:
     """The coolest colour is far from blank."""
-    days = [series.hourly_percents(period.hours or Hours()) for period in history.range.periods]
+    days = DaysByHour.of(history.range.periods)
     trace = {
         "type": "heatmap",
         "name": _("Looked distressed: none to %(hottest)d%% or more of the time read") % {"hottest": HOTTEST_PERCENT},
         "meta": "heat",
-        "z": [list(hour) for hour in zip(*days, strict=True)],
+        "z": days.percents,
         "y0": 0.5,
         "dy": 1,
         "zmin": 0,
         "zmax": HOTTEST_PERCENT,
-        "xgap": int(len(days) <= MANY_PERIODS),
+        "xgap": int(len(days.dates) <= MANY_PERIODS),
         "ygap": 1,  # With no gap at all, Plotly sets an inline style, which the content security policy refuses.
         "showscale": False,
         "hoverongaps": False,
@@ -116,7 +120,7 @@ def heat_map(history: History) -> Chart:
         "ticktext": list(series.HOUR_TICKS.values()),
     }
     return Chart(
-        "hours", _("Time of day"), words.time_of_the_day(history.range), [trace], y_axis, tables.by_hour(history)
+        "hours", _("Time of day"), words.time_of_the_day(days), [trace], y_axis, partial(tables.by_hour, days.total)
     )
 
 
@@ -124,7 +128,7 @@ def before_and_after(history: History, result: Comparison | Declined) -> Chart:
     """Where Mien declines, the days are still drawn, but no level is."""
     first = history.range.total.date
     if isinstance(result, Declined):
-        traces, table = _daily_shares(history), tables.against_the_usual(history, None)
+        traces, table = _daily_shares(history), partial(tables.against_the_usual, history, None)
     else:
         sides = series.compared_sides(history.range, result)
         levels = [
@@ -142,7 +146,7 @@ def before_and_after(history: History, result: Comparison | Declined) -> Chart:
         ]
         shares = {day: series.Share(share, True) for side in sides for day, share in side.shares_by_day.items()}
         traces = [*levels, *_dots(shares, "", step=1, size=8)]
-        table = tables.before_and_after(history, result)
+        table = partial(tables.before_and_after, history, result)
     pivot = upright((result.pivot - first).days)
     pivot["line"]["dash"] = "solid"
     return Chart(
@@ -150,7 +154,7 @@ def before_and_after(history: History, result: Comparison | Declined) -> Chart:
     )
 
 
-def _against_the_usual(sentence: str, traces: list[Trace], table: tables.Table) -> Chart:
+def _against_the_usual(sentence: str, traces: list[Trace], table: Callable[[], tables.Table]) -> Chart:
     return Chart("share", _("Against their usual"), sentence, traces, _percent_axis(traces), table)
 
 
@@ -166,7 +170,7 @@ def _band_of(trend: Trend, row: PeriodGroup) -> Band | None:
 
 def _daily_shares(history: History) -> list[Trace]:
     size = 8 if len(history.labels) <= MANY_PERIODS else 3
-    return _dots(series.distress_shares(history.range.periods), _("From under an hour"), step=1, size=size)
+    return _dots(history.shares, _("From under an hour"), step=1, size=size)
 
 
 def _dots(shares: Mapping[Any, series.Share], thin_name: str, *, step: int, size: int) -> list[Trace]:
