@@ -1,7 +1,9 @@
 from collections.abc import Collection, Iterable
 from datetime import datetime, timedelta
+from functools import cache
 
 from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models.functions import Coalesce
 
 from healthcare.accounts.models import CARE_ROLES, Role, User
 from healthcare.accounts.queries import units_of
@@ -19,12 +21,15 @@ from healthcare.residents.models import (
     bed_name,
 )
 
-_BED = bed_name(stay=OuterRef("pk"))
+
+@cache
+def _bed() -> Coalesce:
+    return bed_name(stay=OuterRef("pk"))
 
 
 def with_beds(stays: QuerySet[Stay]) -> QuerySet[Stay]:
     """So that `Stay.where` costs no query."""
-    return stays.annotate(bed=_BED)  # type: ignore[no-redef]
+    return stays.annotate(bed=_bed())  # type: ignore[no-redef]
 
 
 def latest_stays() -> QuerySet[Stay]:
