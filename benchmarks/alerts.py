@@ -1,28 +1,29 @@
 """The alert rule, replayed on weeks of simulated elders as the shipped model reads them.
 
-The rule's values were chosen on the first half of the pool. Every figure here is from the second half.
+The rule's values were chosen on the first people of the pool. Every figure here is from the others.
 """
 
 import math
 from bisect import bisect_left
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from datetime import UTC, datetime, timedelta
+from datetime import timedelta
 from statistics import median
 
 import numpy as np
 
 from benchmarks.elders import pool
-from benchmarks.elders.days import A_MINUTE, Life, live
+from benchmarks.elders.days import A_DAY, A_MINUTE, Life, live
 from benchmarks.elders.months import slow_change_figures
-from healthcare.alerts.replay import find_episodes, openings
-from healthcare.alerts.rules import RULE, RULES, Readings, Rule
-from healthcare.timeline.rules import SLOT
+from benchmarks.elders.ward import COUNTS_FROM, alerts_of, is_during, judge
+from healthcare.alerts.rules import RULE, RULES
 
 WEEKS = 8
-START = datetime(2027, 1, 4, tzinfo=UTC)
-COUNTS_FROM = 10 * A_MINUTE
 REDUCED = "reduced expression"
+TRIED = {
+    **{sensitivity.value: rule for sensitivity, rule in RULES.items()},
+    "without_feedback": replace(RULE, highest_bar=0, lowest_bar=0),
+}
 
 
 @dataclass(frozen=True)
@@ -33,72 +34,73 @@ class Result:
     episodes: int
     caught: int
     minutes_to_alert: list[float | None]
-    """For each episode with 10 minutes in view, from when it was first in view. None if it was missed."""
+    """For each held episode with 10 minutes in view, from when it was first in view. None if it was missed."""
+    minutes_to_alert_in_bursts: list[float | None]
 
 
 def run(*, tiny: bool) -> dict[str, object]:
-    everyone = pool.load().elders
-    elders = everyone[len(everyone) // 2 :]
+    elders = pool.load().elders[pool.TUNED_ON :]
     if tiny:  # One with reduced expression and one without, so that every figure has someone behind it.
         elders = list({REDUCED in elder.traits: elder for elder in elders}.values())
-    usual = lives(elders)
-    results = {sensitivity.value: [replay(life, rule) for life in usual] for sensitivity, rule in RULES.items()}
-    reduced = [REDUCED in elder.traits for elder in elders]
+    results = [results_of(seed, elder) for seed, elder in enumerate(elders)]
+    by_rule = {name: figures(each[name] for each in results) for name in results[0]}
+    standard = [(each["standard"], REDUCED in elder.traits) for each, elder in zip(results, elders, strict=True)]
     return {
         "elders": len(elders),
         "resident_weeks": len(elders) * WEEKS,
-        **figures(results["standard"]),
-        "by_sensitivity": {name: figures(each) for name, each in results.items()},
-        "with_reduced_expression": figures(r for r, has in zip(results["standard"], reduced, strict=True) if has),
-        "without_reduced_expression": figures(
-            r for r, has in zip(results["standard"], reduced, strict=True) if not has
-        ),
-        "frozen_faces": figures(replay(life, RULE) for life in lives(elders, frozen=True)),
-        "without_patience": figures(replay(life, replace(RULE, most_patience=timedelta())) for life in usual),
+        **by_rule["standard"],
+        "false_alerts_without_feedback": by_rule["without_feedback"]["false_alerts_per_resident_week"],
+        "by_sensitivity": {name.value: by_rule[name] for name in RULES},
+        "with_reduced_expression": figures(result for result, is_reduced in standard if is_reduced),
+        "without_reduced_expression": figures(result for result, is_reduced in standard if not is_reduced),
+        "frozen_faces": by_rule["frozen_faces"],
+        "without_feedback": by_rule["without_feedback"],
         "slow_change": slow_change_figures(5 if tiny else 500),
     }
 
 
-def lives(elders: list[pool.Elder], *, frozen: bool = False) -> list[Life]:
-    span = timedelta(weeks=WEEKS)
-    return [live(np.random.default_rng(seed), elder, span, frozen=frozen) for seed, elder in enumerate(elders)]
+def results_of(seed: int, elder: pool.Elder) -> dict[str, Result]:
+    results = {}
+    for frozen, rules in ((False, TRIED), (True, {"frozen_faces": RULE})):
+        life = live(np.random.default_rng(seed), elder, timedelta(weeks=WEEKS), frozen=frozen)
+        readings = judge(life)
+        for name, rule in rules.items():
+            results[name] = score(life, alerts_of(np.random.default_rng([seed, 1]), life, readings, rule))
+    return results
 
 
-def replay(life: Life, rule: Rule) -> Result:
-    """An alert is true only if it opens during an episode. Staff close each after 15 minutes, with what they found."""
-
-    def is_true(opened_at: datetime) -> bool:
-        return any(each.start <= (opened_at - START) // SLOT < each.end for each in life.episodes)
-
-    readings = Readings(zip((START + slot * SLOT for slot in life.read.tolist()), life.negative, strict=True))
-    due = ((each.starts_at, each.sustained_slots) for each in find_episodes(readings, rule))
-    opened = list(openings(due, rule, found_distress=is_true))
-    slots = [(moment - START) // SLOT for moment in opened]
-
-    caught, minutes_to_alert = 0, []
+def score(life: Life, opened: list[int]) -> Result:
+    """An alert is true only if it opens during an episode."""
+    caught = 0
+    held: list[float | None] = []
+    bursts: list[float | None] = []
     for episode in life.episodes:
-        during = slots[bisect_left(slots, episode.start) : bisect_left(slots, episode.end)]
+        during = opened[bisect_left(opened, episode.start) : bisect_left(opened, episode.end)]
         caught += bool(during)
         if len(episode.in_view) >= COUNTS_FROM:
-            minutes_to_alert.append(float(during[0] - episode.in_view[0]) / A_MINUTE if during else None)
-    false = [moment for moment in opened if not is_true(moment)]
-    early = sum(moment - START < timedelta(weeks=1) for moment in false)
-    return Result(len(opened), len(false), early, len(life.episodes), caught, minutes_to_alert)
+            minutes = float(during[0] - episode.in_view[0]) / A_MINUTE if during else None
+            (bursts if episode.in_bursts else held).append(minutes)
+    false = [slot for slot in opened if not is_during(life.episodes, slot)]
+    return Result(len(opened), len(false), bisect_left(false, 7 * A_DAY), len(life.episodes), caught, held, bursts)
 
 
 def figures(results: Iterable[Result]) -> dict[str, float]:
     each = list(results)
     false = [result.false_alerts / WEEKS for result in each]
-    waits = [minutes for result in each for minutes in result.minutes_to_alert]
-    in_time = [minutes for minutes in waits if minutes is not None]
+    held = [minutes for result in each for minutes in result.minutes_to_alert]
+    bursts = [minutes for result in each for minutes in result.minutes_to_alert_in_bursts]
+    held_caught, bursts_caught = ([minutes for minutes in waits if minutes is not None] for waits in (held, bursts))
     measured = {
         "false_alerts_per_resident_week": sum(false) / len(each),
         "worst_resident_false_alerts_per_week": max(false),
         "false_alerts_in_first_week": sum(result.false_in_first_week for result in each) / len(each),
-        "episodes_caught": len(in_time) / (len(waits) or math.nan),
-        "median_minutes_to_alert": median(in_time or [math.nan]),
+        "episodes_caught": len(held_caught) / (len(held) or math.nan),
+        "median_minutes_to_alert": median(held_caught or [math.nan]),
+        "burst_episodes_caught": len(bursts_caught) / (len(bursts) or math.nan),
+        "median_minutes_to_alert_in_bursts": median(bursts_caught or [math.nan]),
         "all_episodes_caught": sum(result.caught for result in each) / sum(result.episodes for result in each),
         "alerts_that_were_true": 1 - sum(false) * WEEKS / (sum(result.alerts for result in each) or math.nan),
-        "episodes_in_view": len(waits),
+        "episodes_in_view": len(held),
+        "burst_episodes_in_view": len(bursts),
     }
     return {name: round(value, 3) for name, value in measured.items()}

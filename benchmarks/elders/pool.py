@@ -1,6 +1,6 @@
 """The shipped model's real outputs on simulated elders that it was not trained on, by person, pose and state.
 
-Filming takes a quarter of an hour and the `train` extra, so the pool is kept beside this file, and made again only
+Filming takes half an hour of one core and the `train` extra, so the pool is kept beside this file, and made again only
 when the model has changed.
 """
 
@@ -14,23 +14,29 @@ from pydantic import BaseModel
 from benchmarks.readings.on_elders import USUAL
 from harness.data import FACE_MODEL, resting_face
 from recognition.pipeline import Reader
-from recognition.reading import Reading
+from recognition.reading import PAIN, Reading
 from recognition.simulation.studio import HELD_OUT, Studio, film, stage
 from recognition.training.parallel import simulate
 
 FILE = Path(__file__).with_name("pool.json")
 ELDERS, FIRST_ELDER = 100, HELD_OUT + 700_000
+TUNED_ON = 50
+"""The rule's values were chosen on this many, from the first."""
 HEAD_REACH_MM = 170
 RESTING_CLIPS = 6
 
 Place = Literal["chair", "bed"]
 POSES: dict[Place, int] = {"chair": 3, "bed": 2}
 DISTRESS = ("pain", "cry", "fear", "sad", "anger", "disgust")
-_ANYWHERE = {"rest": 6, "slack": 1, "sleep": 6, "talk": 3, "yawn": 1, "happy": 1} | dict.fromkeys(DISTRESS, 3)
+LOOK_ALIKES = ("squint", "concentrate", "cough", "laugh", "surprise")
+_CALM = {"rest": 6, "slack": 1, "sleep": 6, "talk": 3, "yawn": 1, "happy": 1} | dict.fromkeys(LOOK_ALIKES, 1)
+_ANYWHERE = _CALM | dict.fromkeys(DISTRESS, 3)
 CLIPS: dict[Place, dict[str, int]] = {"chair": _ANYWHERE | {"chew": 4}, "bed": _ANYWHERE}
 
-Pose = dict[str, str]
-"""By state, a letter for each clip: `N` negative, `o` any other expression, `-` not read."""
+Answer = tuple[float | None, bool]
+"""The model's probability of distress, or None if it judged no face; and whether it named pain."""
+Pose = dict[str, list[Answer]]
+"""By state, the answer to each clip."""
 
 
 class Elder(BaseModel):
@@ -39,7 +45,7 @@ class Elder(BaseModel):
 
 
 class Pool(BaseModel):
-    version: Literal[1] = 1
+    version: Literal[2] = 2
     model: str
     elders: list[Elder]
 
@@ -73,11 +79,11 @@ def film_elder(rng: Generator, studio: Studio, number: int, reader: Reader) -> E
             take = film(rng, person, replace(shot, act=act, strength=person.usual_strength(rng)), scene)
             return reader.read(take.clip, resting)
 
-        return {act: "".join(_letter(read(act)) for _ in range(clips)) for act, clips in CLIPS[place].items()}
+        return {act: [_answer(read(act)) for _ in range(clips)] for act, clips in CLIPS[place].items()}
 
     poses = {place: [hold_a_pose(place) for _ in range(count)] for place, count in POSES.items()}
     return Elder(traits=sorted(person.traits), poses=poses)
 
 
-def _letter(reading: Reading) -> str:
-    return "N" if reading.is_negative else "o" if reading.expression else "-"
+def _answer(reading: Reading) -> Answer:
+    return reading.distress, reading.expression == PAIN

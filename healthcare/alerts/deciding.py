@@ -4,26 +4,36 @@ from collections import defaultdict
 from collections.abc import Collection
 from datetime import datetime, timedelta
 from itertools import groupby
-from typing import cast
+from typing import NamedTuple
 
 from django.db import transaction
-from django.db.models import Count, Min, Q, Sum
+from django.db.models import Count, F, Min, Q, Sum
 from django.utils import timezone
 
 from healthcare.accounts.models import User
 from healthcare.alerts import episodes, services
+from healthcare.alerts.bar import said_about
+from healthcare.alerts.evidence import GRIMACES_OVER, Readings, Window
 from healthcare.alerts.models import Alert, Episode, Outcome
-from healthcare.alerts.quality import false_alarms
-from healthcare.alerts.rules import RULE, PastAlerts, Window, is_sustained, looks_like_pain, should_alert
+from healthcare.alerts.replay import onset
+from healthcare.alerts.rules import RULE, LastAlert, Rule, bar_at, is_held, is_sustained, looks_like_pain, should_alert
 from healthcare.alerts.sensitivity import rule_for, trial_until
 from healthcare.home.queries import the_home
 from healthcare.residents.services import lock
 from healthcare.timeline.models import Day, Observation
 from healthcare.timeline.rules import SLOT, floor
-from recognition.reading import PAIN, Status
+from recognition.reading import Status
 
 USUAL_OVER = timedelta(weeks=4)
 USUAL_NEEDS = timedelta(hours=8)
+
+
+class Counts(NamedTuple):
+    """Of the minutes that the rule weighs."""
+
+    readable: int = 0
+    negative: int = 0
+    first_negative_at: datetime | None = None
 
 
 def observed(observations: Collection[Observation]) -> None:
@@ -46,22 +56,20 @@ def open_if_due(resident_id: int) -> Alert | None:
     """The rule looks back from now, so a backlog from hours ago calls nobody."""
     lock(resident_id)
     now, rule = timezone.now(), rule_for(resident_id)
-    readings = episodes.readings_of(resident_id, now - rule.looks_back, now)
-    window = readings.window(now, rule)
-    if not is_sustained(window, rule):
+    readings, window = _weighed(resident_id, now, rule)
+    if not should_alert(now, window, _last_alert(resident_id, now, rule), rule):
         return None
-    began = readings.onset(now - rule.looks_back, now, rule)
-    episode = Episode.objects.filter(resident=resident_id, ends_at__gte=began).order_by("ends_at").last()
-    sustained_for = (len(episode.sustained_slots) - 1) * SLOT if episode else timedelta()
-    if not should_alert(now, sustained_for, _past_alerts(resident_id, now), rule):
-        return None
-    like_pain = episodes.readable([resident_id], now - rule.looks_back, now).filter(negative=True, expression=PAIN)
+    began = onset(readings, now, window, rule)
+    episode = (
+        Episode.objects.filter(resident=resident_id, ends_at__gte=began, starts_at__lte=now).order_by("ends_at").last()
+    )
     return services.open_alert(
         resident_id,
         distressed_since=episode.starts_at if episode else began,
         readable=window.readable,
         negative=window.negative,
-        like_pain=looks_like_pain(window, like_pain.count()),
+        like_pain=looks_like_pain(window),
+        grimaces=0 if is_held(window, rule) else len(window.grimaces_at),
         usual_share=_usual_share(resident_id, now),
         trial=trial_until(now) is not None,
     )
@@ -71,19 +79,19 @@ def strike_out_unfounded(resident_id: int, start: datetime, end: datetime, *, by
     """After a span's observations are deleted: episodes and alerts that rested on them no longer count."""
     episodes.strike_out(resident_id, start, end)
     rule = rule_for(resident_id)
-    for alert in Alert.objects.filter(resident=resident_id, judged_at__range=(start, end + rule.looks_back)):
-        readings = episodes.readings_of(resident_id, alert.judged_at - rule.looks_back, alert.judged_at)
-        left = readings.window(alert.judged_at, rule)
-        if left.negative < alert.negative and not is_sustained(left, rule):
+    for alert in Alert.objects.filter(resident=resident_id, judged_at__range=(start, end + GRIMACES_OVER)):
+        _, left = _weighed(resident_id, alert.judged_at, rule)
+        lost_some = left.negative < alert.negative or len(left.grimaces_at) < alert.grimaces
+        if lost_some and not is_sustained(left, rule):
             services.strike_out(alert, by=by)
 
 
-def windows(resident_ids: Collection[int], now: datetime) -> defaultdict[int, Window]:
-    """`Readings.window` by resident id, counted by the database, which is quicker for a whole ward."""
+def windows(resident_ids: Collection[int], now: datetime) -> defaultdict[int, Counts]:
+    """By resident id. The database counts them, which is quicker for a whole ward."""
     only = Q(negative=True)
     recent = episodes.readable(resident_ids, now - RULE.looks_back, now).values_list("resident")
     counts = recent.annotate(read=Count("pk"), distressed=Count("pk", filter=only), first=Min("slot", filter=only))
-    return defaultdict(Window, {resident_id: Window(*window) for resident_id, *window in counts})
+    return defaultdict(Counts, {resident_id: Counts(*window) for resident_id, *window in counts})
 
 
 def _within_episodes(observations: Collection[Observation]) -> list[Observation]:
@@ -91,21 +99,30 @@ def _within_episodes(observations: Collection[Observation]) -> list[Observation]
     if not observations:
         return []
     slots = [each.slot for each in observations]
-    near = episodes.overlapping({each.resident_id for each in observations}, min(slots), max(slots) + RULE.looks_back)
+    near = episodes.overlapping({each.resident_id for each in observations}, min(slots), max(slots) + GRIMACES_OVER)
     spans = list(near.values_list("resident", "starts_at", "ends_at"))
     return [
         each
         for each in observations
-        if any(whose == each.resident_id and start - RULE.looks_back <= each.slot <= end for whose, start, end in spans)
+        if any(whose == each.resident_id and start - GRIMACES_OVER <= each.slot <= end for whose, start, end in spans)
     ]
 
 
-def _past_alerts(resident_id: int, now: datetime) -> PastAlerts:
-    last = Alert.objects.filter(resident=resident_id, struck_out=False).order_by("opened_at").last()
-    if last is None:
-        return PastAlerts()
-    false_alarms_at = list(false_alarms([resident_id], now).values_list("closed_at", flat=True))
-    return PastAlerts(last.closed_at, last.outcome != Outcome.NO_DISTRESS, cast("list[datetime]", false_alarms_at))
+def _weighed(resident_id: int, moment: datetime, rule: Rule) -> tuple[Readings, Window]:
+    readings = episodes.readings_of(resident_id, moment - GRIMACES_OVER, moment)
+    return readings, readings.window(moment, bar_at(moment, said_about(resident_id, moment, moment), rule))
+
+
+def _last_alert(resident_id: int, now: datetime, rule: Rule) -> LastAlert | None:
+    """Only one that may still keep things quiet. One from the future, after the clock was set back, does not."""
+    lately = Q(closed_at__range=(now - rule.quiet_after_no_distress, now)) | Q(closed_at=None)
+    alerts = Alert.objects.filter(lately, resident=resident_id, struck_out=False)
+    last = alerts.order_by(F("closed_at").asc(nulls_last=True)).last()
+    if last is None or last.closed_at is None:
+        return None
+    if last.outcome != Outcome.NO_DISTRESS:
+        return LastAlert(last.closed_at)
+    return LastAlert(last.closed_at, found_calm=_weighed(resident_id, last.judged_at, rule)[1])
 
 
 def _usual_share(resident_id: int, now: datetime) -> float | None:

@@ -3,18 +3,21 @@
 from bisect import bisect_left
 from collections.abc import Collection, Iterator
 from datetime import datetime
+from itertools import starmap
 
-from django.db.models import QuerySet
+from django.db.models import Case, QuerySet, When
 
+from healthcare.alerts.bar import said_about
+from healthcare.alerts.evidence import GRIMACES_OVER, Judged, Readings
 from healthcare.alerts.models import Episode
 from healthcare.alerts.replay import FoundEpisode, find_episodes
-from healthcare.alerts.rules import RULE, RULES, Readings
+from healthcare.alerts.rules import RULE, RULES
 from healthcare.home.queries import among
 from healthcare.timeline.models import Observation
 from healthcare.timeline.rules import SLOT
-from recognition.reading import Status
+from recognition.reading import PAIN, Status
 
-REACH = RULE.looks_back + RULE.ends_unseen_after
+REACH = GRIMACES_OVER + RULE.ends_unseen_after
 """An observation that is further than this from an episode cannot become part of it."""
 
 
@@ -25,7 +28,7 @@ def recount(resident_id: int, first: datetime, last: datetime) -> bool:
     """
     start, end = first - REACH, last + REACH
     while True:
-        stored = sorted(overlapping([resident_id], start - RULE.looks_back, end), key=lambda each: each.ends_at)
+        stored = sorted(overlapping([resident_id], start - GRIMACES_OVER, end), key=lambda each: each.ends_at)
         found = list(_found(resident_id, start, end, stored))
         needed = max((each.ends_at + REACH for each in (*stored, *found)), default=end)
         if needed <= end:
@@ -57,16 +60,21 @@ def readable(resident_ids: Collection[int], after: datetime, until: datetime) ->
 
 
 def readings_of(resident_id: int, after: datetime, until: datetime) -> Readings:
-    return Readings(readable([resident_id], after, until).order_by("slot").values_list("slot", "negative"))
+    pain = Case(When(negative=True, expression=PAIN, distress__isnull=False, then="distress"), default=0.0)
+    rows = readable([resident_id], after, until).order_by("slot").values_list("slot", "negative", "evidence", pain)
+    return Readings(starmap(Judged, rows))
 
 
 def _found(resident_id: int, start: datetime, end: datetime, stored: Collection[Episode]) -> Iterator[Episode]:
-    readings = readings_of(resident_id, start - RULE.looks_back, end)
+    readings = readings_of(resident_id, start - GRIMACES_OVER, end)
+    if not stored and sum(readings.is_negative) < min(rule.grimaces for rule in RULES.values()):
+        return  # A stray frown, as most are, costs no further query.
+    said = said_about(resident_id, start, end)
     for sensitivity, rule in RULES.items():
         own = [each for each in stored if each.sensitivity == sensitivity]
         settled = {each.starts_at: _due_before(each, start) for each in own}
         begun = [FoundEpisode(each.starts_at, each.ends_at) for each in own if settled[each.starts_at]]
-        for found in find_episodes(readings, rule, since=start, begun=begun):
+        for found in find_episodes(readings, rule, said, since=start, begun=begun):
             yield Episode(
                 resident_id=resident_id,
                 sensitivity=sensitivity,

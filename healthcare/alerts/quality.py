@@ -7,17 +7,16 @@ from datetime import date, datetime, timedelta, tzinfo
 from statistics import median
 from typing import Self
 
-from django.db.models import Count, F, Q, QuerySet
+from django.db.models import Count
 
+from healthcare.alerts.bar import found_calm
 from healthcare.alerts.models import Alert, Outcome
-from healthcare.alerts.rules import RULE
+from healthcare.alerts.rules import WORD_COUNTS_FOR
 from healthcare.home.queries import among
 from healthcare.timeline.models import Day
 from healthcare.timeline.rules import day_bounds
 
 RETAKE_AFTER_FALSE_ALARMS = 2
-VISIT_COUNTS_WITHIN = timedelta(minutes=30)
-"""Someone who comes later may find calm because the distress is over, which casts no doubt on the alert."""
 
 
 @dataclass
@@ -85,14 +84,6 @@ def quality_of(resident_ids: Collection[int], since: date, now: datetime, zone: 
     return qualities
 
 
-def false_alarms(resident_ids: Collection[int], now: datetime) -> QuerySet[Alert]:
-    """Recent alerts at which staff came in time and saw no distress. A new resting face starts the count again."""
-    since, in_time = now - RULE.false_alarm_counts_for, F("judged_at") + VISIT_COUNTS_WITHIN
-    recent = Alert.objects.filter(resident__in=among(resident_ids), closed_at__gte=since, struck_out=False)
-    found_calm = recent.filter(outcome=Outcome.NO_DISTRESS, judged_at__gte=F("resident__resting_face__taken_at"))
-    return found_calm.filter(Q(answered_at__range=(F("judged_at"), in_time)) | Q(closed_at__lte=in_time))
-
-
 def count_false_alarms(resident_ids: Collection[int], now: datetime) -> Counter[int]:
     """By resident id."""
-    return Counter(false_alarms(resident_ids, now).values_list("resident", flat=True))
+    return Counter(found_calm(resident_ids, now - WORD_COUNTS_FOR, now).values_list("resident", flat=True))

@@ -1,11 +1,12 @@
 """The rule, run over a stretch of history. It knows capture times alone, so the order of arrival cannot matter."""
 
 from bisect import bisect_left
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 
-from healthcare.alerts.rules import PastAlerts, Readings, Rule, is_sustained, should_alert
+from healthcare.alerts.evidence import GRIMACES_OVER, SOME_DISTRESS_FROM, Readings, Window
+from healthcare.alerts.rules import Rule, Said, bar_at, is_held, is_sustained
 from healthcare.timeline.rules import SLOT
 
 USUAL_VISIT = timedelta(minutes=15)
@@ -26,7 +27,12 @@ class FoundEpisode:
 
 
 def find_episodes(
-    readings: Readings, rule: Rule, *, since: datetime | None = None, begun: Iterable[FoundEpisode] = ()
+    readings: Readings,
+    rule: Rule,
+    said: Sequence[Said] = (),
+    *,
+    since: datetime | None = None,
+    begun: Iterable[FoundEpisode] = (),
 ) -> list[FoundEpisode]:
     """Readings before `since` only fill the first windows.
 
@@ -41,46 +47,34 @@ def find_episodes(
             going_on = None
         if not (going_on or is_negative) or (since and slot < since):
             continue
-        window = readings.window(slot, rule)
-        if window.negative < rule.ends_below * window.readable:
+        window = readings.window(slot, bar_at(slot, said, rule))
+        is_due, lingers = is_sustained(window, rule), window.negative >= SOME_DISTRESS_FROM * window.readable
+        if not (is_due or lingers or len(window.grimaces_at) >= rule.grimaces - 1):
             going_on = None
         if not is_negative:
             continue
-        if is_sustained(window, rule):
+        if is_due:
             if going_on is None:
-                after = max([slot - rule.looks_back, *(last.ends_at for last in found[-1:])])
-                found.append(going_on := FoundEpisode(readings.onset(after, slot, rule), slot))
+                began = onset(readings, slot, window, rule, after=found[-1].ends_at if found else None)
+                found.append(going_on := FoundEpisode(began, slot))
             going_on.sustained_at.append(slot)
-        if going_on:
+        if going_on and (is_due or lingers):
             going_on.ends_at = slot
     return found
 
 
-def openings(
-    episodes: Iterable[tuple[datetime, Sequence[int]]],
-    rule: Rule,
-    found_distress: Callable[[datetime], bool] = lambda _: True,
-) -> Iterator[datetime]:
-    """When alerts would open if each was closed after a usual visit, given episodes' starts and `sustained_slots`."""
-    past = PastAlerts()
+def onset(readings: Readings, now: datetime, window: Window, rule: Rule, after: datetime | None = None) -> datetime:
+    """When the distress began that is sustained now. `after` is the end of the episode before."""
+    earliest = max(now - GRIMACES_OVER, after) if after else now - GRIMACES_OVER
+    if is_held(window, rule):
+        return readings.onset(max(earliest, now - rule.looks_back), now)
+    return next((at for at in window.grimaces_at if at > earliest), now)
+
+
+def openings(episodes: Iterable[tuple[datetime, Sequence[int]]], rule: Rule) -> Iterator[datetime]:
+    """When alerts would open if staff confirmed each at a usual visit, given episodes' starts and `sustained_slots`."""
+    quiet_until: datetime | None = None
     for starts_at, slots in episodes:
-        while opened_at := _first_alert(starts_at, slots, past, rule):
-            yield opened_at
-            closed_at, was_true = opened_at + USUAL_VISIT, found_distress(opened_at)
-            false_alarms_at = past.false_alarms_at if was_true else [*past.false_alarms_at, closed_at]
-            past = PastAlerts(closed_at, was_true, false_alarms_at)
-            if starts_at + slots[-1] * SLOT < closed_at:  # Most episodes end during the visit.
-                break
-
-
-def _first_alert(starts_at: datetime, slots: Sequence[int], past: PastAlerts, rule: Rule) -> datetime | None:
-    """Once an alert is due it stays due, so the first such moment can be found by halving."""
-
-    def is_due(waited: int) -> bool:
-        return should_alert(starts_at + slots[waited] * SLOT, waited * SLOT, past, rule)
-
-    if slots and is_due(0):
-        return starts_at + slots[0] * SLOT
-    if not slots or not is_due(len(slots) - 1):
-        return None
-    return starts_at + slots[bisect_left(range(len(slots)), True, key=is_due)] * SLOT
+        while (first := bisect_left(slots, (quiet_until - starts_at) / SLOT) if quiet_until else 0) < len(slots):
+            yield (opened_at := starts_at + slots[first] * SLOT)
+            quiet_until = opened_at + USUAL_VISIT + rule.quiet_after_closing

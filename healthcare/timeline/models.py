@@ -5,7 +5,7 @@ from django.db.models import Q
 from django.utils.translation import gettext_lazy as _
 
 from healthcare.accounts.models import User
-from healthcare.residents.models import Resident
+from healthcare.residents.models import Resident, RestingFace
 from healthcare.sensors.models import Sensor
 from healthcare.timeline.rules import Hours, Tally
 from recognition.reading import Eyes, Status
@@ -21,8 +21,9 @@ class Observation(models.Model):
     reason = models.CharField(max_length=40, blank=True)
     expression = models.CharField(max_length=40, blank=True)
     confidence = models.FloatField(null=True, help_text="The model's probability for the expression.")
-    negative = models.BooleanField(default=False, help_text="Whether its model counts the expression as distress.")
+    negative = models.BooleanField(default=False, help_text="Whether it looked distressed, for this resident.")
     distress = models.FloatField(null=True, help_text="The probability of distress, if the model judged the face.")
+    evidence = models.FloatField(null=True, help_text="Its log-odds above the resident's threshold at the time.")
     eyes = models.CharField(max_length=6, blank=True, help_text="Open or closed. Empty when in doubt.")
     calibrated = models.BooleanField(help_text="Whether a resting face was used. If not, it is provisional.")
     model = models.CharField(max_length=100, blank=True)
@@ -41,6 +42,19 @@ class Observation(models.Model):
 
     def __str__(self) -> str:
         return f"observation {self.pk}"
+
+
+class Threshold(models.Model):
+    """The probability of distress from which this resident's face is negative. It goes with their resting face."""
+
+    resting_face = models.OneToOneField(RestingFace, models.CASCADE, primary_key=True, related_name="+")
+    distress = models.FloatField()
+    model = models.CharField(max_length=100)
+    first_slot = models.DateTimeField(help_text="Of the observations that it was learnt from.")
+    last_slot = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return f"threshold of resident {self.pk}"
 
 
 class Summary(models.Model):

@@ -10,17 +10,17 @@ from django.db.models import Max, Q
 
 from healthcare.home.queries import among, time_after
 from healthcare.timeline.models import Observation, QuarterHour
-from healthcare.timeline.rules import QUARTER_HOUR, tells_more
+from healthcare.timeline.rules import QUARTER_HOUR, SLOT, tells_more
 from recognition.reading import Status
 
 Counts = tuple[int, int]
 """Slots that were readable, and those of them that were negative."""
 
 
-def best_status_since(resident_ids: Collection[int], since: datetime) -> dict[int, str]:
+def best_status_between(resident_ids: Collection[int], since: datetime, now: datetime) -> dict[int, str]:
     """The most telling thing that was seen of each resident. Those with no observation are left out."""
     best: dict[int, str] = {}
-    seen = Observation.objects.filter(resident__in=among(resident_ids), slot__gte=since)
+    seen = Observation.objects.filter(resident__in=among(resident_ids), slot__range=(since, now + SLOT))
     for resident_id, status in seen.values_list("resident", "status").distinct():
         if resident_id not in best or tells_more(status, than=best[resident_id]):
             best[resident_id] = status

@@ -57,7 +57,7 @@ class Tally:
     models: Counter[str] = field(default_factory=Counter)
     """Those that were read, provisionally or not, by the version of the model that read them."""
     negative: int = 0
-    """How many of the expressions were distress, by the word of the model that read each."""
+    """How many of those with an expression were judged to show distress."""
 
     @classmethod
     def total(cls, parts: Iterable["Tally"]) -> Self:

@@ -5,10 +5,10 @@ from itertools import islice
 from django.db import transaction
 
 from healthcare.residents.services import lock
-from healthcare.timeline import summaries
+from healthcare.timeline import summaries, thresholds
 from healthcare.timeline.models import Observation, QuarterHour
 from healthcare.timeline.rules import QUARTER_HOUR, SLOT, floor, tells_more
-from recognition.reading import Reading
+from recognition.reading import Reading, Reason, Status
 
 ROWS_AT_ONCE = 2000
 _READING = [field.name for field in Observation._meta.fields if field.name not in ("id", "resident", "slot")]
@@ -35,6 +35,7 @@ def store(offered: Collection[Observation]) -> None:
         rival = kept.get(key) or stored.get(key)
         if rival is None or tells_more(each.status, than=rival.status):
             kept[key] = each
+    thresholds.judge(kept.values())
     Observation.objects.bulk_create(
         kept.values(),
         update_conflicts=True,
@@ -54,6 +55,7 @@ def delete_between(resident_id: int, start: datetime, end: datetime) -> bool:
     quarters = QuarterHour.objects.filter(resident=resident_id, starts_at__gt=start - QUARTER_HOUR, starts_at__lt=end)
     before = summaries.observed_in(quarters)
     Observation.objects.filter(resident=resident_id, slot__gt=start - SLOT, slot__lt=end).delete()
+    thresholds.forget_if_learnt_between(resident_id, start, end)
     summaries.replace(resident_id, start, end - timedelta(microseconds=1))
     return summaries.observed_in(quarters) < before
 
@@ -66,15 +68,16 @@ def forget_detail(resident_id: int, *, before: datetime) -> None:
 
 
 def observation_of(resident_id: int, sensor_id: int | None, captured_at: datetime, reading: Reading) -> Observation:
+    """A face that the model judged was read, even if it could name no expression. `store` says if it is negative."""
+    is_doubtful = reading.reason == Reason.UNCERTAIN and reading.distress is not None
     return Observation(
         resident_id=resident_id,
         slot=floor(captured_at, SLOT),
         sensor_id=sensor_id,
-        status=reading.status,
-        reason=reading.reason or "",
-        expression=reading.expression or "",
+        status=Status.READ if is_doubtful else reading.status,
+        reason="" if is_doubtful else reading.reason or "",
+        expression=Reason.UNCERTAIN.value if is_doubtful else reading.expression or "",
         confidence=reading.probabilities.get(reading.expression or ""),
-        negative=reading.is_negative,
         distress=reading.distress,
         eyes=reading.eyes or "",
         calibrated=reading.calibrated,

@@ -33,6 +33,7 @@ class Alert(models.Model):
     readable = models.PositiveSmallIntegerField()
     negative = models.PositiveSmallIntegerField()
     like_pain = models.BooleanField(default=False, help_text="Most of the negative ones looked like pain.")
+    grimaces = models.PositiveSmallIntegerField(default=0, help_text="How many, if it opened as they kept returning.")
     usual_share = models.FloatField(null=True, blank=True, help_text="The resident's usual negative share, if known.")
     trial = models.BooleanField(default=False, help_text="It opened in a silent trial, and nobody was ever called.")
 

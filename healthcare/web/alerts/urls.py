@@ -5,6 +5,7 @@ from healthcare.web.alerts.views import alert, duty, quality, sensitivity, slow_
 urlpatterns = [
     path("set-up/sensitivity/", sensitivity.of_the_home, name="home-sensitivity"),
     path("residents/<id:resident_id>/sensitivity/", sensitivity.of_a_resident, name="sensitivity"),
+    path("residents/<id:resident_id>/bar/reset/", sensitivity.reset_bar, name="bar-reset"),
     path("alerts/quality/", quality.quality, name="alert-quality"),
     path("changes/<id:change_id>/", slow_change.review, name="change"),
     path("alerts/<id:alert_id>/", alert.detail, name="alert"),

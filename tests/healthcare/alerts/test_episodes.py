@@ -9,9 +9,10 @@ from hypothesis import strategies as st
 
 from devices.wire import Sight
 from healthcare.alerts import deciding, episodes
+from healthcare.alerts.evidence import Judged, Readings
 from healthcare.alerts.models import Episode
 from healthcare.alerts.replay import find_episodes, openings
-from healthcare.alerts.rules import RULE, RULES, Readings
+from healthcare.alerts.rules import RULE, RULES
 from healthcare.ingest.rules import GAPS
 from healthcare.timeline.rules import SLOT
 from healthcare.timeline.services import observation_of, record, store
@@ -21,10 +22,15 @@ from tests.healthcare.story import reading_of
 START = datetime(2027, 1, 12, 0, 0, tzinfo=UTC)
 
 
+def weighed(history):
+    """Each face is plainly sad or plainly calm."""
+    return Readings(Judged(at, negative, 2.2 if negative else -2.2) for at, negative in sorted(history))
+
+
 def readings(**minutes):
     """`readings(calm=5, sad=3, unseen_=2)`: a trailing underscore lets a word be used again."""
     kinds = [kind.rstrip("_") for kind, length in minutes.items() for _ in range(round(length * 6))]
-    return Readings((START + slot * SLOT, kind == "sad") for slot, kind in enumerate(kinds) if kind != "unseen")
+    return weighed((START + slot * SLOT, kind == "sad") for slot, kind in enumerate(kinds) if kind != "unseen")
 
 
 def in_minutes(found):
@@ -36,11 +42,13 @@ def in_minutes(found):
 @pytest.mark.parametrize(
     ("history", "expected"),
     [
-        (readings(calm=10, sad=4.8, calm_=10), []),
+        (readings(calm=10, sad=3.3, calm_=10), []),
         (readings(calm=10, sad=12, calm_=10), [(10, 22)]),
         (readings(sad=0.2, calm=4.8, sad_=12), [(5, 17)]),
         (readings(sad=10, calm=7, sad_=5), [(0, 22)]),
         (readings(sad=10, calm=9, sad_=5), [(0, 10), (19, 24)]),
+        (readings(**{f"{kind}{'_' * n}": m for n in range(4) for kind, m in (("sad", 1 / 6), ("calm", 2))}), []),
+        (readings(**{f"{kind}{'_' * n}": m for n in range(9) for kind, m in (("sad", 1 / 6), ("calm", 2))}), [(0, 17)]),
         (readings(sad=10, unseen=29, sad_=1), [(0, 40)]),
         (readings(sad=10, unseen=31, sad_=1), [(0, 10)]),
         (readings(sad=10, unseen=31, sad_=5), [(0, 10), (41, 46)]),
@@ -55,7 +63,7 @@ def test_episodes_never_overlap_and_start_and_end_on_a_negative(runs):
     kinds = [kind for kind, length in runs for _ in range(length)]
     history = {START + slot * SLOT: kind for slot, kind in enumerate(kinds) if kind is not None}
     for rule in RULES.values():
-        found = find_episodes(Readings(history.items()), rule)
+        found = find_episodes(weighed(history.items()), rule)
         assert all(history[each.starts_at] and history[each.ends_at] for each in found)
         assert all(each.starts_at <= each.sustained_at[0] <= each.sustained_at[-1] <= each.ends_at for each in found)
         assert all(one.ends_at < next_one.starts_at for one, next_one in pairwise(found))
@@ -63,8 +71,7 @@ def test_episodes_never_overlap_and_start_and_end_on_a_negative(runs):
 
 def test_a_replay_closes_each_alert_after_15_minutes_and_rests_as_the_ward_would():
     due = [(each.starts_at, each.sustained_slots) for each in find_episodes(readings(sad=100), RULE)]
-    assert [(at - START).seconds // 60 for at in openings(due, RULE)] == [2, 32, 62, 92]
-    assert [(at - START).seconds // 60 for at in openings(due, RULE, lambda _: False)] == [2, 77]
+    assert [(at - START).seconds // 60 for at in openings(due, RULE)] == [3, 33, 63, 93]
 
 
 def stored(person):
@@ -76,7 +83,7 @@ def found_in(history):
     return sorted(
         (sensitivity, each.starts_at, each.ends_at, each.sustained_slots)
         for sensitivity, rule in RULES.items()
-        for each in find_episodes(Readings(sorted(history.items())), rule)
+        for each in find_episodes(weighed(history.items()), rule)
     )
 
 
@@ -137,7 +144,7 @@ def test_a_clip_in_a_long_episode_reads_only_the_last_hour_again(ada, monkeypatc
     episode = Episode.objects.get()
     assert episode.ends_at - episode.starts_at == timedelta(hours=4)
     assert episode.sustained_slots == list(range(RULE.min_negative - 1, 4 * 360 + 1))
-    assert 0 < max(len(each.slots) for each in read) <= 360
+    assert 0 < max(len(each.slots) for each in read) <= 6 * 65
 
 
 def test_striking_out_after_the_detail_has_gone_spares_the_next_episode(ward, ada):

@@ -6,8 +6,8 @@ import pytest
 from django.utils import timezone
 
 from healthcare.alerts.models import Alert, Outcome
-from healthcare.alerts.quality import count_false_alarms
 from healthcare.alerts.services import close, silence
+from healthcare.web.alerts.presenters.sensitivity import sensitivity_of
 from healthcare.workflows.striking import not_the_resident
 
 
@@ -32,4 +32,4 @@ def test_it_rests_on_the_new_distress(ward, ada, spans, struck, calls):
 
 def test_a_prompt_visit_that_finds_no_distress_counts(ward, ada, spans):
     close(ada.open_alert(), Outcome.NO_DISTRESS, by=ward.caregiver.user)
-    assert count_false_alarms([ada.pk], timezone.now()) == {ada.pk: 1}
+    assert sensitivity_of(ada.pk, timezone.now()).bar == 1

@@ -4,32 +4,22 @@ from datetime import UTC, datetime, timedelta
 import pytest
 from django.db import IntegrityError
 from django.utils import timezone
-from hypothesis import given
-from hypothesis import strategies as st
 
 from healthcare.alerts.deciding import open_if_due
 from healthcare.alerts.models import Alert, Episode, Outcome
-from healthcare.alerts.rules import RULE, Window, is_sustained
-from healthcare.alerts.services import answer, close
+from healthcare.alerts.services import close
 from healthcare.delivery.models import Delivery
-from healthcare.residents.resting import store_resting_face
 from healthcare.timeline.models import Day
 from healthcare.timeline.rules import SLOT
 from healthcare.timeline.services import record
 from tests.healthcare.story import at_once, reading_of
 
 
-@given(st.integers(0, 60), st.integers(0, 60))
-def test_the_rule_is_three_negative_minutes_which_are_half_of_what_was_read(negative, other):
-    readable = negative + other
-    assert is_sustained(Window(readable, negative), RULE) == (negative >= 18 and 2 * negative >= readable)
-
-
 @pytest.mark.parametrize("expression", ["pain", "fear", "sad", "anger", "disgust"])
-def test_an_alert_opens_after_five_negative_minutes_in_full_view(ada, expression):
+def test_an_alert_opens_after_three_and_a_half_minutes_of_plain_distress(ada, expression):
     ada.has_shown("neutral", minutes=30)
     started = timezone.now()
-    ada.has_shown(expression, seconds=290)
+    ada.has_shown(expression, seconds=200)
     assert ada.open_alert() is None
     ada.shows(expression, seconds=10)
     assert ada.open_alert().distressed_since == started + timedelta(seconds=10)
@@ -43,9 +33,9 @@ def test_the_model_says_which_of_its_expressions_are_distress(ada, expression, d
     assert sum(Day.objects.values_list("negative", flat=True)) == 30 * opens
 
 
-@pytest.mark.parametrize(("pain_s", "is_named"), [(180, True), (120, True), (110, False), (0, False)])
+@pytest.mark.parametrize(("pain_s", "is_named"), [(210, True), (140, True), (130, False), (0, False)])
 def test_an_alert_names_pain_only_if_most_of_the_distress_looked_like_it(ward, ada, pain_s, is_named):
-    for expression, seconds in (("pain", pain_s), ("disgust", 180 - pain_s)):
+    for expression, seconds in (("pain", pain_s), ("disgust", 210 - pain_s)):
         ada.shows(expression, seconds=seconds)
     pages = ward.caregiver.sees("ward"), ward.caregiver.sees("alert", ada.open_alert().pk)
     assert [page.count("It looked like pain.") for page in pages] == [is_named] * 2
@@ -68,11 +58,11 @@ def test_other_expressions_open_none(ada, expression):
 )
 def test_the_rule_counts_minutes_that_passed_whatever_the_wall_clock_does(ward, ada, moment):
     ward.clock.move_to(moment - timedelta(minutes=2))
-    ada.has_shown("sad", seconds=170)
+    ada.has_shown("sad", seconds=200)
     assert ada.open_alert() is None
     ada.shows("sad", seconds=10)
     episode = Episode.objects.get()
-    assert (ada.open_alert().negative, episode.ends_at - episode.starts_at) == (18, timedelta(seconds=170))
+    assert (ada.open_alert().negative, episode.ends_at - episode.starts_at) == (21, timedelta(seconds=200))
 
     close(ada.open_alert(), Outcome.PAIN, by=ward.caregiver.user)
     ada.has_shown("sad", minutes=14, seconds=50)
@@ -82,7 +72,7 @@ def test_the_rule_counts_minutes_that_passed_whatever_the_wall_clock_does(ward, 
 
 
 def test_the_order_in_which_clips_arrive_does_not_matter(ward, ada):
-    for slot in sorted(range(18), key=lambda slot: slot * 7 % 18):
+    for slot in sorted(range(21), key=lambda slot: slot * 8 % 21):
         ada.agent.sends("sad", seconds=10 * slot)
         ward.work()
     assert ada.open_alert()
@@ -129,50 +119,3 @@ def test_an_alert_explains_itself(ward, ada, yesterday, calm_minutes, explanatio
     ada.has_shown("neutral", minutes=calm_minutes)
     ada.has_shown("sad", minutes=5)
     assert explanation in ward.caregiver.sees("alert", ada.open_alert().pk)
-
-
-def is_found_calm(ward, person):
-    person.has_shown("sad", minutes=30)
-    close(person.open_alert(), Outcome.NO_DISTRESS, by=ward.caregiver.user)
-    ward.wait(hours=2)
-
-
-@pytest.mark.parametrize(("false_alarms", "minutes"), [(1, 5), (2, 7), (3, 11), (4, 19), (6, 27)])
-def test_each_visit_that_found_no_distress_makes_the_next_alert_wait_longer_but_never_for_ever(
-    ward, ada, false_alarms, minutes
-):
-    for _ in range(false_alarms):
-        is_found_calm(ward, ada)
-    ada.has_shown("sad", minutes=minutes, seconds=-10)
-    assert ada.open_alert() is None
-    ada.shows("sad", seconds=10)
-    assert ada.open_alert()
-
-
-@pytest.mark.parametrize("remedy", ["a new resting face", "six weeks", "more alerts"])
-def test_what_ends_the_longer_wait(ward, ada, remedy):
-    is_found_calm(ward, ada)
-    is_found_calm(ward, ada)
-    assert "Mien now waits 4 min longer" in ward.clinician.sees("sensitivity", ada.pk)
-    if remedy == "a new resting face":
-        store_resting_face(ada.resident, b"at rest", taken_at=timezone.now())
-    elif remedy == "six weeks":
-        ward.wait(weeks=6)
-    else:
-        ward.clinician.post("sensitivity", ada.pk, sensitivity="high")
-    ada.has_shown("sad", minutes=4)
-    assert ada.open_alert()
-    assert "Mien now waits" not in ward.clinician.sees("sensitivity", ada.pk)
-
-
-@pytest.mark.parametrize(("went_after", "counts"), [(30, True), (31, False)])
-def test_finding_calm_long_after_an_alert_makes_no_later_one_wait(ward, ada, went_after, counts):
-    """As in a silent trial, whose night's alerts are closed in the morning."""
-    ada.has_shown("sad", minutes=10)
-    ward.wait(minutes=went_after)
-    answer(ada.open_alert(), by=ward.caregiver.user)
-    ward.wait(minutes=10)
-    close(ada.open_alert(), Outcome.NO_DISTRESS, by=ward.caregiver.user)
-    ward.wait(hours=2)
-    ada.has_shown("sad", seconds=10 * RULE.min_negative)
-    assert (ada.open_alert() is None) == counts

@@ -10,7 +10,8 @@ def sets_the_home(ward, sensitivity="standard", **form):
 
 
 @pytest.mark.parametrize(
-    ("home", "own", "minutes"), [("low", "home", 7), ("high", "home", 3), ("low", "high", 3), ("high", "standard", 5)]
+    ("home", "own", "minutes"),
+    [("low", "home", 5), ("high", "home", 2.5), ("low", "high", 2.5), ("high", "standard", 3.5)],
 )
 def test_a_residents_own_sensitivity_goes_before_the_homes(ward, ada, home, own, minutes):
     sets_the_home(ward, home)
@@ -25,7 +26,7 @@ def test_a_residents_own_sensitivity_goes_before_the_homes(ward, ada, home, own,
 
 def test_each_choice_shows_what_the_last_two_weeks_would_have_had(ward, ada):
     bo = ward.admit("Bo")
-    for days_later, person, minutes in [(0, ada, 20), (15, ada, 3), (1, ada, 5), (1, ada, 40), (1, bo, 20)]:
+    for days_later, person, minutes in [(0, ada, 20), (15, ada, 3), (1, ada, 4), (1, ada, 40), (1, bo, 20)]:
         ward.wait(days=days_later)
         person.has_shown("neutral", minutes=10)
         person.has_shown("sad", minutes=minutes)

@@ -95,8 +95,18 @@ def test_workers_recording_at_once_lose_no_count(ada):
     assert QuarterHour.objects.get().tally.negative == Day.objects.get().tally.negative == 6
 
 
-def test_a_doubtful_face_keeps_its_probability_of_distress_and_its_eyes_but_is_not_negative(ada):
-    doubt = Reading(status=Status.UNREADABLE, reason="uncertain", distress=0.7, eyes=Eyes.CLOSED, model="m-1")
+@pytest.mark.parametrize(("distress", "negative"), [(0.6, True), (0.4, False)])
+def test_a_doubtful_face_counts_as_read_and_is_judged_by_its_probability(ada, distress, negative):
+    doubt = Reading(
+        status=Status.UNREADABLE, reason="uncertain", distress=distress, eyes=Eyes.CLOSED, calibrated=True, model="m-1"
+    )
     record(ada.pk, [(datetime(2027, 1, 5, 12, tzinfo=UTC), doubt)])
-    assert list(ada.resident.observations.values_list("distress", "eyes", "negative")) == [(0.7, "closed", False)]
-    assert Day.objects.get().negative == 0
+    stored = ada.resident.observations.values_list("expression", "distress", "eyes", "negative")
+    assert list(stored) == [("uncertain", distress, "closed", negative)]
+    assert Day.objects.values_list("readable", "negative").get() == (1, negative)
+
+
+def test_a_face_that_the_model_could_not_judge_stays_a_gap(ada):
+    lost = Reading(status=Status.UNREADABLE, reason="uncertain", calibrated=True, model="m-1")
+    record(ada.pk, [(datetime(2027, 1, 5, 12, tzinfo=UTC), lost)])
+    assert Day.objects.values_list("readable", "gaps").get() == (0, {"unreadable": 1})

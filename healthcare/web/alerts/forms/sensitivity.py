@@ -4,6 +4,7 @@ from typing import Any
 
 from django import forms
 from django.core.exceptions import ValidationError
+from django.template.defaultfilters import floatformat
 from django.utils import timezone
 from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
@@ -22,9 +23,9 @@ SUITS = {
 
 def _choice(title: object, sensitivity: Sensitivity, alerts: Counter[str]) -> str:
     rule, count = RULES[sensitivity], alerts[sensitivity]
-    when = _("Calls after %(minutes)d minutes of distress in %(of)d.") % {
-        "minutes": round(rule.opens_at * rule.looks_back / timedelta(minutes=1)),
-        "of": rule.looks_back // timedelta(minutes=1),
+    when = _("Calls after %(minutes)s minutes of plain distress, or %(grimaces)d grimaces in a quarter of an hour.") % {
+        "minutes": floatformat(rule.negative_for / timedelta(minutes=1)),
+        "grimaces": rule.grimaces,
     }
     preview = ngettext("%(count)d alert in the last two weeks", "%(count)d alerts in the last two weeks", count)
     return format_html(

@@ -4,6 +4,7 @@ from datetime import timedelta
 
 from django.utils.translation import gettext as _
 
+from healthcare.alerts.evidence import GRIMACES_OVER
 from healthcare.alerts.models import Alert
 from healthcare.alerts.rules import RULE
 from healthcare.timeline.rules import SLOT
@@ -12,7 +13,13 @@ MINUTE = timedelta(minutes=1)
 
 
 def explanation(alert: Alert) -> str:
-    return f"{_how_long(alert)} {_('It looked like pain.')}" if alert.like_pain else _how_long(alert)
+    why = _how_often(alert) if alert.grimaces else _how_long(alert)
+    return f"{why} {_('It looked like pain.')}" if alert.like_pain else why
+
+
+def _how_often(alert: Alert) -> str:
+    counts = {"times": alert.grimaces, "last": _minutes(GRIMACES_OVER)}
+    return _("A look of distress kept coming back: %(times)d times in the last %(last)d minutes.") % counts
 
 
 def _how_long(alert: Alert) -> str:

@@ -3,10 +3,11 @@
 from dataclasses import dataclass
 from datetime import datetime
 
-from healthcare.alerts.quality import RETAKE_AFTER_FALSE_ALARMS, count_false_alarms
-from healthcare.alerts.rules import RULES, Sensitivity, patience
+from healthcare.alerts.bar import said_about
+from healthcare.alerts.rules import RULE, RULES, Sensitivity, bar_at
 from healthcare.alerts.sensitivity import own_sensitivity, the_policy
-from healthcare.timeline.words import duration
+
+RETAKE_FROM_BAR = 2
 
 
 @dataclass(frozen=True)
@@ -14,24 +15,21 @@ class ResidentSensitivity:
     resident_id: int
     home: Sensitivity
     own: Sensitivity | None
-    false_alarms: int
+    bar: int
+    suggests_retaking: bool
+    """Also on More alerts, where the same words of staff raise no bar."""
 
     @property
     def in_force(self) -> Sensitivity:
         return self.own or self.home
 
     @property
-    def longer_wait(self) -> str | None:
-        wait = patience(self.false_alarms, RULES[self.in_force])
-        return duration(wait) if wait else None
-
-    @property
-    def suggests_retaking(self) -> bool:
-        return self.false_alarms >= RETAKE_AFTER_FALSE_ALARMS
+    def highest_bar(self) -> int:
+        return RULES[self.in_force].highest_bar
 
 
 def sensitivity_of(resident_id: int, now: datetime) -> ResidentSensitivity:
-    home = Sensitivity(the_policy().sensitivity)
-    return ResidentSensitivity(
-        resident_id, home, own_sensitivity(resident_id), count_false_alarms([resident_id], now)[resident_id]
-    )
+    home, own = Sensitivity(the_policy().sensitivity), own_sensitivity(resident_id)
+    said = said_about(resident_id, now, now)
+    bar = bar_at(now, said, RULES[own or home])
+    return ResidentSensitivity(resident_id, home, own, bar, bar_at(now, said, RULE) >= RETAKE_FROM_BAR)

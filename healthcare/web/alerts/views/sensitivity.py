@@ -5,12 +5,14 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.utils import timezone
 from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
 
 from healthcare.accounts.models import Role
-from healthcare.alerts import sensitivity
+from healthcare.alerts import bar, sensitivity
 from healthcare.alerts.rules import Sensitivity
 from healthcare.audit import services as audit
 from healthcare.audit.models import Action
+from healthcare.timeline import thresholds
 from healthcare.web.access import StaffRequest, page
 from healthcare.web.alerts.forms.sensitivity import PolicyForm, SensitivityForm
 from healthcare.web.alerts.presenters.sensitivity import sensitivity_of
@@ -53,4 +55,15 @@ def of_a_resident(request: StaffRequest, resident_id: int) -> HttpResponse:
             )
             messages.success(request, _("The sensitivity is saved."))
             return redirect("resident", resident_id)
-    return render(request, "alerts/resident_sensitivity.html", {"form": form, "stay": stay, "sensitivity": current})
+    knows_their_calm = thresholds.in_force([resident_id]).exists()
+    context = {"form": form, "stay": stay, "sensitivity": current, "knows_their_calm": knows_their_calm}
+    return render(request, "alerts/resident_sensitivity.html", context)
+
+
+@require_POST
+@page(Role.CLINICIAN)
+def reset_bar(request: StaffRequest, resident_id: int) -> HttpResponse:
+    current_stay(request, resident_id, Role.CLINICIAN)
+    bar.reset(resident_id, by=request.user)
+    messages.success(request, _("The bar is back at its usual height."))
+    return redirect("sensitivity", resident_id)

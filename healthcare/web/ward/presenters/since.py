@@ -1,6 +1,6 @@
 """Since when a resident has been as they are, said no more exactly than Mien knows it."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
@@ -26,6 +26,8 @@ HALF_SEEN = QUARTER_HOUR // SLOT // 2
 class RecentHistory:
     quarter_hours: Sequence[Counts]
     """The last few, oldest first."""
+    with_an_episode: Collection[int]
+    """Their positions. A burst of grimaces takes little of its time, but must not show as calm."""
     distressed_since: datetime | None
     last_read_at: datetime | None
     """Within the strip, for a face that is not in view now."""
@@ -33,7 +35,12 @@ class RecentHistory:
 
     @cached_property
     def strip(self) -> Sequence[str]:
-        return tuple(starmap(state.tone_of, self.quarter_hours))
+        tones = starmap(state.tone_of, self.quarter_hours)
+        if not self.with_an_episode:
+            return tuple(tones)
+        return tuple(
+            "warning" if tone == "good" and at in self.with_an_episode else tone for at, tone in enumerate(tones)
+        )
 
 
 def since_when(badge: Badge, consent_status: ConsentStatus, past: RecentHistory) -> str:

@@ -7,12 +7,15 @@ from functools import cache
 
 from django.utils.translation import gettext_lazy as _
 
-from healthcare.alerts.rules import RULE, Window, is_mostly_negative
+from healthcare.alerts.deciding import Counts
+from healthcare.alerts.evidence import SOME_DISTRESS_FROM
 from healthcare.residents.models import Calibration
 from healthcare.web.badge import Badge
 from recognition.reading import Status
 
 RIGHT_NOW = timedelta(minutes=1)
+STILL_GOING_FOR = timedelta(minutes=3)
+"""After an episode's last negative observation. It bridges the calm between two grimaces."""
 ENOUGH_TO_SAY = 6  # Observations: a minute's worth.
 
 DISTRESSED = Badge(_("Looks distressed"), "alert", "alarm")
@@ -40,7 +43,8 @@ class Facts:
     """What is wrong with each of the resident's sensors, if anything."""
     status: str | None
     """The most telling observation of `RIGHT_NOW`."""
-    window: Window
+    window: Counts
+    in_an_episode: bool
     has_resting_face: bool
     calibration: Calibration.State | None
     """How this shift's latest try at the resting face stands."""
@@ -50,7 +54,7 @@ def state_of(facts: Facts) -> Badge:
     if facts.refusal:
         return facts.refusal
     in_view = facts.status == Status.READ
-    tone = tone_of(facts.window.readable, facts.window.negative)
+    tone = "alarm" if facts.in_an_episode else tone_of(facts.window.readable, facts.window.negative)
     if tone == "alarm":
         return DISTRESSED if in_view else OUT_OF_SIGHT
     if not in_view and (trouble := _trouble(facts)):
@@ -66,12 +70,12 @@ def state_of(facts: Facts) -> Badge:
 
 @cache  # A ward's strips ask thousands of times, about few different counts.
 def tone_of(readable: int, negative: int) -> str:
-    """By the standard rule's shares. One frown from someone who has only just come into view is no alarm."""
+    """By the share that was negative. One frown from someone who has only just come into view is no alarm."""
     if readable < ENOUGH_TO_SAY:
         return "unseen"
-    if is_mostly_negative(Window(readable, negative), RULE) and negative >= 2 * ENOUGH_TO_SAY:
+    if 2 * negative >= readable and negative >= 2 * ENOUGH_TO_SAY:
         return "alarm"
-    return "warning" if negative >= RULE.ends_below * readable else "good"
+    return "warning" if negative >= SOME_DISTRESS_FROM * readable else "good"
 
 
 def _trouble(facts: Facts) -> Badge | None:

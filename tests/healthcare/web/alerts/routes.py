@@ -5,6 +5,7 @@ from tests.healthcare.web.roles import CARE, CLINICIANS
 
 ROUTES = {
     "home-sensitivity": (None, {"home"}),
+    "bar-reset": ("resident", CLINICIANS),
     "sensitivity": ("resident", CLINICIANS),
     "alert-quality": (None, CLINICIANS),
     "change": ("change", CLINICIANS),
