@@ -81,12 +81,6 @@ def episodes_between(resident_ids: Collection[int], start: datetime, end: dateti
     return episodes.defer("sustained_slots")
 
 
-def latest_episode_starts(resident_ids: Collection[int], since: datetime) -> dict[int, datetime]:
-    """By resident id, for those whose distress has lasted until after then."""
-    episodes = Episode.objects.filter(resident__in=among(resident_ids), ends_at__gt=since)
-    return dict(episodes.order_by("starts_at").values_list("resident", "starts_at"))
-
-
 def ongoing_changes(resident_ids: Collection[int]) -> dict[int, Change]:
     return {
         change.resident_id: change for change in Change.objects.filter(resident__in=among(resident_ids), ended_on=None)

@@ -30,6 +30,7 @@ def open_alert(
     readable: int,
     negative: int,
     like_pain: bool = False,
+    grimaces: int = 0,
     usual_share: float | None,
     trial: bool,
 ) -> Alert | None:
@@ -50,6 +51,7 @@ def open_alert(
         "readable": readable,
         "negative": negative,
         "like_pain": like_pain,
+        "grimaces": grimaces,
         "usual_share": usual_share,
     }
     if alert is None:
