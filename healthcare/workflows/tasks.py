@@ -6,6 +6,7 @@ from healthcare.alerts import changes, services
 from healthcare.delivery import outbox, sending
 from healthcare.faults import liveness
 from healthcare.faults import services as faults
+from healthcare.timeline import thresholds
 from healthcare.workflows import retention
 
 
@@ -18,6 +19,7 @@ def delete_expired() -> None:
 
 @shared_task
 def look_for_changes() -> None:
+    thresholds.learn_those_that_are_due()
     changes.recount_everyone()
 
 
