@@ -7,7 +7,6 @@ from pathlib import Path
 
 from harness.stress.home import Home
 from healthcare.timeline.models import Day, Observation, QuarterHour
-from recognition.reading import USUAL_DISTRESS
 
 Counts = defaultdict[tuple[int, date], Counter[str]]
 
@@ -58,13 +57,13 @@ def _observed() -> defaultdict[int, list[tuple[datetime, str]]]:
 def _wrong_summaries() -> int:
     """Those that differ from a recount of the observations, are missing, or should not be there. The home is on UTC."""
     recounted: Counts = defaultdict(Counter)
-    rows = Observation.objects.values_list("resident", "slot", "status", "expression", "calibrated")
-    for resident_id, slot, status, expression, calibrated in rows.iterator():
+    rows = Observation.objects.values_list("resident", "slot", "status", "expression", "calibrated", "negative")
+    for resident_id, slot, status, expression, calibrated, negative in rows.iterator():
         at = slot.astimezone(UTC)
         for period in (at.date(), at.replace(minute=at.minute // 15 * 15, second=0)):
             recounted[resident_id, period][(expression if calibrated else "provisional") if expression else status] += 1
             if expression and calibrated:
-                recounted[resident_id, period].update(readable=1, negative=expression in USUAL_DISTRESS)
+                recounted[resident_id, period].update(readable=1, negative=negative)
     stored: Counts = defaultdict(Counter)
     for table, column in ((QuarterHour, "starts_at"), (Day, "date")):
         for each in table.objects.iterator():

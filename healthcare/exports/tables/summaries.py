@@ -28,7 +28,7 @@ COUNTS = (
     Column("negative_share", Kind.SHARE, "Negative as a share of readable. Empty if none was.", may_be_empty=True),
     Column("slots", Kind.COUNT, "The 10 s slots that have passed while the resident stayed in the home."),
     Column("readable", Kind.COUNT, "Slots in which the face was read against a resting face."),
-    Column("negative", Kind.COUNT, "Readable slots that showed an expression which their model counts as distress."),
+    Column("negative", Kind.COUNT, "Readable slots in which the face looked distressed."),
     *_SHOWN[:_BEFORE_OTHER],
     Column("other", Kind.COUNT, "Readable slots that showed an expression which has no column of its own."),
     Column("provisional", Kind.COUNT, "Slots read without a resting face."),
