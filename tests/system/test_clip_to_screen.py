@@ -90,7 +90,7 @@ def bent(shared_data, tmp_path_factory):
 def test_a_real_face_bent_into_distress_raises_an_alert(mien, clinician, bent, act, alerts):
     resting, folder = bent[act]
     resident = mien.call(seed.move_in, name := f"Real {act}", face=resting)
-    assert replay(mien, resident, [folder] * 20) == {"face": 20}
+    assert replay(mien, resident, [folder] * 36) == {"face": 36}
 
     assert {float(row["distress"]) > 0.7 for row in clinician.export(resident.id)} == {alerts}
     with signed_in(mien.address, "caregiver", seed.PASSWORD) as caregiver:

@@ -31,7 +31,7 @@ GAPS = {
     Status.UNREADABLE: Reading(status=Status.UNREADABLE, reason=Reason.TURNED_AWAY, model=MODEL),
 }
 READINGS: dict[str, Reading] = {status.value: reading for status, reading in GAPS.items()} | {
-    name: invented_reading(name, model=MODEL) for name in EXPRESSIONS
+    name: invented_reading(name, 0.75 if name in ("sad", "anger") else 0.9, model=MODEL) for name in EXPRESSIONS
 }
 EVERYDAY_NOTES = (
     (NoteKind.VISIT, 14, "Family came for tea"),
@@ -84,7 +84,9 @@ class Life:
         return Tally(expressions=counts, gaps=gaps, models=Counter({MODEL: counts.total()}), negative=negative)
 
     def readings(self, quarter_hour: datetime) -> Iterator[tuple[datetime, Reading]]:
-        for slot, name in enumerate(self._chance.permutation(list(self._counts(quarter_hour).elements()))):
+        """What is negative comes in one stretch. Scattered, it would be a grimace that keeps returning."""
+        names = self._chance.permutation(list(self._counts(quarter_hour).elements()))
+        for slot, name in enumerate(sorted(names, key=lambda name: not READINGS[name].is_negative)):
             yield quarter_hour + slot * SLOT, READINGS[name]
 
     def _episodes(self) -> Iterator[datetime]:
