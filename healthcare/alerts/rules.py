@@ -51,7 +51,7 @@ class Rule:
 
 RULES = {
     Sensitivity.LOW: Rule(negative_for=timedelta(minutes=5), grimaces=7),
-    Sensitivity.STANDARD: Rule(negative_for=timedelta(minutes=3.5), grimaces=5),
+    Sensitivity.STANDARD: Rule(negative_for=timedelta(minutes=4), grimaces=5),
     Sensitivity.HIGH: Rule(negative_for=timedelta(minutes=2.5), grimaces=4, highest_bar=0),
 }
 RULE = RULES[Sensitivity.STANDARD]

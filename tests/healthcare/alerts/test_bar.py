@@ -51,11 +51,11 @@ def test_a_miss_lowers_the_bar_until_its_record_is_removed(ward, ada):
     for _ in range(2):
         bar.lower(ada.pk, found_at)
     assert "the bar is lowered" in ward.clinician.sees("sensitivity", ada.pk)
-    has_looked(ada, 0.6, minutes=10)
+    has_looked(ada, 0.62, minutes=10)
     assert ada.open_alert().distressed_since == Episode.objects.get().starts_at
     close(ada.open_alert(), Outcome.OTHER, by=ward.caregiver.user)
     bar.take_back(ada.pk, found_at)
-    has_looked(ada, 0.6, minutes=20)
+    has_looked(ada, 0.62, minutes=20)
     assert (height(ada), ada.open_alert()) == (0, None)
 
 
@@ -71,7 +71,7 @@ def test_what_brings_a_raised_bar_down(ward, ada, remedy):
         ward.wait(weeks=6)
     else:
         ward.clinician.post("sensitivity", ada.pk, sensitivity="high")
-    has_looked(ada, 0.75, minutes=7)
+    has_looked(ada, 0.75, minutes=8)
     assert ada.open_alert()
     assert "The bar is at its usual height" in ward.clinician.sees("sensitivity", ada.pk)
 

@@ -42,7 +42,7 @@ def in_minutes(found):
 @pytest.mark.parametrize(
     ("history", "expected"),
     [
-        (readings(calm=10, sad=3.3, calm_=10), []),
+        (readings(calm=10, sad=3.8, calm_=10), []),
         (readings(calm=10, sad=12, calm_=10), [(10, 22)]),
         (readings(sad=0.2, calm=4.8, sad_=12), [(5, 17)]),
         (readings(sad=10, calm=7, sad_=5), [(0, 22)]),

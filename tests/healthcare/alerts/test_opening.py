@@ -16,10 +16,10 @@ from tests.healthcare.story import at_once, reading_of
 
 
 @pytest.mark.parametrize("expression", ["pain", "fear", "sad", "anger", "disgust"])
-def test_an_alert_opens_after_three_and_a_half_minutes_of_plain_distress(ada, expression):
+def test_an_alert_opens_after_four_minutes_of_plain_distress(ada, expression):
     ada.has_shown("neutral", minutes=30)
     started = timezone.now()
-    ada.has_shown(expression, seconds=200)
+    ada.has_shown(expression, seconds=230)
     assert ada.open_alert() is None
     ada.shows(expression, seconds=10)
     assert ada.open_alert().distressed_since == started + timedelta(seconds=10)
@@ -33,9 +33,9 @@ def test_the_model_says_which_of_its_expressions_are_distress(ada, expression, d
     assert sum(Day.objects.values_list("negative", flat=True)) == 30 * opens
 
 
-@pytest.mark.parametrize(("pain_s", "is_named"), [(210, True), (140, True), (130, False), (0, False)])
+@pytest.mark.parametrize(("pain_s", "is_named"), [(240, True), (160, True), (150, False), (0, False)])
 def test_an_alert_names_pain_only_if_most_of_the_distress_looked_like_it(ward, ada, pain_s, is_named):
-    for expression, seconds in (("pain", pain_s), ("disgust", 210 - pain_s)):
+    for expression, seconds in (("pain", pain_s), ("disgust", 240 - pain_s)):
         ada.shows(expression, seconds=seconds)
     pages = ward.caregiver.sees("ward"), ward.caregiver.sees("alert", ada.open_alert().pk)
     assert [page.count("It looked like pain.") for page in pages] == [is_named] * 2
@@ -58,11 +58,11 @@ def test_other_expressions_open_none(ada, expression):
 )
 def test_the_rule_counts_minutes_that_passed_whatever_the_wall_clock_does(ward, ada, moment):
     ward.clock.move_to(moment - timedelta(minutes=2))
-    ada.has_shown("sad", seconds=200)
+    ada.has_shown("sad", seconds=230)
     assert ada.open_alert() is None
     ada.shows("sad", seconds=10)
     episode = Episode.objects.get()
-    assert (ada.open_alert().negative, episode.ends_at - episode.starts_at) == (21, timedelta(seconds=200))
+    assert (ada.open_alert().negative, episode.ends_at - episode.starts_at) == (24, timedelta(seconds=230))
 
     close(ada.open_alert(), Outcome.PAIN, by=ward.caregiver.user)
     ada.has_shown("sad", minutes=14, seconds=50)
@@ -72,7 +72,7 @@ def test_the_rule_counts_minutes_that_passed_whatever_the_wall_clock_does(ward, 
 
 
 def test_the_order_in_which_clips_arrive_does_not_matter(ward, ada):
-    for slot in sorted(range(21), key=lambda slot: slot * 8 % 21):
+    for slot in sorted(range(24), key=lambda slot: slot * 7 % 24):
         ada.agent.sends("sad", seconds=10 * slot)
         ward.work()
     assert ada.open_alert()

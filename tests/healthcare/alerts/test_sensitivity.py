@@ -11,7 +11,7 @@ def sets_the_home(ward, sensitivity="standard", **form):
 
 @pytest.mark.parametrize(
     ("home", "own", "minutes"),
-    [("low", "home", 5), ("high", "home", 2.5), ("low", "high", 2.5), ("high", "standard", 3.5)],
+    [("low", "home", 5), ("high", "home", 2.5), ("low", "high", 2.5), ("high", "standard", 4)],
 )
 def test_a_residents_own_sensitivity_goes_before_the_homes(ward, ada, home, own, minutes):
     sets_the_home(ward, home)

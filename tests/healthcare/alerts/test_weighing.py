@@ -41,9 +41,9 @@ def test_a_stronger_face_never_weighs_less_nor_a_higher_bar_more(evidence, more,
 
 
 def test_a_faint_look_that_lasts_alerts_and_shows_alike_everywhere(ward, ada):
-    has_looked(ada, 0.69, minutes=8)
+    has_looked(ada, 0.69, minutes=9)
     assert ada.open_alert() is None
-    has_looked(ada, 0.69, minutes=2)
+    has_looked(ada, 0.69, minutes=1)
     assert "Looked distressed for 10 of the last 10 minutes" in ward.caregiver.sees("alert", ada.open_alert().pk)
     assert Day.objects.values_list("readable", "negative").get() == (60, 60)
     assert Episode.objects.get().starts_at == ada.open_alert().distressed_since
@@ -123,7 +123,7 @@ def test_distress_all_through_the_first_day_is_not_learnt_as_calm_and_the_thresh
     has_looked(ada, 0.01, minutes=30)
     look_for_changes()
     assert Threshold.objects.get().distress == HIGHEST_THRESHOLD
-    has_looked(ada, 0.95, minutes=4)
+    has_looked(ada, 0.95, minutes=6)
     assert ada.open_alert()
 
 
