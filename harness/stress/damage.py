@@ -13,7 +13,6 @@ from harness.stress.rooms import Report, Room
 from harness.stress.trial import EVERY_S, Trial
 from healthcare.timeline.models import Day, Observation, QuarterHour
 from healthcare.timeline.rules import SLOT
-from recognition.reading import USUAL_DISTRESS
 
 OUTAGE_S = 120
 Counts = defaultdict[tuple[int, date], Counter[str]]
@@ -80,13 +79,13 @@ def _observations_of(report: Report, trial: Trial) -> list[tuple[timedelta, str]
 def _wrong_summaries() -> int:
     """Those that differ from a recount of the observations, are missing, or should not be there. The home is on UTC."""
     recounted: Counts = defaultdict(Counter)
-    rows = Observation.objects.values_list("resident", "slot", "status", "expression", "calibrated")
-    for resident_id, slot, status, expression, calibrated in rows.iterator():
+    rows = Observation.objects.values_list("resident", "slot", "status", "expression", "calibrated", "negative")
+    for resident_id, slot, status, expression, calibrated, negative in rows.iterator():
         at = slot.astimezone(UTC)
         for period in (at.date(), at.replace(minute=at.minute // 15 * 15, second=0)):
             recounted[resident_id, period][(expression if calibrated else "provisional") if expression else status] += 1
             if expression and calibrated:
-                recounted[resident_id, period].update(readable=1, negative=expression in USUAL_DISTRESS)
+                recounted[resident_id, period].update(readable=1, negative=negative)
     stored: Counts = defaultdict(Counter)
     for table, column in ((QuarterHour, "starts_at"), (Day, "date")):
         for each in table.objects.iterator():

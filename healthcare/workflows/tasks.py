@@ -9,6 +9,7 @@ from healthcare.faults import liveness
 from healthcare.home.queries import the_home
 from healthcare.residents import resting
 from healthcare.workflows import clock, retention
+from healthcare.timeline import thresholds
 
 
 @shared_task
@@ -24,6 +25,7 @@ def look_for_changes() -> None:
     clock.follow()
     if not the_home().date_is_in_doubt:
         changes.recount_everyone()
+        thresholds.learn_those_that_are_due()
 
 
 @shared_task

@@ -1,4 +1,5 @@
 from healthcare.alerts.models.alert import Alert, Duty, Event, Outcome, Silence
+from healthcare.alerts.models.bar import BarMove
 from healthcare.alerts.models.change import Change
 from healthcare.alerts.models.episode import Episode
 from healthcare.alerts.models.sensitivity import OwnSensitivity, Policy
@@ -6,6 +7,7 @@ from healthcare.alerts.models.sensitivity_change import SensitivityChange
 
 __all__ = [
     "Alert",
+    "BarMove",
     "Change",
     "Duty",
     "Episode",
