@@ -12,6 +12,7 @@ from healthcare.accounts.models import User
 from healthcare.alerts.deciding import strike_out_unfounded
 from healthcare.audit import services as audit
 from healthcare.audit.models import Action
+from healthcare.care import findings
 from healthcare.exports import services as exports
 from healthcare.home.dated import in_numbers
 from healthcare.ingest.services import discard_clips_of
@@ -55,6 +56,7 @@ def strike_out(resident: Resident, start: datetime, end: datetime, *, by: User) 
     if not timeline.delete_between(resident.pk, start, end):
         return []
     strike_out_unfounded(resident.pk, start, end, by=by)
+    findings.look_again(resident, start, end)
     exports.discard_those_of(resident.pk)
     audit.record(by, Action.STRUCK_OUT, resident.pk, detail=in_numbers(start, end))
     return [Struck(resident, start, end)]
