@@ -18,9 +18,14 @@ from healthcare.residents.models import Stay
 
 def render(selection: Selection, compare_at: date | None, advance: Callable[[int], None]) -> bytes:
     data = contents(selection, compare_at, advance)
+    return typeset("report.typ", data)
+
+
+def typeset(template: str, data: dict[str, Any]) -> bytes:
+    """The template prints the data's `warning`, which names any character that no font has."""
     while True:  # Each round replaces at least one character with ASCII, which Typst's own fonts have.
         try:
-            return fonts.typeset("report.typ", data)
+            return fonts.typeset(template, data)
         except fonts.MissingCharactersError as error:
             if error.characters.isdisjoint(json.dumps(data, ensure_ascii=False)):
                 raise
