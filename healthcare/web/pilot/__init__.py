@@ -1,0 +1,1 @@
+"""Distress that staff found, spot checks, and the pilot with its report."""
