@@ -32,7 +32,7 @@ ITEMS = (
     MenuItem("trends", _("Trends"), "chart", [Role.CLINICIAN], also=["unit-trends", "before-and-after", "change"]),
     MenuItem("residents", _("Residents"), "person", tuple(Role)),
     MenuItem("exports", _("Exports"), "download", [Role.CLINICIAN], also=["export-resident", "export-unit"]),
-    MenuItem("alert-quality", _("Alert quality"), "bell", [Role.CLINICIAN]),
+    MenuItem("pilot-report", _("Pilot report"), "bell", [Role.CLINICIAN]),
     MenuItem("sensors", _("Sensors"), "sensor", [Role.ADMINISTRATOR]),
     MenuItem("staff", _("Staff"), "people", [Role.ADMINISTRATOR]),
     MenuItem(
@@ -43,6 +43,7 @@ ITEMS = (
         also=["building", "unit", "unit-add", "rooms-add", "room"],
     ),
     MenuItem("home-sensitivity", _("Sensitivity"), "bell", [Role.ADMINISTRATOR]),
+    MenuItem("pilot", _("Pilot"), "eye", [Role.ADMINISTRATOR]),
     MenuItem("screens", _("Wall screens"), "screen", [Role.ADMINISTRATOR]),
     MenuItem("targets", _("Phones"), "phone", [Role.ADMINISTRATOR]),
     MenuItem("faults", _("Faults"), "off", [Role.ADMINISTRATOR]),

@@ -13,6 +13,7 @@ FEATURES = (
     "alerts",
     "handover",
     "notes",
+    "pilot",
     "wall",
     "residents",
     "trends",

@@ -1,1 +1,1 @@
-"""Answering an alert, duty, sensitivity, the quality of alerts, and slow changes."""
+"""Answering an alert, duty, sensitivity, and slow changes."""

@@ -1,11 +1,10 @@
 from django.urls import path
 
-from healthcare.web.alerts.views import alert, duty, quality, sensitivity, slow_change
+from healthcare.web.alerts.views import alert, duty, sensitivity, slow_change
 
 urlpatterns = [
     path("set-up/sensitivity/", sensitivity.of_the_home, name="home-sensitivity"),
     path("residents/<id:resident_id>/sensitivity/", sensitivity.of_a_resident, name="sensitivity"),
-    path("alerts/quality/", quality.quality, name="alert-quality"),
     path("changes/<id:change_id>/", slow_change.review, name="change"),
     path("alerts/<id:alert_id>/", alert.detail, name="alert"),
     path("alerts/<id:alert_id>/going/", alert.going, name="alert-going"),

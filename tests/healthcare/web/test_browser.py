@@ -185,5 +185,5 @@ def test_a_clinicians_day(ward, page):
     check_the_screen(page)
 
     page.get_by_text("More", exact=True).click()
-    page.get_by_role("link", name="Alert quality").click()
-    expect(page.get_by_role("heading", name="Alert quality")).to_be_visible()
+    page.get_by_role("link", name="Pilot report").click()
+    expect(page.get_by_role("heading", name="Pilot report")).to_be_visible()

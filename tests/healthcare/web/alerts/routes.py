@@ -6,7 +6,6 @@ from tests.healthcare.web.roles import CARE, CLINICIANS
 ROUTES = {
     "home-sensitivity": (None, {"home"}),
     "sensitivity": ("resident", CLINICIANS),
-    "alert-quality": (None, CLINICIANS),
     "change": ("change", CLINICIANS),
     "alert": ("alert", CARE),
     "alert-going": ("alert", CARE),
