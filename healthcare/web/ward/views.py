@@ -8,6 +8,7 @@ from healthcare.alerts.queries import open_alerts_for
 from healthcare.alerts.sensitivity import trial_until
 from healthcare.audit import services as audit
 from healthcare.audit.models import Action
+from healthcare.care import checks
 from healthcare.ingest.queries import reading_is_late
 from healthcare.residents.queries import stays_cared_for_by
 from healthcare.web.access import StaffRequest, page
@@ -43,6 +44,7 @@ def _show(request: StaffRequest, template: str) -> HttpResponse:
         "board": board_of(tiles, alerted={card.alert.resident_id for card in cards}),
         "reading_is_late": reading_is_late(now),
         "trial_until": trial_until(now),
+        "spot_checks": checks.waiting_for(user, now),
         "calling": calling_for(user, request.roles, [tile.stay.resident_id for tile in tiles], now),
     }
     return render(request, template, context)
