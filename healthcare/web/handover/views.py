@@ -9,6 +9,7 @@ from healthcare.audit.models import Action
 from healthcare.web.access import StaffRequest, page
 from healthcare.web.handover.forms import SHIFT_HOURS, HandoverForm
 from healthcare.web.handover.presenters.shift import handover_of
+from healthcare.web.pilot.presenters.found import found_between
 
 MOST_TOGETHER = 80
 """With more residents a handover runs to many printed pages, so it is given a unit at a time."""
@@ -27,4 +28,5 @@ def handover(request: StaffRequest) -> HttpResponse:
     unit = unit or (form.units[0] if is_too_many else None)
     handover = handover_of(list(stays.filter(room__unit=unit) if unit else stays), start, end, now)
     context = {"form": form, "shifts": SHIFT_HOURS, "unit": unit, "handover": handover, "is_too_many": is_too_many}
-    return render(request, "handover/page.html", context)
+    found = found_between([each.stay.resident_id for each in handover.entries], start, end)
+    return render(request, "handover/page.html", context | {"found": found})
