@@ -20,6 +20,8 @@ class Character:
     conditions: str = ""
     restless_evenings: bool = False
     declining: bool = False
+    often_elsewhere: bool = False
+    """When they are distressed, so that the pilot report advises moving their sensor."""
     days_here: int = 36
     treated_days_ago: int | None = None
     """When a change of medication eased their evenings."""
@@ -68,5 +70,5 @@ RESIDENTS = (
     Character("Fatima Rahman", "Orchard", "13", "glasses", restless_evenings=True, days_here=50, treated_days_ago=16),
     Character("George Pappas", "Orchard", "14", "chair", shows=()),
     Character("Nora Quinn", "Orchard", "15", "glasses", CONTENT),
-    Character("Luis Ortega", "Orchard", "16", "bed"),
+    Character("Luis Ortega", "Orchard", "16", "bed", often_elsewhere=True),
 )

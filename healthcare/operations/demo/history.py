@@ -20,6 +20,7 @@ MODEL = load_model(None).version
 SLOTS = QUARTER_HOUR // SLOT
 SHORT_OF_THE_RULE_BY = 2
 DECLINE_LASTS = timedelta(days=24)
+EPISODES_APART = timedelta(hours=3)
 SETTLED_FOR = timedelta(minutes=30)
 """Everyone has been calm this long, so that chance never adds an alert to the one that is meant."""
 
@@ -53,10 +54,18 @@ class Life:
         self._days = self._chance.lognormal(sigma=0.2, size=character.days_here + 2).tolist()
         self.episodes = sorted(self._episodes())
         """The quarter-hours of distress that raised an alert."""
+        self.false_alerts: set[datetime] = set()
+        """Those of them at which staff saw none."""
+        self.in_view: dict[datetime, bool] = {}
+        """Quarter-hours in which that is not left to chance."""
 
     def at(self, days_ago: int, hour: int) -> datetime:
         day = (self._now - timedelta(days=days_ago)).astimezone(self._zone)
         return floor(day.replace(hour=hour, minute=0), QUARTER_HOUR)
+
+    def is_free(self, quarter_hour: datetime) -> bool:
+        """Whether an episode could start then: not near another, nor in the hours that the last shift tells of."""
+        return all(abs(quarter_hour - other) > EPISODES_APART for other in (*self.episodes, *self.in_view, self._now))
 
     def away(self) -> tuple[datetime, datetime] | None:
         days_ago = self._character.in_hospital_days_ago
@@ -107,7 +116,7 @@ class Life:
         if moment in self.episodes:
             return {"pain": 0.4, "sad": 0.4, "neutral": 0.1, Status.UNREADABLE.value: 0.1}
         hour = moment.astimezone(self._zone).hour
-        if self._chance.random() < self._elsewhere(hour):
+        if not self.in_view.get(moment, self._chance.random() >= self._elsewhere(hour)):
             return {Status.NO_FACE.value: 1}
         company = 0.6 if hour in AWAKE and self._chance.random() < 0.12 else 0
         turned = (1 - company) * self._chance.uniform(0.05, 0.25 if hour in AWAKE else 0.7)

@@ -2,6 +2,7 @@
 
 from datetime import datetime, timedelta
 from itertools import cycle
+from random import Random
 from zoneinfo import available_timezones
 
 import tzlocal
@@ -15,7 +16,7 @@ from healthcare.alerts.models import Episode, Outcome
 from healthcare.alerts.rules import RULE, RULES
 from healthcare.home.models import Unit
 from healthcare.home.services import add_place, add_room, add_unit, create_home, set_retention
-from healthcare.operations.demo import cast, history, rooms, shift
+from healthcare.operations.demo import cast, history, pilot, rooms, shift
 from healthcare.operations.demo.past_alerts import file_closed_alert
 from healthcare.residents.models import Resident
 from healthcare.residents.resting import store_resting_face
@@ -43,16 +44,18 @@ def build_home() -> dict[cast.Character, str]:
     staff = {
         role: add_user(role, name=name, password=cast.PASSWORD, role=Role(role)) for role, name in cast.STAFF.items()
     }
-    tokens = {}
+    tokens, misses = {}, {}
     for character in cast.RESIDENTS:
         since = floor(timezone.now() - timedelta(days=character.days_here), QUARTER_HOUR)
         resident, sensor, tokens[character] = _move_in(character, units[character.unit], staff["administrator"], since)
         life = history.Life(character, home.zone, timezone.now())
+        misses[resident] = pilot.add_episodes(character, life)
         _live(character, resident, sensor, life, since)
         _file_past_alerts(resident, life, staff["caregiver"])
         _file_events(character, resident, life, staff["caregiver"])
         changes.recount(resident.pk)
     shift.work_the_last_shift(staff["caregiver"])
+    pilot.run_so_far(misses, staff["caregiver"], timezone.now(), home.zone)
     return tokens
 
 
@@ -97,12 +100,14 @@ def _file_events(character: cast.Character, resident: Resident, life: history.Li
 
 
 def _file_past_alerts(resident: Resident, life: history.Life, caregiver: User) -> None:
+    chance = Random(resident.name)
     for since, outcome in zip(life.episodes, cycle([Outcome.UNMET_NEED, Outcome.PAIN, Outcome.OTHER])):
         span = {"resident": resident, "starts_at": since, "ends_at": since + QUARTER_HOUR}
         Episode.objects.bulk_create(
             Episode(sensitivity=each, sustained_slots=list(range(rule.min_negative, QUARTER_HOUR // SLOT)), **span)
             for each, rule in RULES.items()
         )
+        answered_at = since + timedelta(minutes=7, seconds=chance.uniform(30, 420))
         file_closed_alert(
             resident=resident,
             room=resident.stays.get().room,
@@ -110,11 +115,11 @@ def _file_past_alerts(resident: Resident, life: history.Life, caregiver: User) -
             opened_at=since + timedelta(minutes=7),
             readable=54,
             negative=33,
-            answered_at=since + timedelta(minutes=9),
+            answered_at=answered_at,
             answered_by=caregiver,
             closed_at=since + timedelta(minutes=20),
             closed_by=caregiver,
-            outcome=outcome,
+            outcome=Outcome.NO_DISTRESS if since in life.false_alerts else outcome,
         )
 
 
