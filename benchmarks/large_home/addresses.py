@@ -12,6 +12,8 @@ from healthcare.accounts import links, tokens
 from healthcare.accounts.models import Role, User
 from healthcare.alerts.models import Alert, Change
 from healthcare.api import metrics
+from healthcare.care import findings
+from healthcare.care.models import Sign, SpotCheck
 from healthcare.delivery import targets
 from healthcare.delivery.models import Delivery, Target
 from healthcare.exports.tables import TABLES
@@ -25,6 +27,7 @@ from healthcare.web.wall.views import display as wall
 NOT_PAGES = {
     *("clips", "pair", "certificate"),  # For room agents.
     *("export", "export-unit-csv", "export-download", *(f"api-{name}" for name in TABLES)),  # Rows, by the thousand.
+    *("pilot-pdf", "pilot-table"),  # Downloads.
 }
 DAYS_EXPORTED = 3
 
@@ -49,6 +52,8 @@ def site() -> Site:
     subjects = {
         "alert_id": alert.pk,
         "change_id": Change.objects.latest("pk").pk,
+        "check_id": SpotCheck.objects.latest("asked_at").pk,
+        "finding_id": findings.record(alert.resident, Sign.PAIN, by=person).pk,
         "hours_id": QuietHours.objects.get(resident=resident).pk,
         "job_id": 1,
         "key": Delivery.objects.filter(kind=Delivery.Kind.TEST).latest("pk").key,
@@ -65,7 +70,7 @@ def site() -> Site:
     }
     yesterday = timezone.localdate() - timedelta(days=1)
     queries: dict[str, list[dict[str, Any]]] = {
-        "alert-quality": [{"weeks": 12}],
+        "pilot-report": [{"span": "12-weeks"}],
         "audit": [{"resident": resident}, {"person": person.pk}, {"day": yesterday - timedelta(days=300)}],
         "before-and-after": [{"on": yesterday - timedelta(days=28), "days": 28}],
         "handover": [{"unit": room.unit_id}, {"hours": 24}],

@@ -14,6 +14,8 @@ from healthcare.accounts.models import Membership, Role, User
 from healthcare.accounts.services import add_user
 from healthcare.alerts import changes
 from healthcare.alerts.models import Alert, Event, Outcome
+from healthcare.care.models import Answer, Finding, Pilot, Sign, SpotCheck
+from healthcare.care.sight import Sight
 from healthcare.delivery import targets
 from healthcare.delivery.levels import Level
 from healthcare.delivery.models import Channel, Delivery, Target
@@ -49,6 +51,7 @@ def build(residents: int, lengths: history.Lengths, nurse_call: str) -> None:
             name="Nurse call", channel=Channel.WEBHOOK, level=Level.CAREGIVERS, faults=True, answered_at=now
         )
         _file_alerts(stays, staff, targets.save(target, address=nurse_call), now)
+        _file_a_pilot(stays, staff, now)
         changes.recount_everyone()
     with connection.cursor() as cursor:
         if connection.vendor == "postgresql":  # Autovacuum would have, in a year.
@@ -79,6 +82,28 @@ def _move_in(number: int, unit: Unit, since: datetime) -> Stay:
     if number % 2:
         resident.quiet_hours.create(starts_at=since, weekdays=list(range(7)), from_time=time(7), to_time=time(7, 30))
     return resident.stays.get()
+
+
+def _file_a_pilot(stays: list[Stay], staff: list[User], now: datetime) -> None:
+    """In its twelfth week, with four spot checks a shift in each unit. One waits on the ward."""
+    chance, span = Random(0), timedelta(weeks=12)
+    ends_at = now + timedelta(days=1)
+    pilot = Pilot.objects.create(starts_at=now - span, ends_at=ends_at, checks_by_day=4, checks_by_night=4)
+
+    def seen() -> dict[str, object]:
+        sight = chance.choice([Sight.IN_VIEW, Sight.OUT_OF_VIEW])
+        return {"resident": chance.choice(stays).resident, "by": chance.choice(staff), "sight": sight}
+
+    times = sorted(now - span * chance.random() for _ in range(len(UNITS) * 12 * span.days))
+    answers = chance.choices([Answer.CALM, Answer.DISTRESSED], [99, 1], k=len(times))
+    SpotCheck.objects.bulk_create(
+        SpotCheck(pilot=pilot, asked_at=at, answered_at=at, answer=answer, stands_for_hours=100, **seen())
+        for at, answer in zip(times, answers, strict=True)
+    )
+    pilot.checks.create(resident=stays[0].resident, asked_at=now, stands_for_hours=100)
+    Finding.objects.bulk_create(
+        Finding(at=now - span * chance.random(), sign=Sign.OTHER, **seen()) for _ in range(6 * len(stays))
+    )
 
 
 def _file_alerts(stays: list[Stay], staff: list[User], target: Target, now: datetime) -> None:
