@@ -41,8 +41,8 @@ CALM_TAKEN_FOR_DISTRESS = 0.01
 class Resident:
     """`SPAN` of one life, in slots from midnight. Each list is in order."""
 
-    read: list[int]
-    negative: list[int]
+    read: Sequence[int]
+    negative: Sequence[int]
     episodes: list[tuple[int, int]]
     alerts: list[int]
 
