@@ -5,16 +5,20 @@ from datetime import datetime, timedelta
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
-from django.db.models import F, QuerySet
+from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from healthcare.accounts.models import User
+from healthcare.alerts import bar
+from healthcare.alerts.models import Outcome
+from healthcare.alerts.queries import alerts_of
 from healthcare.audit import services as audit
 from healthcare.audit.models import Action
+from healthcare.care.counting import SAME_EPISODE_WITHIN
 from healthcare.care.models import Finding, Sign, SpotCheck
 from healthcare.care.observed import sight_of
-from healthcare.care.sight import LONGEST_VISIT, MINUTES_BEFORE
+from healthcare.care.sight import LONGEST_VISIT, MINUTES_BEFORE, Sight
 from healthcare.home.dated import since_or_now
 from healthcare.home.queries import among, the_home
 from healthcare.residents.models import Resident, Stay
@@ -75,6 +79,8 @@ def look_again(resident: Resident, start: datetime, end: datetime) -> None:
     affected = (start, end + LONGEST_VISIT + MINUTES_BEFORE)
     for finding in resident.findings.filter(at__range=affected):
         finding.sight = sight_of(resident, finding.at)
+        if finding.sight != Sight.IN_VIEW:
+            _take_back(finding)
         finding.save()
     for check in SpotCheck.objects.filter(resident=resident, answered_at__range=affected).exclude(sight=""):
         check.sight = sight_of(resident, check.answered_at or end)
@@ -83,8 +89,29 @@ def look_again(resident: Resident, start: datetime, end: datetime) -> None:
 
 def _file(finding: Finding) -> Finding:
     finding.sight = sight_of(finding.resident, finding.at)
+    if _was_missed_in_view(finding):
+        bar.lower(finding.resident_id, finding.at)
+        finding.lowered_the_bar = True
     finding.save()
     return finding
+
+
+def _was_missed_in_view(finding: Finding) -> bool:
+    """Once an episode, however often it is recorded. A note from long ago says little about the bar as it is now."""
+    at = finding.at
+    if finding.sight != Sight.IN_VIEW or at < timezone.now() - RECORDED_WITHIN:
+        return False
+    just_confirmed = Q(closed_at__gte=at - SAME_EPISODE_WITHIN) & ~Q(outcome=Outcome.NO_DISTRESS)
+    alerts = alerts_of([finding.resident_id]).filter(opened_at__lte=at + MINUTES_BEFORE)
+    caught = alerts.filter(Q(closed_at=None) | Q(closed_at__gte=at) | just_confirmed)
+    same_episode = finding.resident.findings.filter(at__range=(at - SAME_EPISODE_WITHIN, at + SAME_EPISODE_WITHIN))
+    return not (caught.exists() or same_episode.filter(lowered_the_bar=True).exists())
+
+
+def _take_back(finding: Finding) -> None:
+    if finding.lowered_the_bar:
+        bar.take_back(finding.resident_id, finding.at)
+        finding.lowered_the_bar = False
 
 
 @transaction.atomic
@@ -93,5 +120,6 @@ def _forget(finding: Finding) -> bool:
     lock(finding.resident_id)
     if not (stored := Finding.objects.filter(pk=finding.pk).first()):
         return False
+    _take_back(stored)
     stored.delete()
     return True
