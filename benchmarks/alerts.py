@@ -15,6 +15,7 @@ import numpy as np
 from benchmarks.elders import pool
 from benchmarks.elders.days import A_MINUTE, Life, live
 from benchmarks.elders.months import slow_change_figures
+from benchmarks.elders.pilots import pilot_figures
 from healthcare.alerts.replay import find_episodes, openings
 from healthcare.alerts.rules import RULE, RULES, Readings, Rule
 from healthcare.timeline.rules import SLOT
@@ -56,6 +57,7 @@ def run(*, tiny: bool) -> dict[str, object]:
         "frozen_faces": figures(replay(life, RULE) for life in lives(elders, frozen=True)),
         "without_patience": figures(replay(life, replace(RULE, most_patience=timedelta())) for life in usual),
         "slow_change": slow_change_figures(5 if tiny else 500),
+        **pilot_figures(elders, 2 if tiny else 200),
     }
 
 

@@ -4,16 +4,22 @@ The server's own functions choose the spot checks, count the episodes and make t
 staff would have recorded.
 """
 
+from array import array
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, timedelta
+from itertools import compress
 from random import Random
 from statistics import mean, median
 from typing import NamedTuple
 
 import numpy as np
 
+from benchmarks.elders.days import live
+from benchmarks.elders.pool import Elder
+from benchmarks.elders.ward import LATE, LATE_MINUTES, MISLABELLED, START, alerts_of, judge
+from healthcare.alerts.rules import RULE
 from healthcare.care import estimates, sampling
 from healthcare.care.counting import IN_TIME_WITHIN, Alerted, Checked, Counts, Found, Met, count
 from healthcare.care.intervals import Estimate
@@ -23,11 +29,9 @@ from healthcare.timeline.rules import SLOT
 
 SPAN, RESIDENTS = timedelta(weeks=12), 20
 BUDGET = Budget(USUAL_CHECKS_A_SHIFT, USUAL_CHECKS_A_SHIFT)
-START = datetime(2027, 1, 4, tzinfo=UTC)
 MINUTE = timedelta(minutes=1)
 
-LATE, MISLABELLED = 0.2, 0.1
-ANSWER_MINUTES, LATE_MINUTES, VISIT_MINUTES = (1, 10), (31, 90), 10
+ANSWER_MINUTES, VISIT_MINUTES = (1, 10), 10
 NOTICED = (0.05, 0.6)
 """The chance that staff come upon an episode of 20 minutes by day, and record it. Each home has its own."""
 NOTICED_AT_NIGHT, NOTICED_IN_VIEW, NOTICED_SPREAD = 0.3, 1.5, 0.7
@@ -65,8 +69,9 @@ class Look(NamedTuple):
     """How it is counted if they looked distressed."""
 
 
-def pilot_figures(everyone: Sequence[Resident], pilots: int) -> dict[str, object]:
+def pilot_figures(elders: Sequence[Elder], pilots: int) -> dict[str, object]:
     """Each pilot draws its residents, its staff and its spot checks afresh."""
+    everyone = [_resident(seed, elder) for seed, elder in enumerate(elders)]
     shortest, longest = estimates.EPISODE_HOURS
     truths, results = [], []
     for seed in range(pilots):
@@ -92,6 +97,14 @@ def pilot_figures(everyone: Sequence[Resident], pilots: int) -> dict[str, object
         "pilot_interval_median_width": figures["usual"]["median_width"],
         "pilots": {"simulated": pilots, "true_share_caught": round(median(truths), 3), **figures},
     }
+
+
+def _resident(seed: int, elder: Elder) -> Resident:
+    life = live(np.random.default_rng(seed), elder, SPAN)
+    readings, read = judge(life), array("i", life.read.tolist())
+    alerts = alerts_of(np.random.default_rng([seed, 1]), life, readings, RULE)
+    episodes = [(each.start, each.end) for each in life.episodes]
+    return Resident(read, array("i", compress(read, readings.is_negative)), episodes, alerts)
 
 
 def _scored(found: Sequence[Estimate], truths: Sequence[float]) -> dict[str, float]:
