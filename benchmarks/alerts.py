@@ -15,6 +15,7 @@ import numpy as np
 from benchmarks.elders import pool
 from benchmarks.elders.days import A_DAY, A_MINUTE, Life, live
 from benchmarks.elders.months import slow_change_figures
+from benchmarks.elders.pilots import pilot_figures
 from benchmarks.elders.ward import COUNTS_FROM, alerts_of, is_during, judge
 from healthcare.alerts.rules import RULE, RULES
 
@@ -56,6 +57,7 @@ def run(*, tiny: bool) -> dict[str, object]:
         "frozen_faces": by_rule["frozen_faces"],
         "without_feedback": by_rule["without_feedback"],
         "slow_change": slow_change_figures(5 if tiny else 500),
+        **pilot_figures(elders, 2 if tiny else 200),
     }
 
 

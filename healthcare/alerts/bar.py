@@ -29,7 +29,7 @@ def take_back(resident_id: int, found_at: datetime) -> None:
 @transaction.atomic
 def reset(resident_id: int, *, by: User) -> None:
     BarMove.objects.get_or_create(resident_id=resident_id, at=timezone.now(), word=Word.RESET)
-    audit.record(by, Action.CHANGED_CARE, resident_id)
+    audit.record(by, Action.CHANGED_OWN_SENSITIVITY, resident_id)
 
 
 def said_about(resident_id: int, start: datetime, end: datetime) -> list[Said]:

@@ -8,8 +8,8 @@ from healthcare.delivery import outbox, sending
 from healthcare.faults import liveness
 from healthcare.home.queries import the_home
 from healthcare.residents import resting
-from healthcare.workflows import clock, retention
 from healthcare.timeline import thresholds
+from healthcare.workflows import clock, retention
 
 
 @shared_task

@@ -17,10 +17,14 @@ from healthcare.residents.models import Stay
 
 
 def render(selection: Selection, compare_at: date | None, compare_days: int, advance: Callable[[int], None]) -> bytes:
-    data = contents(selection, compare_at, compare_days, advance)
+    return typeset("report.typ", contents(selection, compare_at, compare_days, advance))
+
+
+def typeset(template: str, data: dict[str, Any]) -> bytes:
+    """The template prints the data's `warning`, which names any character that no font has."""
     while True:  # Each round replaces at least one character with ASCII, which Typst's own fonts have.
         try:
-            return fonts.typeset("report.typ", data)
+            return fonts.typeset(template, data)
         except fonts.MissingCharactersError as error:
             if error.characters.isdisjoint(json.dumps(data, ensure_ascii=False)):
                 raise

@@ -10,6 +10,7 @@ from healthcare.accounts.queries import units_of
 from healthcare.alerts.queries import open_alerts_for
 from healthcare.alerts.sensitivity import trial_until
 from healthcare.audit.models import Action
+from healthcare.care import checks
 from healthcare.home.models import Unit
 from healthcare.home.queries import corridor_order
 from healthcare.ingest.queries import reading_is_late
@@ -51,6 +52,7 @@ def _show(request: StaffRequest, template: str, record: Callable[..., None]) -> 
         "reading_is_late": reading_is_late(now),
         "trial_until": trial_until(now),
         "calling": calling_for(user, request.roles, units, [tile.stay.resident_id for tile in tiles], now),
+        "spot_checks": checks.waiting_for(user, now),
     }
     return render(request, template, context)
 

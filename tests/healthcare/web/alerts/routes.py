@@ -7,7 +7,6 @@ ROUTES = {
     "home-sensitivity": (None, {"home"}),
     "bar-reset": ("resident", CLINICIANS),
     "sensitivity": ("resident", CLINICIANS),
-    "alert-quality": (None, CLINICIANS),
     "change": ("change", CLINICIANS),
     "alert": ("alert", CARE),
     "alert-going": ("alert", CARE),
