@@ -5,14 +5,15 @@ from collections.abc import Sequence
 from datetime import UTC, datetime, timedelta
 from functools import cache
 from itertools import compress
+from operator import mul
 
 import numpy as np
 from numpy.random import Generator
 
 from benchmarks.elders.days import A_MINUTE, Distress, Life
 from healthcare.alerts.evidence import Judged, Readings
-from healthcare.alerts.replay import USUAL_VISIT
-from healthcare.alerts.rules import VISIT_COUNTS_WITHIN, LastAlert, Rule, Said, Word, bar_at, should_alert
+from healthcare.alerts.replay import USUAL_VISIT, find_episodes
+from healthcare.alerts.rules import RULE, VISIT_COUNTS_WITHIN, LastAlert, Rule, Said, Word, bar_at, should_alert
 from healthcare.timeline.judgement import LEARNS_FROM, LEARNS_OVER, USUAL_THRESHOLD, evidence_of, threshold_from
 from healthcare.timeline.rules import SLOT
 
@@ -27,11 +28,22 @@ MISSES_FOUND = 0.5
 
 
 def judge(life: Life) -> Readings:
-    """The resident's own threshold holds once it has been learnt."""
+    """The resident's own threshold holds once it has been learnt, from a day less its true alerts."""
     learnt = max(LEARNS_FROM // SLOT, int(np.searchsorted(life.read, life.read[0] + LEARNS_OVER // SLOT)) + 1)
-    own, weigh = threshold_from(life.distress[:learnt]), cache(evidence_of)
-    evidence = [weigh(each, USUAL_THRESHOLD if at < learnt else own) for at, each in enumerate(life.distress)]
-    pain = [distress * is_pain for distress, is_pain in zip(life.distress, life.pain, strict=True)]
+    found = find_episodes(_weighed(life, [USUAL_THRESHOLD] * learnt), RULE)
+    alerted = [(each.starts_at, each.sustained_at[0]) for each in found]
+    true = [
+        (start, opened + USUAL_VISIT) for start, opened in alerted if is_during(life.episodes, (opened - START) // SLOT)
+    ]
+    first_day = zip(map(moment_of, life.read[:learnt].tolist()), life.distress, strict=False)
+    own = threshold_from([each for at, each in first_day if not any(start <= at <= end for start, end in true)])
+    return _weighed(life, [USUAL_THRESHOLD] * learnt + [own] * (len(life.read) - learnt))
+
+
+def _weighed(life: Life, thresholds: Sequence[float]) -> Readings:
+    """As many readings as there are thresholds."""
+    evidence = list(map(cache(evidence_of), life.distress, thresholds))
+    pain = map(mul, life.distress, life.pain)
     return Readings(map(Judged, map(moment_of, life.read.tolist()), [each >= 0 for each in evidence], evidence, pain))
 
 
@@ -49,7 +61,7 @@ def alerts_of(rng: Generator, life: Life, readings: Readings, rule: Rule) -> lis
         if last and now < last.closed_at:  # It is still open.
             continue
         window = readings.window(now, bar_at(now, said, rule))
-        if should_alert(now, window, last, rule):
+        if should_alert(now, window, last, said, rule):
             opened.append(slot)
             is_late = rng.random() < LATE
             wait = timedelta(minutes=rng.uniform(*LATE_MINUTES)) if is_late else USUAL_VISIT

@@ -123,7 +123,8 @@ def _copy(table: type[models.Model], residents: int) -> None:
         " FROM original CROSS JOIN copies WHERE copies.original_id = original.resident_id",
     ]
     if connection.vendor == "postgresql":  # Without the log and the checks of foreign keys, which no read notices.
-        steps = ["SET session_replication_role = replica", f"ALTER TABLE {name} SET UNLOGGED", *steps, f"VACUUM {name}"]
+        unlogged = [] if table._meta.related_objects else [f"ALTER TABLE {name} SET UNLOGGED"]
+        steps = ["SET session_replication_role = replica", *unlogged, *steps, f"VACUUM {name}"]
     with connection.cursor() as cursor:
         for step in steps:
             cursor.execute(step)

@@ -14,6 +14,7 @@ from healthcare.alerts.rules import VISIT_COUNTS_WITHIN, WORD_COUNTS_FOR, Said, 
 from healthcare.audit import services as audit
 from healthcare.audit.models import Action
 from healthcare.home.queries import among
+from healthcare.timeline.models import Threshold
 
 
 def lower(resident_id: int, found_at: datetime) -> None:
@@ -28,8 +29,15 @@ def take_back(resident_id: int, found_at: datetime) -> None:
 
 @transaction.atomic
 def reset(resident_id: int, *, by: User) -> None:
+    """Their threshold is learnt again too."""
     BarMove.objects.get_or_create(resident_id=resident_id, at=timezone.now(), word=Word.RESET)
+    Threshold.objects.filter(pk=resident_id).delete()
     audit.record(by, Action.CHANGED_OWN_SENSITIVITY, resident_id)
+
+
+def forget_old(now: datetime) -> None:
+    """They have worn off. A strike-out may still judge an alert of the last weeks again, so they are kept that long."""
+    BarMove.objects.filter(at__lt=now - 2 * WORD_COUNTS_FOR).delete()
 
 
 def said_about(resident_id: int, start: datetime, end: datetime) -> list[Said]:

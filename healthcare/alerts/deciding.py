@@ -13,7 +13,7 @@ from django.utils import timezone
 from healthcare.accounts.models import User
 from healthcare.alerts import episodes, services
 from healthcare.alerts.bar import said_about
-from healthcare.alerts.evidence import GRIMACES_OVER, Readings, Window
+from healthcare.alerts.evidence import GRIMACES_OVER, Window
 from healthcare.alerts.models import Alert, Episode, Outcome
 from healthcare.alerts.replay import onset
 from healthcare.alerts.rules import RULE, LastAlert, Rule, bar_at, is_held, is_sustained, looks_like_pain, should_alert
@@ -56,8 +56,9 @@ def open_if_due(resident_id: int) -> Alert | None:
     """The rule looks back from now, so a backlog from hours ago calls nobody."""
     lock(resident_id)
     now, rule = timezone.now(), rule_for(resident_id)
-    readings, window = _weighed(resident_id, now, rule)
-    if not should_alert(now, window, _last_alert(resident_id, now, rule), rule):
+    readings, said = episodes.readings_of(resident_id, now - GRIMACES_OVER, now), said_about(resident_id, now, now)
+    window = readings.window(now, bar_at(now, said, rule))
+    if not should_alert(now, window, _last_alert(resident_id, now, rule), said, rule):
         return None
     began = onset(readings, now, window, rule)
     episode = (
@@ -80,7 +81,7 @@ def strike_out_unfounded(resident_id: int, start: datetime, end: datetime, *, by
     episodes.strike_out(resident_id, start, end)
     rule = rule_for(resident_id)
     for alert in Alert.objects.filter(resident=resident_id, judged_at__range=(start, end + GRIMACES_OVER)):
-        _, left = _weighed(resident_id, alert.judged_at, rule)
+        left = _window_at(resident_id, alert.judged_at, rule)
         lost_some = left.negative < alert.negative or len(left.grimaces_at) < alert.grimaces
         if lost_some and not is_sustained(left, rule):
             services.strike_out(alert, by=by)
@@ -108,9 +109,9 @@ def _within_episodes(observations: Collection[Observation]) -> list[Observation]
     ]
 
 
-def _weighed(resident_id: int, moment: datetime, rule: Rule) -> tuple[Readings, Window]:
+def _window_at(resident_id: int, moment: datetime, rule: Rule) -> Window:
     readings = episodes.readings_of(resident_id, moment - GRIMACES_OVER, moment)
-    return readings, readings.window(moment, bar_at(moment, said_about(resident_id, moment, moment), rule))
+    return readings.window(moment, bar_at(moment, said_about(resident_id, moment, moment), rule))
 
 
 def _last_alert(resident_id: int, now: datetime, rule: Rule) -> LastAlert | None:
@@ -122,7 +123,7 @@ def _last_alert(resident_id: int, now: datetime, rule: Rule) -> LastAlert | None
         return None
     if last.outcome != Outcome.NO_DISTRESS:
         return LastAlert(last.closed_at)
-    return LastAlert(last.closed_at, found_calm=_weighed(resident_id, last.judged_at, rule)[1])
+    return LastAlert(last.closed_at, found_calm=_window_at(resident_id, last.judged_at, rule))
 
 
 def _usual_share(resident_id: int, now: datetime) -> float | None:

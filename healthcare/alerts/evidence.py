@@ -15,6 +15,8 @@ BAR_STEP = 35
 STRONG_PAIN_FROM = 0.9
 GRIMACES_APART = 3 * SLOT
 """Faces of full weight that are closer than this belong to one grimace."""
+LONGEST_GRIMACE = timedelta(minutes=2)
+"""After that it counts as another, or a face that grimaces more often would alert less."""
 SOME_DISTRESS_FROM = 0.25
 """The negative share below which an episode is over."""
 
@@ -45,12 +47,16 @@ class Window(NamedTuple):
 
 
 def weight_of(judged: Judged, bar: int) -> int:
-    """A face that the model names as pain has full weight, and a strong one keeps it however high the bar."""
+    """A face that the model names as pain has full weight, and a strong one keeps it however high the bar.
+
+    Other pain keeps half, so that no bar hides it for long.
+    """
     if judged.evidence is None:
         return FULL_WEIGHT if judged.negative else LEAST_WEIGHT
     if judged.pain >= STRONG_PAIN_FROM or (judged.pain and bar <= 0):
         return FULL_WEIGHT
-    return max(LEAST_WEIGHT, min(FULL_WEIGHT, round(100 * judged.evidence) - bar * BAR_STEP))
+    least = FULL_WEIGHT // 2 if judged.pain else LEAST_WEIGHT
+    return max(least, min(FULL_WEIGHT, round(100 * judged.evidence) - bar * BAR_STEP))
 
 
 class _Weighed:
@@ -64,15 +70,17 @@ class _Weighed:
             for each, weight in zip(judged, weights, strict=True)
             if weight == FULL_WEIGHT and each.evidence is not None
         ]
-        self._begun = [at for previous, at in pairwise(self.grimacing) if at - previous >= GRIMACES_APART]
 
     def grimaces(self, after: datetime, until: datetime) -> tuple[list[datetime], datetime | None]:
         """When each began in this span, and when the last was last seen."""
         first, end = bisect_right(self.grimacing, after), bisect_right(self.grimacing, until)
         if first == end:
             return [], None
-        later = self._begun[bisect_right(self._begun, self.grimacing[first]) : bisect_right(self._begun, until)]
-        return [self.grimacing[first], *later], self.grimacing[end - 1]
+        begun = [self.grimacing[first]]
+        for previous, at in pairwise(self.grimacing[first:end]):
+            if at - previous >= GRIMACES_APART or at - begun[-1] >= LONGEST_GRIMACE:
+                begun.append(at)
+        return begun, self.grimacing[end - 1]
 
 
 class Readings:

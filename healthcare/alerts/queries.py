@@ -7,7 +7,7 @@ from django.utils import timezone
 from healthcare.accounts.models import CARE_ROLES, Role, User
 from healthcare.accounts.queries import units_of
 from healthcare.alerts.escalation import DUTY_LASTS
-from healthcare.alerts.models import Alert, Duty, Episode, Event, Silence
+from healthcare.alerts.models import Alert, Duty, Episode, Event, Outcome, Silence
 from healthcare.alerts.models.alert import bed_of_alert
 from healthcare.delivery.levels import Level
 from healthcare.delivery.models import Delivery
@@ -63,6 +63,12 @@ def alerts_of(resident_ids: Collection[int]) -> QuerySet[Alert]:
 
 def opened_between(resident_ids: Collection[int], start: datetime, end: datetime) -> QuerySet[Alert]:
     return alerts_of(resident_ids).filter(opened_at__gte=start, opened_at__lt=end)
+
+
+def spans_of_distress(resident_id: int, since: datetime) -> list[tuple[datetime, datetime]]:
+    """From the start of each alert's distress until it was closed, unless staff saw none."""
+    alerts = alerts_of([resident_id]).exclude(outcome=Outcome.NO_DISTRESS).exclude(closed_at__lt=since)
+    return [(start, end or timezone.now()) for start, end in alerts.values_list("distressed_since", "closed_at")]
 
 
 def to_hand_over(resident_ids: Collection[int], start: datetime, end: datetime) -> QuerySet[Alert]:

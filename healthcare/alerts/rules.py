@@ -98,10 +98,11 @@ def is_clearly_stronger(window: Window, than: Window) -> bool:
     return became_pain or window.strength >= than.strength + CLEARLY_STRONGER_BY
 
 
-def should_alert(now: datetime, window: Window, last: LastAlert | None, rule: Rule) -> bool:
-    """`last` is the latest alert that was closed by now."""
+def should_alert(now: datetime, window: Window, last: LastAlert | None, said: Sequence[Said], rule: Rule) -> bool:
+    """`last` is the latest alert that was closed by now. Distress that staff have found since outweighs its calm."""
     if not is_sustained(window, rule) or (last and now < last.closed_at + rule.quiet_after_closing):
         return False
     if last and last.found_calm is not None and now < last.closed_at + rule.quiet_after_no_distress:
-        return is_clearly_stronger(window, than=last.found_calm)
+        was_found = any(word == Word.MISSED and last.closed_at <= at <= now for at, word in said)
+        return was_found or is_clearly_stronger(window, than=last.found_calm)
     return True

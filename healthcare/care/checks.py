@@ -20,9 +20,10 @@ from healthcare.care.observed import minutes_before, sight_of
 from healthcare.care.sampling import ASKS_FOR, Round
 from healthcare.home.models import Unit
 from healthcare.home.queries import among, the_home
-from healthcare.residents.consent import refusals_in
+from healthcare.residents.consent import refusal_for, refusals_in
 from healthcare.residents.models import Stay
 from healthcare.residents.queries import current_stays_in, stays_known_to
+from healthcare.residents.rules import NOT_AGREED
 from healthcare.residents.services import lock
 
 ANSWERED_WITHIN = 2 * ASKS_FOR
@@ -62,7 +63,9 @@ def why_closed(check: SpotCheck, user: User, now: datetime) -> str:
     """Empty while this user may answer it. They may put their own answer right."""
     if check.answer in SAW_THEM and check.by_id != user.pk:
         return _("Someone else has done this spot check.")
-    is_wanted = check.answer in SAW_THEM or check.pilot.ends_at > now
+    is_wanted = check.answer in SAW_THEM or (
+        check.pilot.ends_at > now and refusal_for(check.resident, now) not in NOT_AGREED
+    )
     return "" if is_wanted and now - check.asked_at < ANSWERED_WITHIN else _("This spot check is no longer needed.")
 
 

@@ -11,6 +11,8 @@ from healthcare.care.sight import MINUTES_BEFORE
 SAME_EPISODE_WITHIN = timedelta(hours=1)
 IN_TIME_WITHIN = timedelta(minutes=30)
 """Someone who comes later may find calm because the distress is over, which says nothing about the alert."""
+OPEN_FOR_AT_MOST = timedelta(hours=2)
+"""An alert that nobody closes, as in a silent trial, does not vouch for what comes later."""
 DAY_HOURS = NIGHT_FROM - NIGHT_TO
 
 
@@ -31,6 +33,8 @@ class Alerted(NamedTuple):
 class Found(NamedTuple):
     at: datetime
     in_view: bool
+    lowered_the_bar: bool = False
+    """Then an alert that follows it may be its doing."""
 
 
 class Met(NamedTuple):
@@ -116,7 +120,10 @@ def count(
     for at, event in sorted(_in_turn(alerts, seen), key=lambda pair: pair[0]):
         is_new = known_until is None or at > known_until
         if isinstance(event, Alerted):
-            counts, until = parts[is_night(event.opened_at, zone)], event.open_until
+            counts, until = (
+                parts[is_night(event.opened_at, zone)],
+                min(event.open_until, event.opened_at + OPEN_FOR_AT_MOST),
+            )
             _count_alert(counts, event, is_new=is_new)
             if event.is_false:
                 continue
@@ -135,6 +142,9 @@ def _in_turn(
     for alert in alerts:
         start = alert.opened_at - MINUTES_BEFORE
         was_seen = not alert.confirmed and any(start <= each.at <= alert.open_until for each in seen)
+        misses = [each.at for each in seen if isinstance(each, Found) and each.lowered_the_bar]
+        if any(start <= at <= alert.opened_at for at in misses):
+            start = alert.opened_at + timedelta.resolution
         yield start, alert._replace(confirmed=True) if was_seen else alert
     for each in seen:
         yield each.at, each

@@ -87,8 +87,10 @@ def _distress_seen(
 ) -> defaultdict[int, list[Found | Met]]:
     seen: defaultdict[int, list[Found | Met]] = defaultdict(list)
     findings = Finding.objects.filter(_MONITORED, resident__in=among(resident_ids), at__range=(start, end))
-    for resident_id, after, in_view in findings.values_list("resident", time_after(start, "at"), _IN_VIEW):
-        seen[resident_id].append(Found(start + after, in_view))
+    for resident_id, after, *rest in findings.values_list(
+        "resident", time_after(start, "at"), _IN_VIEW, "lowered_the_bar"
+    ):
+        seen[resident_id].append(Found(start + after, *rest))
     met = _checks(resident_ids, start, end).filter(_MONITORED, answer=Answer.DISTRESSED)
     for resident_id, *details in met.values_list("resident", "answered_at", _IN_VIEW, "stands_for_hours"):
         seen[resident_id].append(Met(*details))

@@ -9,8 +9,8 @@ from healthcare.timeline.rules import SLOT
 
 MINUTES_BEFORE = timedelta(minutes=10)
 IN_VIEW_FROM = timedelta(minutes=5)
-LONGEST_VISIT = timedelta(minutes=15)
-"""Company that began earlier than this is taken for a visitor's."""
+LONGEST_VISIT, WRITTEN_UP_WITHIN = timedelta(hours=1), timedelta(minutes=15)
+"""Company that began earlier than the first, or ended earlier than the second, is taken for a visitor's."""
 LEAVES_VIEW_FOR = timedelta(minutes=3)
 """Someone at work in a room steps in and out of the sensor's view."""
 
@@ -24,7 +24,9 @@ class Sight(TextChoices):
 def entered_at(recorded_at: datetime, company: Iterable[datetime]) -> datetime:
     """When the visit began that staff then recorded, given the slots in which there were several people."""
     visit = sorted((slot for slot in company if recorded_at - LONGEST_VISIT <= slot <= recorded_at), reverse=True)
-    entered = visit[0] if visit else recorded_at
+    if not visit or recorded_at - visit[0] > WRITTEN_UP_WITHIN:
+        return recorded_at
+    entered = visit[0]
     for slot in visit:
         if entered - slot > LEAVES_VIEW_FOR:
             break

@@ -1,6 +1,6 @@
 """Each resident's own threshold. It is learnt once for a resting face and a model, so a slow change still shows."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Iterable
 from datetime import datetime, timedelta
 from typing import cast
 
@@ -16,6 +16,9 @@ from healthcare.timeline.models import Observation, Threshold
 from healthcare.timeline.rules import SLOT
 
 LEARNS_WITHIN = timedelta(weeks=1)
+
+Spans = Callable[[int, datetime], Iterable[tuple[datetime, datetime]]]
+"""When a resident is known to have been in distress, since a time. That must not be learnt as their calm."""
 
 
 def judge(observations: Collection[Observation]) -> None:
@@ -34,9 +37,9 @@ def in_force(resident_ids: Collection[int]) -> QuerySet[Threshold]:
     return Threshold.objects.filter(pk__in=among(resident_ids), first_slot__gte=F("resting_face__taken_at"))
 
 
-def learn_those_that_are_due() -> None:
+def learn_those_that_are_due(spans_of_distress: Spans) -> None:
     for resident_id in RestingFace.objects.values_list("resident", flat=True):
-        _learn(resident_id, timezone.now())
+        _learn(resident_id, timezone.now(), spans_of_distress)
 
 
 def forget_if_learnt_between(resident_id: int, start: datetime, end: datetime) -> None:
@@ -44,7 +47,7 @@ def forget_if_learnt_between(resident_id: int, start: datetime, end: datetime) -
 
 
 @transaction.atomic
-def _learn(resident_id: int, now: datetime) -> None:
+def _learn(resident_id: int, now: datetime, spans_of_distress: Spans) -> None:
     lock(resident_id)
     if not (taken_at := RestingFace.objects.filter(pk=resident_id).values_list("taken_at", flat=True).first()):
         return
@@ -54,8 +57,10 @@ def _learn(resident_id: int, now: datetime) -> None:
     if last is None or in_force([resident_id]).filter(model=last.model).exists():
         return
     sample = judged.filter(model=last.model)
-    first = sample[0]
-    if last.slot - first.slot >= LEARNS_OVER and sample.count() * SLOT >= LEARNS_FROM:
+    for span in spans_of_distress(resident_id, now - LEARNS_WITHIN):
+        sample = sample.exclude(slot__range=span)
+    first = sample.first()
+    if first and last.slot - first.slot >= LEARNS_OVER and sample.count() * SLOT >= LEARNS_FROM:
         threshold = threshold_from(cast("list[float]", list(sample.values_list("distress", flat=True))))
         learnt = {"distress": threshold, "model": last.model, "first_slot": first.slot, "last_slot": last.slot}
         Threshold.objects.update_or_create(resting_face_id=resident_id, defaults=learnt)

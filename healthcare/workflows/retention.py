@@ -6,6 +6,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from healthcare.alerts import bar
 from healthcare.faults import services as faults
 from healthcare.home.models import Home
 from healthcare.home.queries import the_home
@@ -25,6 +26,7 @@ def enforce() -> None:
     if not (home := the_home()).may_delete_by_age:
         return
     faults.forget_old(now)
+    bar.forget_old(now)
     for resident in _due_for_erasure(home, now):
         with transaction.atomic():
             lock_home()

@@ -4,6 +4,7 @@ from django.core.management import call_command
 from healthcare import queues
 from healthcare.accounts import submissions
 from healthcare.alerts import changes, services
+from healthcare.alerts.queries import spans_of_distress
 from healthcare.delivery import outbox, sending
 from healthcare.faults import liveness
 from healthcare.home.queries import the_home
@@ -25,7 +26,7 @@ def look_for_changes() -> None:
     clock.follow()
     if not the_home().date_is_in_doubt:
         changes.recount_everyone()
-        thresholds.learn_those_that_are_due()
+        thresholds.learn_those_that_are_due(spans_of_distress)
 
 
 @shared_task

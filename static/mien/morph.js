@@ -49,8 +49,9 @@ function morph(shown, fresh) {
   morphChildren(shown, fresh);
 }
 
-// A new alert cannot wait, and comes last.
+// A new alert cannot wait, and comes last. One that is over keeps its place, greyed out.
 function morphInPlace(shown, fresh) {
+  for (const item of shown.querySelectorAll(shown.dataset.holds)) item.inert = !fresh.querySelector(`#${item.id}`);
   for (const item of fresh.querySelectorAll(shown.dataset.holds)) {
     const kept = document.getElementById(item.id);
     if (kept?.matches(".brief")) item.classList.add("brief");

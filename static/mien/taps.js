@@ -5,13 +5,20 @@
   const form = document.getElementById("taps");
   const answer = document.getElementById("answer");
   const underWay = new Set();
+  const failures = new Map(); // By the button's address. Each stays until it is tapped away, or works.
   let clearing = null;
 
   const say = (text, tone = "warning") => {
-    Object.assign(answer, { textContent: text, className: `notice ${tone}` });
+    const said = [...failures.values(), text].join(" ").trim();
+    Object.assign(answer, { textContent: said, className: `notice ${failures.size ? "loud" : tone}` });
     clearTimeout(clearing);
-    clearing = setTimeout(() => answer.replaceChildren(), ANSWER_MS);
+    if (text) clearing = setTimeout(() => say(""), ANSWER_MS);
   };
+
+  answer.addEventListener("click", () => {
+    failures.clear();
+    say("");
+  });
 
   const send = async (button) => {
     const body = new URLSearchParams(new FormData(form, button));
@@ -40,8 +47,12 @@
     const [reply, page] = await send(button).catch(() => []);
     underWay.delete(button);
     button.ariaBusy = null;
-    if (reply?.ok) show(button, reply, page);
-    else say(reply?.status < 500 ? form.dataset.refused : form.dataset.unanswered, "loud");
+    failures.delete(button.formAction);
+    const isSignedOut = reply?.ok && new URL(reply.url).pathname.startsWith(form.dataset.signIn);
+    if (reply?.ok && !isSignedOut) return show(button, reply, page);
+    const why = reply?.status < 500 ? form.dataset.refused : form.dataset.unanswered;
+    failures.set(button.formAction, `${button.textContent.trim()}. ${why}`);
+    say("");
   });
 
   say(...(JSON.parse(sessionStorage.getItem("said")) ?? [""]));

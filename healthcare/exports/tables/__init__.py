@@ -1,11 +1,11 @@
 """A history as tables. CSV, XLSX, FHIR and the read API all take their rows from here."""
 
-from healthcare.exports.tables.events import ALERTS, EPISODES, NOTES, SLOW_CHANGES
+from healthcare.exports.tables.events import ALERTS, EPISODES, FINDINGS, NOTES, SLOW_CHANGES, SPOT_CHECKS
 from healthcare.exports.tables.observations import OBSERVATIONS
 from healthcare.exports.tables.summaries import DAYS, QUARTER_HOURS, RESIDENTS
 
 EVENTS = (ALERTS, EPISODES, NOTES, SLOW_CHANGES)
-TABLES = {table.name: table for table in (DAYS, QUARTER_HOURS, OBSERVATIONS, *EVENTS, RESIDENTS)}
+TABLES = {table.name: table for table in (DAYS, QUARTER_HOURS, OBSERVATIONS, *EVENTS, FINDINGS, SPOT_CHECKS, RESIDENTS)}
 
 __all__ = [
     "ALERTS",

@@ -9,6 +9,7 @@ from django.db.models.functions import Coalesce
 from django.utils.translation import gettext_lazy as _
 
 from healthcare.alerts.models import Alert, Change, Episode, Outcome
+from healthcare.care.models import SAW_THEM, Finding, Sign, SpotCheck
 from healthcare.exports.selection import Selection
 from healthcare.exports.tables.table import Chunks, Column, Kind, Table
 from healthcare.residents.models import Stay
@@ -85,6 +86,28 @@ NOTES = _table(
         Column("text", Kind.TEXT, "Their words."): "text",
         Column("by", Kind.TEXT, "Who wrote it."): "by__name",
         Column("written_at", Kind.MOMENT, "When it was written, or last corrected."): "written_at",
+    },
+)
+FINDINGS = _table(
+    "findings",
+    _("Distress found"),
+    "Distress that staff found by themselves, dated by when they found it. Pain notes are in the table of notes.",
+    Finding.objects.filter(from_note=False),
+    "at",
+    {
+        Column("sign", Kind.TEXT, f"One of {', '.join(Sign.values)}."): "sign",
+        Column("by", Kind.TEXT, "Who found it."): "by__name",
+    },
+)
+SPOT_CHECKS = _table(
+    "spot_checks",
+    _("Spot checks"),
+    "Each spot check at which staff saw the resident, dated by when it was asked for.",
+    SpotCheck.objects.filter(answer__in=SAW_THEM),
+    "asked_at",
+    {
+        Column("answer", Kind.TEXT, f"One of {', '.join(SAW_THEM)}."): "answer",
+        Column("by", Kind.TEXT, "Who looked."): _name_of("by"),
     },
 )
 

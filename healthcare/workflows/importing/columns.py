@@ -39,8 +39,8 @@ _HEADINGS = {
     Meaning.REFERENCE: "reference, ref, id, resident id, resident number, resident no",
     Meaning.CONDITIONS: "conditions, condition, conditions that affect the face",
     Meaning.LEFT: "discharged, discharged on, discharge date, date of discharge, date discharged, left, left on, "
-    "date left, leaving date, deceased, died, date of death",
-    Meaning.STATUS: "status, resident status",
+    "date left, leaving date, date of leaving, deceased, died, date of death, dod",
+    Meaning.STATUS: "status, resident status, active",
 }
 
 

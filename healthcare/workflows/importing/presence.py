@@ -34,6 +34,11 @@ def is_an_empty_bed(name: str) -> bool:
     return bool(_EMPTY_BED.fullmatch(_words(name)))
 
 
+def may_be_no_name(name: str) -> bool:
+    """As "Vacant from 3 Jan" or "Respite bed". "Free" and "Spare" are also surnames."""
+    return bool(re.search(r"^(vacant|vacancy|empty|unoccupied|reserved|available) | (bed|room)$", _words(name)))
+
+
 def is_a_total(text: str) -> bool:
     return bool(_TOTAL.search(_words(text)))
 

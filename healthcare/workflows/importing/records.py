@@ -116,7 +116,9 @@ def _why_slipped(row: Line, meanings: Sequence[Meaning]) -> str:
         return _("It has more cells than there are headings. Put text with a comma in quotation marks.")
     for index in row.comma_after or ():
         if meanings[index] in (*_NAMES, Meaning.CONDITIONS):
-            message = _("Is “%(text)s” one cell? Put it in quotation marks, or remove the space after the comma.")
+            message = _(
+                "Is “%(text)s” one cell? Then put it in quotation marks. Only if they are two, remove the space."
+            )
             return message % {"text": ", ".join(row.cells[index : index + 2])}
     return ""
 
@@ -132,6 +134,8 @@ def _why_nobody(name: str, cells: Cells) -> str:
 
 
 def _check_presence(entry: ResidentRecord, filled: Sequence[tuple[Meaning, str]], order: str, today: date) -> None:
+    if presence.may_be_no_name(entry.name):
+        entry.faults.append(_("“%(name)s” may be no resident. Correct the name, or empty it.") % {"name": entry.name})
     says_gone = [presence.is_marked_as_gone(entry.name)]
     says_here = False
     for meaning, text in filled:

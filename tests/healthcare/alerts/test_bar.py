@@ -10,8 +10,11 @@ from healthcare.alerts.models import Episode, Outcome
 from healthcare.alerts.rules import RULE, RULES, WORD_COUNTS_FOR, Said, Sensitivity, Word, bar_at
 from healthcare.alerts.services import answer, close
 from healthcare.residents.resting import store_resting_face
+from healthcare.timeline.models import Threshold
 from healthcare.web.alerts.presenters.sensitivity import sensitivity_of
+from healthcare.workflows.tasks import look_for_changes
 from tests.healthcare.alerts.faces import has_looked
+from tests.healthcare.calling import distressed
 
 NOW = datetime(2027, 1, 12, tzinfo=UTC)
 
@@ -96,3 +99,39 @@ def test_what_happened_before_the_clock_was_set_back_delays_no_alert(ward, ada):
     assert "No lasting distress" in ward.caregiver.sees("ward")
     has_looked(ada, 0.9, seconds=10 * RULE.min_negative)
     assert ada.open_alert().distressed_since == began + timedelta(minutes=2, seconds=10)
+
+
+def test_no_bar_hides_a_face_that_is_named_as_pain(ward, ada):
+    for _ in range(RULE.highest_bar):
+        close(distressed(ada), Outcome.NO_DISTRESS, by=ward.caregiver.user)
+        ward.wait(days=1)
+    has_looked(ada, 0.72, kind="pain", minutes=9)
+    assert ada.open_alert()
+
+
+def test_distress_that_staff_find_ends_the_quiet_after_a_false_alert(ward, ada):
+    has_looked(ada, 0.95, minutes=5)
+    close(ada.open_alert(), Outcome.NO_DISTRESS, by=ward.caregiver.user)
+    has_looked(ada, 0.95, minutes=20)
+    assert not ada.open_alert()
+    bar.lower(ada.pk, timezone.now())
+    has_looked(ada, 0.95, minutes=1)
+    assert ada.open_alert()
+
+
+@pytest.mark.parametrize("calm_between", range(1, 7))
+def test_a_grimace_that_returns_more_often_alerts_too(ada, calm_between):
+    has_looked(ada, 0.99, *[0.02] * calm_between, kind="pain", minutes=9)
+    has_looked(ada, 0.99, kind="pain", seconds=10)
+    assert ada.open_alert()
+
+
+def test_distress_that_staff_confirmed_on_the_first_day_is_not_learnt_as_calm(ward, ada):
+    has_looked(ada, 0.8, minutes=7)
+    has_looked(ada, 0.8, minutes=55)
+    close(ada.open_alert(), Outcome.PAIN, by=ward.caregiver.user)
+    has_looked(ada, 0.03, hours=8)
+    ward.wait(hours=17)
+    has_looked(ada, 0.03, minutes=1)
+    look_for_changes()
+    assert Threshold.objects.get().distress < 0.5

@@ -1,3 +1,5 @@
+from datetime import timedelta
+
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
@@ -12,10 +14,13 @@ from healthcare.residents import resting
 from healthcare.residents.models import Stay
 from healthcare.web.access import StaffRequest, page
 from healthcare.web.lookups import current_stay
+from healthcare.web.pilot.presenters.found import found_between
 from healthcare.web.residents.presenters.resting_face import progress_of
 from healthcare.web.submitting import trying
 from healthcare.web.ward.presenters.state import SOME_SIGNS
 from healthcare.web.ward.presenters.tiles import current_states
+
+FOUND_LATELY = timedelta(hours=1)
 
 
 def _show(request: StaffRequest, resident_id: int, *, asking: bool = False) -> HttpResponse:
@@ -66,6 +71,8 @@ def put_back(request: StaffRequest, resident_id: int) -> HttpResponse:
 
 
 def _would_replace_it_in_distress(stay: Stay) -> bool:
-    [current] = current_states([stay], timezone.now())
-    looks_distressed = current.state.tone == "alarm" or current.state is SOME_SIGNS
+    now = timezone.now()
+    [current] = current_states([stay], now)
+    was_found = bool(found_between([stay.resident_id], now - FOUND_LATELY, now + timedelta(seconds=1)))
+    looks_distressed = was_found or current.state.tone == "alarm" or current.state is SOME_SIGNS
     return current.can_raise_an_alert and (looks_distressed or stay.resident.alerts.filter(closed_at=None).exists())

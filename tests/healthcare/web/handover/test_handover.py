@@ -68,7 +68,7 @@ def test_hours_of_some_signs_are_handed_over_under_that_name(ward, ada):
 def test_distress_that_arrived_too_late_to_call_anyone_is_handed_over(ward, ada):
     arrives_late(ada, "sad", minutes=20, hours_ago=9)
     assert "Tue 01:00 Looked distressed until 01:19. No alert was raised." in section(ward, "Had a hard time")
-    assert "Nobody looked distressed" in section(ward, "Had a hard time", hours=8)
+    assert "Mien saw no lasting distress" in section(ward, "Had a hard time", hours=8)
     assert "Distress lasted about 5 min" in section(
         ward, "Had a hard time", start="2027-01-12T01:15", end="2027-01-12T02:00"
     )
