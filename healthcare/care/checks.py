@@ -1,6 +1,6 @@
 """Spot checks: asking for them, showing them, and taking the answer. They call no phone, and move no resident's bar."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from datetime import datetime
 from random import SystemRandom
 
@@ -11,6 +11,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from healthcare.accounts.models import Role, User
+from healthcare.accounts.queries import units_of
 from healthcare.alerts.models import Alert
 from healthcare.audit import services as audit
 from healthcare.audit.models import Action
@@ -22,7 +23,7 @@ from healthcare.home.models import Unit
 from healthcare.home.queries import among, the_home
 from healthcare.residents.consent import refusal_for, refusals_in
 from healthcare.residents.models import Stay
-from healthcare.residents.queries import current_stays_in, stays_known_to
+from healthcare.residents.queries import current_stays_in
 from healthcare.residents.rules import NOT_AGREED
 from healthcare.residents.services import lock
 
@@ -42,16 +43,13 @@ def ask_those_due() -> None:
             _ask(pilot, unit, this_round, now)
 
 
-def waiting_for(user: User, now: datetime) -> list[tuple[SpotCheck, Stay]]:
-    """The requests on this caregiver's ward. With none in the home, that is one query."""
-    waiting = list(SpotCheck.objects.filter(asked_at__gt=now - ASKS_FOR, answer="").order_by("pk"))
-    if not waiting:
-        return []
-    theirs = stays_known_to(user, Role.CAREGIVER).filter(
-        ends_at=None, resident__spot_checks__in=waiting, resident__spot_checks__pilot__ends_at__gt=now
-    )
-    stays = {stay.resident_id: stay for stay in _open_to_a_look(list(theirs), now)}
-    return [(check, stays[check.resident_id]) for check in waiting if check.resident_id in stays]
+def waiting_for(user: User, now: datetime, open_to_a_look: Iterable[Stay]) -> list[tuple[SpotCheck, Stay]]:
+    """The requests for this caregiver, among the stays on their ward. With none there, that is one query."""
+    stays = {stay.resident_id: stay for stay in open_to_a_look}
+    asked = SpotCheck.objects.filter(asked_at__range=(now - ASKS_FOR, now), answer="", pilot__ends_at__gt=now)
+    waiting = [(check, stays[check.resident_id]) for check in asked.order_by("pk") if check.resident_id in stays]
+    units = list(units_of(user, Role.CAREGIVER)) if waiting else []
+    return [(check, stay) for check, stay in waiting if stay.room.unit in units]
 
 
 def distress_between(resident_ids: Collection[int], start: datetime, end: datetime) -> QuerySet[SpotCheck]:

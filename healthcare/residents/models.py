@@ -4,7 +4,7 @@ from functools import cached_property
 from uuid import uuid4
 
 from django.db import models
-from django.db.models import Exists, OuterRef, Q, Subquery, Value
+from django.db.models import Case, Count, OuterRef, Q, Subquery, Value, When
 from django.db.models.functions import Coalesce, NullIf
 from django.utils.translation import gettext_lazy as _
 
@@ -76,12 +76,13 @@ class Occupancy(Dated):
         return f"stay {self.stay_id} at place {self.place_id}"
 
 
-def bed_name(**occupancy: object) -> Coalesce:
-    """For `annotate`: the bed of the latest occupancy that matches, or nothing if its room has no other."""
-    others = Place.objects.filter(~Q(name=OuterRef("place__name")), room=OuterRef("place__room"))
-    shared = Occupancy.objects.filter(Exists(others), **occupancy).order_by("-pk")
-    names = shared.values_list(Coalesce(NullIf("place__name", Value("")), Value(FIRST_BERTH)))
-    return Coalesce(Subquery(names[:1]), Value(""), output_field=models.CharField())
+def bed_name(**occupancy: object) -> Case:
+    """For `annotate`, on rows with a `room`: the bed of the latest occupancy that matches, if the room has several."""
+    rooms = Place.objects.values("room").annotate(berths=Count("name", distinct=True))
+    held = Occupancy.objects.filter(place__room=OuterRef("room"), **occupancy).order_by("-starts_at", "-pk")
+    name = Coalesce(NullIf(Subquery(held.values("place__name")[:1]), Value("")), Value(FIRST_BERTH))
+    is_shared = Q(room__in=rooms.filter(berths__gt=1).values("room"))
+    return Case(When(is_shared, then=name), default=Value(""), output_field=models.CharField())
 
 
 class Consent(Dated):

@@ -2,8 +2,7 @@ from collections.abc import Collection, Iterable
 from datetime import datetime, timedelta
 from functools import cache
 
-from django.db.models import Exists, OuterRef, QuerySet
-from django.db.models.functions import Coalesce
+from django.db.models import Case, Exists, OuterRef, QuerySet
 
 from healthcare.accounts.models import CARE_ROLES, Role, User
 from healthcare.accounts.queries import units_of
@@ -23,7 +22,7 @@ from healthcare.residents.models import (
 
 
 @cache
-def _bed() -> Coalesce:
+def _bed() -> Case:
     return bed_name(stay=OuterRef("pk"))
 
 

@@ -2,7 +2,7 @@ from datetime import datetime
 from functools import cache, cached_property
 
 from django.db import models
-from django.db.models import F, OuterRef, Q
+from django.db.models import Case, F, OuterRef, Q
 from django.db.models.functions import Coalesce
 from django.utils.translation import gettext_lazy as _
 
@@ -25,10 +25,10 @@ class Outcome(models.TextChoices):
 
 
 @cache
-def bed_of_alert() -> Coalesce:
+def bed_of_alert() -> Case:
     """For `annotate`. A closed alert keeps the bed that its resident had then."""
     until = Coalesce(OuterRef("closed_at"), F("starts_at"))
-    return bed_name(stay__resident=OuterRef("resident"), stay__room=OuterRef("room"), starts_at__lte=until)
+    return bed_name(stay__resident=OuterRef("resident"), starts_at__lte=until)
 
 
 class Alert(models.Model):

@@ -52,7 +52,7 @@ def _show(request: StaffRequest, template: str, record: Callable[..., None]) -> 
         "reading_is_late": reading_is_late(now),
         "trial_until": trial_until(now),
         "calling": calling_for(user, request.roles, units, [tile.stay.resident_id for tile in tiles], now),
-        "spot_checks": checks.waiting_for(user, now),
+        "spot_checks": checks.waiting_for(user, now, [tile.stay for tile in tiles if not tile.consent_status.refusal]),
     }
     return render(request, template, context)
 

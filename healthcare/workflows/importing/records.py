@@ -116,9 +116,7 @@ def _why_slipped(row: Line, meanings: Sequence[Meaning]) -> str:
         return _("It has more cells than there are headings. Put text with a comma in quotation marks.")
     for index in row.comma_after or ():
         if meanings[index] in (*_NAMES, Meaning.CONDITIONS):
-            message = _(
-                "Is “%(text)s” one cell? Then put it in quotation marks. Only if they are two, remove the space."
-            )
+            message = _("Is “%(text)s” one cell? Then put it in quotation marks. If it is two, remove the space.")
             return message % {"text": ", ".join(row.cells[index : index + 2])}
     return ""
 

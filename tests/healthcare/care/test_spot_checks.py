@@ -13,7 +13,7 @@ ASKING = "Spot check: please look in on Ada Berg, Room 1."
 def test_without_a_pilot_nothing_is_asked_and_the_ward_pays_one_query(ward, ada, django_assert_num_queries):
     assert round_ends(ward, ada) == []
     with django_assert_num_queries(1):
-        assert checks.waiting_for(ward.caregiver.user, timezone.now()) == []
+        assert checks.waiting_for(ward.caregiver.user, timezone.now(), []) == []
 
 
 def test_an_administrator_starts_changes_and_ends_a_pilot(ward, ada):

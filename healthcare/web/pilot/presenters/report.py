@@ -133,7 +133,8 @@ class Report:
     @property
     def for_whom(self) -> str:
         words = _(
-            "By what staff recorded for the %(all)d monitored, Mien works for %(works)d while they are in view, a sensor should be moved for "
+            "By what staff recorded for the %(all)d monitored, Mien works for %(works)d while they are in view, "
+            "a sensor should be moved for "
             "%(move)d, Mien is often wrong for %(wrong)d, and too little is known of %(unknown)d."
         )
         advice = [line.advice for line in self.residents]
