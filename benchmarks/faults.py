@@ -12,7 +12,6 @@ from harness.stress.home import keep_to_two_cores
 BACK_ENDS = {"production": (750, 2), "embedded": (450, 3)}
 """The rooms, which each send a clip every 30 s, and how often each of the quick faults strikes."""
 TINY = {"embedded": (60, 1)}
-SPARE_ROOMS = 160
 
 
 def run(*, tiny: bool) -> dict[str, object]:
@@ -21,7 +20,8 @@ def run(*, tiny: bool) -> dict[str, object]:
     totals, injected, recoveries_s = Counter[str](), {}, []
     for back_end, (rooms, rounds) in (TINY if tiny else BACK_ENDS).items():
         production = back_end == "production"
-        with injection.prepared(people, rooms, spare=10 if tiny else SPARE_ROOMS, production=production) as trial:
+        most = 1 if tiny else len(_plan(rounds, production=production, can_fill=True))
+        with injection.prepared(people, rooms, most_faults=most, production=production) as trial:
             home = trial.home
             planned = _plan(rounds, production=production, can_fill=os.path.ismount(home.mien.folder))
             planned = list(faults.EMBEDDED.items()) if tiny else planned

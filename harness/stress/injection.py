@@ -25,8 +25,9 @@ SETTLES_WITHIN_S = 180
 
 
 @contextmanager
-def prepared(people: Sequence[Person], rooms: int, *, spare: int, production: bool) -> Iterator[Trial]:
-    """Each fault uses up two or three of the spare rooms."""
+def prepared(people: Sequence[Person], rooms: int, *, most_faults: int, production: bool) -> Iterator[Trial]:
+    """Beside these rooms it has spare ones. A fault uses up to three, whose people must be able to look distressed."""
+    spare = 3 * most_faults * len(people) // sum(bool(person.distressed) for person in people)
     with TemporaryDirectory(prefix="mien-traps-") as folder, faults.small_disk() as disk:
         Path(folder, traps.CLOCK).write_text("0 0")
         settings = {traps.VARIABLE: folder, "MIEN_DATA_DIR": str(disk)}

@@ -69,6 +69,7 @@ def ward(empty, settings, tmp_path, monkeypatch):
         ward = Ward(clock, tmp_path / "clips")
         monkeypatch.setattr(tasks.read_waiting, "apply_async", ward.broker.publish)
         monkeypatch.setattr(servers_clock, "uptime_s", ward.uptime_s)
+        monkeypatch.setattr(servers_clock, "boot_id", lambda: "the story's")
         ward.export_broker = Broker()
         monkeypatch.setattr(
             make_export, "apply_async", lambda ids, queue, expires: ward.export_broker.publish(ids, queue)

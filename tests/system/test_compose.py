@@ -93,7 +93,7 @@ def test_the_generated_passwords_are_asked_for_and_outlast_another_start(stack):
         redis.Redis.from_url(stack.environment("web")["REDIS_URL"], retry=None).ping()
     with pytest.raises(psycopg.OperationalError, match="password"):
         psycopg.connect(stack.environment("web")["DATABASE_URL"], password="mien")
-    kept = [*(stack.folder / "passwords").iterdir(), stack.folder / "data/tls/trusted.pem"]
+    kept = [stack.folder / each for each in ("passwords/postgres", "passwords/redis", "data/tls/trusted.pem")]
     before = [path.read_text() for path in kept]
     stack.start("prepare")
     assert stack.processes["prepare"].wait() == 0

@@ -21,7 +21,7 @@ FAULTS = [
 
 def test_nothing_is_lost_through_faults_and_a_loss_would_show(monkeypatch):
     needs.postgresql(), needs.redis()
-    with injection.prepared(footage.samples(), rooms=90, spare=40, production=True) as trial:
+    with injection.prepared(footage.samples(), rooms=90, most_faults=len(FAULTS), production=True) as trial:
         home, kinds = trial.home, faults.ON_BOTH | faults.IN_PRODUCTION | faults.SLOW
 
         def spare_the_wait_for_strays():

@@ -35,6 +35,8 @@ def restore(file: IO[bytes]) -> Restored:
         connection.check_constraints()  # This defers every key again: a migration that adds one makes it immediate.
         count = _load(file, models)
         connection.check_constraints()
+        if connection.vendor == "postgresql":  # It alters no table while a check of an earlier migration's rows waits.
+            connection.cursor().execute("SET CONSTRAINTS ALL IMMEDIATE")
         call_command("migrate", verbosity=0)
         held = distrust_the_past()
         audit.record(None, Action.RESTORED, detail=header.made_at.isoformat(" ", "minutes"))

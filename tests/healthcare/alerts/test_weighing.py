@@ -60,8 +60,8 @@ def test_a_grimace_that_keeps_returning_is_an_episode(ward, ada):
     close(ada.open_alert(), Outcome.PAIN, by=ward.caregiver.user)
     has_looked(ada, *GRIMACE_EVERY_2_MINUTES, kind="pain", minutes=5)
     assert "Looks distressed Since 10:02" in ward.caregiver.sees("ward")
-    assert "until 10:14" in ward.caregiver.sees("handover")
     has_looked(ada, 0.05, minutes=15)
+    assert "until 10:14" in ward.caregiver.sees("handover")
     assert "No lasting distress" in ward.caregiver.sees("ward")
     assert '<i class="warning"></i><i class="good"></i>' in ward.caregiver.get("ward").text
 
