@@ -9,10 +9,10 @@ from django.core.management import call_command
 from django.core.management.base import CommandError, CommandParser
 
 from healthcare.operations.management import MienCommand
-from healthcare.workflows.importing.columns import Meaning
 from healthcare.workflows.importing.dates import Order
 
 if TYPE_CHECKING:
+    from healthcare.workflows.importing.columns import Meaning
     from healthcare.workflows.importing.plan import Plan
     from healthcare.workflows.importing.records import ResidentRecord
     from healthcare.workflows.importing.table import Table
@@ -32,7 +32,7 @@ class Command(MienCommand):
             action="append",
             default=[],
             metavar="HEADING=MEANING",
-            help=f"what a column holds: {', '.join(Meaning.values)}. Its number, from 1, can stand for its heading",
+            help="what a column holds, such as name, bed or ignored. Its number, from 1, can stand for its heading",
         )
         parser.add_argument("--deal-beds", action="store_true", help="give out a shared room's beds in row order")
         parser.add_argument(
@@ -105,6 +105,8 @@ def _summary(plan: Plan, *, dry_run: bool) -> list[str]:
 
 
 def _column(text: str) -> tuple[str, Meaning]:
+    from healthcare.workflows.importing.columns import Meaning  # Too slow for `--help`.
+
     heading, _, meaning = (part.strip() for part in text.rpartition("="))
     if not heading or meaning.casefold() not in Meaning.values:
         raise argparse.ArgumentTypeError(f"write HEADING=MEANING, with one of {', '.join(Meaning.values)}")
