@@ -1,10 +1,12 @@
 """What the faults cost. Each figure sets what the rooms sent beside what is stored, and uses none of Mien's logic."""
 
+import sys
 import time
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import UTC, date, timedelta
+from itertools import chain
 from pathlib import Path
 
 from devices.uplink import TIMEOUT_S
@@ -32,9 +34,13 @@ def assess(trial: Trial) -> Damage:
     trial.note_observations()
     home, lost, duplicated = trial.home, 0, 0
     for report in (report for room in home.rooms for report in room.reports):
-        seen = _observations_of(report, trial)
-        lost += report.is_acknowledged and not any(late <= SLOT and what == report.take.outcome for late, what in seen)
-        duplicated += len({late for late, _ in seen} or {0}) - 1
+        seen = list(_observations_of(report, trial))
+        is_there = any(late <= SLOT and what == report.take.outcome for late, what in chain(*seen))
+        is_repeated = any(len({late for late, _ in each}) > 1 for each in seen)
+        lost += report.is_acknowledged and not is_there
+        duplicated += is_repeated
+        if is_repeated or (report.is_acknowledged and not is_there):
+            print("Not observed just once:", report.captured_at, report.answers, seen, file=sys.stderr)
     silent = [start for start, end in outages(home) if not is_told(start, end, *_warnings(home))]
     wrong = home.mien.call(_wrong_summaries)
     return Damage(lost, duplicated, len(uncalled(home)), wrong, len(on_disk(home)), len(silent))
@@ -66,14 +72,12 @@ def _warnings(home: Home) -> list[list[float]]:
     return [home.told_of_faults_at, *(screen.warned_at for screen in home.screens)]
 
 
-def _observations_of(report: Report, trial: Trial) -> list[tuple[timedelta, str]]:
-    """Each with how late it was filed, by the server's clock as it was when the report was sent."""
+def _observations_of(report: Report, trial: Trial) -> Iterator[list[tuple[timedelta, str]]]:
+    """Each with how late it was filed. One list for each setting of the server's clock while it was being sent."""
     resident_id, slot = report.key
-    errors_s = trial.clock_errors_s(report.captured_at - 1, report.sent_at + TIMEOUT_S)
-    found = (
-        (at - slot - timedelta(seconds=each), what) for at, what in trial.observed[resident_id] for each in errors_s
-    )
-    return [(late, what) for late, what in found if 0 <= late.total_seconds() < EVERY_S]
+    for error_s in trial.clock_errors_s(report.captured_at - 1, report.sent_at + TIMEOUT_S):
+        found = ((at - slot - timedelta(seconds=error_s), what) for at, what in trial.observed[resident_id])
+        yield [(late, what) for late, what in found if 0 <= late.total_seconds() < EVERY_S]
 
 
 def _wrong_summaries() -> int:

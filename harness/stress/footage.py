@@ -10,11 +10,13 @@ from platformdirs import user_cache_path
 
 from devices import wire
 from harness.data import FACE_MODEL
+from healthcare.timeline.judgement import USUAL_THRESHOLD
 from recognition import SAMPLES
 from recognition.clip import Clip
 from recognition.faces.resting import RestingFace
 from recognition.files.clips import read_clips, write_clip
 from recognition.pipeline import Reader
+from recognition.reading import Reason
 
 CACHE = user_cache_path("mien") / "load-footage-1"
 PEOPLE = 8
@@ -27,7 +29,7 @@ class Take:
     layout: wire.Layout
     packed: bytes
     outcome: str
-    """The expression, or else the status."""
+    """The expression, or else the status. A face that was judged but not named is `uncertain`."""
 
 
 @dataclass(frozen=True)
@@ -80,6 +82,8 @@ def _person(reader: Reader, folder: Path) -> Person:
     person = Person(folder / "rest", stored, calm=[], distressed=[])
     for clip in clips.values():
         reading = reader.read(clip, RestingFace.from_bytes(stored))
-        take = Take(wire.Layout.of(clip), wire.pack(clip), reading.expression or reading.status)
-        (person.distressed if reading.is_negative else person.calm).append(take)
+        was_judged = reading.distress is not None
+        outcome = reading.expression or (Reason.UNCERTAIN if was_judged else reading.status)
+        is_negative = (reading.distress or 0) >= USUAL_THRESHOLD
+        (person.distressed if is_negative else person.calm).append(Take(wire.Layout.of(clip), wire.pack(clip), outcome))
     return person
