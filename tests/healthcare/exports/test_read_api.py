@@ -14,6 +14,7 @@ from healthcare.home.services import add_room, add_unit
 from healthcare.timeline.notes import add_note
 from healthcare.timeline.services import record
 from healthcare.workflows.services import move
+from tests.healthcare.care.piloting import finds, starts_a_pilot
 from tests.healthcare.story import PASSWORD, body_of, reading_of, text_of
 
 
@@ -24,8 +25,12 @@ def program(desk):
 
 def test_every_table_fits_its_schema_and_pages_give_each_row_once(ward, ada, program):
     bo = ward.admit("Bo")
+    pilot = starts_a_pilot(ward)
     for person in (ada, bo):
         person.shows("sad", minutes=5)
+        finds(ward, person)
+        seen = {"answer": "calm", "answered_at": timezone.now(), "by": ward.caregiver.user, "sight": "in_view"}
+        pilot.checks.create(resident=person.resident, asked_at=timezone.now(), stands_for_hours=1, **seen)
         for text in ("Tea", "Cake", "More tea"):  # All at one moment.
             add_note(person.pk, "meal", by=ward.caregiver.user, text=text)
         for day in ("2027-01-11", "2027-01-12"):

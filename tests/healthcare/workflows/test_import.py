@@ -119,10 +119,12 @@ def test_one_wrong_row_stops_them_all_and_each_is_told_why(ward, ada):
         "Crowding,Garden,1,,\n"
         "Early,Garden,5,,2028-01-01\n"
         "FINE,Garden,6,,\n"
-        "Same Bed,Garden,2,a,\n"
+        "Sharer,Garden,2,a,\n"
         "Berg, Bo,Garden,7,,2026-01-01\n"
         "Mangled,Garden,1.2E+01,,\n"
         "Stray marks,Garden.,2.0,A,\n"
+        "Vacant from 3 Jan,Garden,8,,\n"
+        "Respite bed,Garden,9,,\n"
     )
     expected = {
         3: "Name is empty",
@@ -134,6 +136,8 @@ def test_one_wrong_row_stops_them_all_and_each_is_told_why(ward, ada):
         9: "more cells than there are headings",
         10: "Format the column as text",
         11: "Row 2 has the same bed",
+        12: "may be no resident",
+        13: "may be no resident",
     }
     assert faults.keys() == expected.keys()
     assert all(expected[number] in fault for number, fault in faults.items()), faults

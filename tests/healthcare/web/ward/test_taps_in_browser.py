@@ -60,6 +60,8 @@ def test_a_double_tap_does_one_thing_and_the_ward_stays_where_it_is(ward, page):
     page.locator(f"#resume-{paused}").click()
     expect(page.get_by_text("Mien did not answer")).to_be_in_viewport()
     page.context.set_offline(False)
+    page.clock.fast_forward(15_000)
+    expect(page.locator("#answer")).to_contain_text("Resume")
     page.locator(f"#resume-{paused}").click()
     expect(page.locator(f"#pause-{paused}")).to_be_visible()
 
