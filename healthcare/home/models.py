@@ -49,11 +49,8 @@ class Home(models.Model):
         return self.date_is_in_doubt and self.clock_moved_s < 0
 
     def has_passed_before(self, moment: datetime) -> bool:
-        """Whether the clock had already shown this time when it was last set back."""
-        jumped_at = self.clock_jumped_at
-        return (
-            jumped_at is not None and self.clock_jumped_by < timedelta() and moment <= jumped_at - self.clock_jumped_by
-        )
+        """Whether the clock had already shown this time when it was last set."""
+        return self.clock_jumped_at is not None and moment <= self.clock_jumped_at - self.clock_jumped_by
 
     @property
     def may_delete_by_age(self) -> bool:

@@ -190,3 +190,14 @@ def test_a_reader_on_another_machine_waits_while_its_clock_is_wrong(ward, restar
     assert not clock.differs_from_the_servers()
     restart()
     assert clock.differs_from_the_servers() == waits
+
+
+def test_a_clip_from_while_the_clock_was_behind_is_kept_though_it_is_read_after(ward, ada):
+    ada.shows("happy", seconds=10)
+    ward.wait(minutes=2)
+    ward.set_clock(minutes=-2)
+    ada.agent.sends("surprise")
+    ward.set_clock(minutes=2)
+    tasks.call()
+    ward.work()
+    assert ada.observed() == ["surprise"]
