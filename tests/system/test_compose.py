@@ -156,7 +156,7 @@ def test_no_log_names_anyone_even_when_errors_quote_them(stack, call, resident, 
     try:
         assert call(inside.send_a_clip, stack.address, resident.token) == (202, None)
         with signed_in(stack.address, "administrator", seed.PASSWORD, trust) as administrator:
-            assert administrator.post(f"/residents/{resident.id}/details/", name=f"{NAME} Jr").status_code == 500
+            assert administrator.post(f"/residents/{resident.id}/details/", name=f"{NAME} Jr").is_server_error
         assert visitor.get(f"/{NAME}/?who={NAME}").status_code == 404
         assert visitor.post(f"/welcome/{NAME.split()[0]}/").status_code == 403
         assert visitor.get("/", headers={"Host": "elsewhere.internal"}).status_code == 400

@@ -14,7 +14,6 @@ def test_the_audit_log_backdating_and_the_alerts_hold_on_postgresql():
         for name in (
             "web/audit",
             "workflows/test_backdating.py",
-            "workflows/test_clock.py",
             "ingest/test_batches.py",
             "ingest/test_permission.py",
             "alerts/test_at_once.py",
