@@ -28,6 +28,8 @@ class Manifest(BaseModel):
     distress: tuple[str, ...] | None = None
     """Which of the classes are distress. Format 1 does not say."""
     settings: dict[str, JsonValue] = {}
+    learnt_from: tuple[str, ...] | None = None
+    """Digests of the people and the recordings that `mien-fer train` was given."""
 
     @model_validator(mode="after")
     def _distress_is_among_the_classes(self) -> Self:

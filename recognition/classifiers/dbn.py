@@ -1,10 +1,10 @@
 """The depth paper's deep belief network, as it is applied. `recognition.training.dbn` trains it."""
 
 from dataclasses import dataclass
-from typing import Self
+from typing import Annotated, Self
 
 import numpy as np
-from pydantic import NonNegativeFloat, NonNegativeInt, PositiveInt
+from pydantic import Field, NonNegativeFloat, NonNegativeInt, PositiveInt
 
 from recognition.arrays import Floats
 from recognition.step import Array, Classifier, as_rows
@@ -15,13 +15,15 @@ class Dbn(Classifier):
     """Sigmoid layers on a clip's concatenated frames (equation 15), each input scaled to [0, 1].
 
     Training is counted in updates, so its time does not grow with the training set. While the network is fine-tuned
-    its inputs get Gaussian `noise`, since GDA packs its own training faces tighter than any new face.
+    its inputs are drawn towards their mean by up to `fading`, and get Gaussian `noise`. That is because GDA packs its
+    own training faces tighter, and further apart, than any new face.
     """
 
     hidden: tuple[PositiveInt, ...] = (80, 60, 20)
     pretraining_updates: NonNegativeInt = 500
     tuning_updates: PositiveInt = 400
     noise: NonNegativeFloat = 0.5
+    fading: Annotated[float, Field(ge=0, lt=1)] = 0
     random_state: int = 0
 
     def fit(self, x: Array, y: Array) -> Self:

@@ -1,5 +1,7 @@
 """From probabilities to the model's final word."""
 
+from collections.abc import Mapping, Sequence
+
 from recognition.classifiers.model import Model, Prediction
 from recognition.reading import Eyes, FoundFace, Reading, Reason, Status
 
@@ -9,14 +11,19 @@ SURE_OF_A_CALM_EXPRESSION = 0.45
 SURE_OF_THE_EYES = 0.75
 
 
+def final_word(chances: Mapping[str, float], distress_classes: Sequence[str]) -> tuple[str | None, float]:
+    """The expression, or None in doubt, and the probability of distress."""
+    distress = sum(chances[name] for name in distress_classes)
+    if distress >= SURE_OF_DISTRESS:
+        return max(distress_classes, key=chances.__getitem__), distress
+    if 1 - distress >= SURE_OF_CALM and max(chances.values()) >= SURE_OF_A_CALM_EXPRESSION:
+        return max(chances, key=chances.__getitem__), distress
+    return None, distress
+
+
 def verdict(model: Model, prediction: Prediction, faces: tuple[FoundFace, ...], *, calibrated: bool = False) -> Reading:
     chances = dict(zip(model.classes, prediction.probabilities.tolist(), strict=True))
-    distress = sum(chances[name] for name in model.distress_classes)
-    expression = None
-    if distress >= SURE_OF_DISTRESS:
-        expression = max(model.distress_classes, key=chances.__getitem__)
-    elif 1 - distress >= SURE_OF_CALM and max(chances.values()) >= SURE_OF_A_CALM_EXPRESSION:
-        expression = max(chances, key=chances.__getitem__)
+    expression, distress = final_word(chances, model.distress_classes)
     return Reading(
         status=Status.READ if expression else Status.UNREADABLE,
         reason=None if expression else Reason.UNCERTAIN,

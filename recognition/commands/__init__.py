@@ -3,6 +3,7 @@
 import typer
 
 from recognition.commands.evaluate import evaluate
+from recognition.commands.methods import methods
 from recognition.commands.options import explaining
 from recognition.commands.read import read
 from recognition.commands.rebuild import rebuild
@@ -17,5 +18,5 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_show_locals=False,
 )
-for command in (read, show, train, evaluate, reproduce, simulate, rebuild):
+for command in (read, show, train, evaluate, methods, reproduce, simulate, rebuild):
     app.command()(explaining(command))

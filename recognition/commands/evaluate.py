@@ -1,7 +1,8 @@
 """`mien-fer evaluate`."""
 
-import json
+from collections.abc import Iterator
 from functools import cache
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -10,11 +11,13 @@ from recognition.commands import study
 from recognition.commands.options import DepthScale, FocalPx, Seed, Sensor
 from recognition.errors import InputError
 from recognition.evaluation.split import Split
+from recognition.files.samples import Sample
+from recognition.reading import USUAL_DISTRESS
 
 if TYPE_CHECKING:
     from recognition.classifiers.method import FaceKind
+    from recognition.classifiers.model import Model
     from recognition.evaluation.dataset import Dataset
-    from recognition.evaluation.outcome import Outcome
 
 
 def evaluate(
@@ -24,61 +27,86 @@ def evaluate(
         typer.Option(metavar="NAME", help=f"{study.METHOD_HELP} May be repeated.", show_default="ldpp-dbn"),
     ] = None,
     model: Annotated[
-        str | None, typer.Option(metavar="NAME_OR_PATH", help="Test this trained model, on people it never saw.")
+        list[str] | None,
+        typer.Option(metavar="NAME_OR_PATH", help="Test this trained model, on people it never saw. May be repeated."),
     ] = None,
     settings: study.Settings = None,
     resting: study.RestingLabel = None,
+    distress: study.DistressLabels = None,
     split: study.Splitting = Split.PERSON,
     folds: study.Folds = 4,
     sensor: Sensor = None,
     focal_px: FocalPx = None,
     depth_scale_mm: DepthScale = None,
     seed: Seed = 0,
+    out: Annotated[Path | None, typer.Option(metavar="FILE", help="Write a CSV with a row for each clip.")] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print one line of JSON for each result.")] = False,
 ) -> None:
-    """Cross-validate published methods on your recordings, or test a trained model on them."""
-    from recognition.evaluation.cross_validation import Protocol, cross_validate
+    """Test trained models on your recordings, or cross-validate methods on them."""
+    from recognition.commands.results import Result, write_rows
+    from recognition.evaluation.answers import Answers
+    from recognition.evaluation.cross_validation import Protocol
     from recognition.evaluation.outcome import Outcome
-    from recognition.evaluation.sweep import variants
-    from recognition.models import load_model
+    from recognition.evaluation.sweep import candidates
+    from recognition.training.methods import probabilities
 
     if settings and model and not method:
         raise InputError("--set changes a --method, and a trained --model cannot be changed.")
     names = method or ([] if model else ["ldpp-dbn"])
-    candidates = {title: variant for name in names for title, variant in variants(name, settings or []).items()}
-    loader, protocol = study.loader(sensor, focal_px, depth_scale_mm), Protocol(split, folds, seed)
-    show = _as_json if as_json else _as_table
+    methods = {title: variant for name in names for title, variant in candidates(name, settings or []).items()}
+    samples, at_rest = study.shown_and_resting(data, resting)
+    models = _strangers_to([*samples, *at_rest], model or [])
+    for each in (*models, *methods.values()):
+        study.check_resting(resting, each.reads)
+    if models and (unknown := {s.expression for s in samples} - {name for each in models for name in each.classes}):
+        raise InputError(
+            f"{models[0].version} knows {', '.join(models[0].classes)}, but some samples show '{min(unknown)}'. "
+            "If those are resting faces, give --resting."
+        )
+    if out and study.writable(out).resolve() == data.resolve():
+        raise InputError(f"The rows would replace {data}. Give another --out.")
+    labels = {*USUAL_DISTRESS, *study.other_distress(distress, samples)}
+    labels.update(name for each in models for name in each.distress_classes)
+    protocol = Protocol(split, folds, seed)
 
     @cache
-    def dataset(reads: "FaceKind") -> "Dataset":
-        samples, at_rest = study.shown_and_resting(data, resting, reads)
-        return loader.against_rest(samples, at_rest) if at_rest else loader.faces(samples, reads)
+    def loaded(reads: "FaceKind") -> tuple["Dataset", dict[Sample, str]]:
+        loader = study.loader(sensor, focal_px, depth_scale_mm)
+        return loader.against_rest(samples, at_rest) if at_rest else loader.faces(samples, reads), loader.causes
 
-    if model:
-        trained = load_model(model)
-        show(trained.version, Outcome.of_model(trained, dataset(trained.reads)), study.heading(dataset(trained.reads)))
-    for title, candidate in candidates.items():
-        [outcome] = cross_validate(candidate, dataset(candidate.reads), protocol)
-        show(title, outcome, study.heading(outcome.dataset, protocol))
+    def results() -> Iterator[Result]:
+        for trained in models:
+            dataset, causes = loaded(trained.reads)
+            answers = Answers(Outcome.of_model(trained, dataset), trained.distress_classes, labels)
+            yield Result(trained.version, study.heading(dataset), answers, samples, causes)
+        for title, candidate in methods.items():
+            dataset, causes = loaded(candidate.reads)
+            answers = Answers(probabilities(candidate, dataset, protocol), labels, labels)
+            yield Result(title, study.heading(dataset, protocol), answers, samples, causes)
+
+    shown = []
+    for result in results():
+        result.echo(as_json=as_json)
+        shown.append(result)
+    if out:
+        write_rows(shown, out)
 
 
-def _as_json(title: str, outcome: "Outcome", heading: str) -> None:
-    classes = outcome.classes.tolist()
-    confusion = {
-        name: dict(zip(classes, row.round(4).tolist(), strict=True)) for name, row in outcome.confusion.items()
-    }
-    figures = {"mean_recall": round(outcome.mean_recall, 4), "interval": [round(end, 4) for end in outcome.interval]}
-    about = {"clips": len(outcome.dataset), "measured_on": heading}
-    typer.echo(json.dumps({"method": title, **figures, **about, "confusion": confusion}))
+def _strangers_to(samples: list[Sample], names: list[str]) -> list["Model"]:
+    """The models, unless one of them learnt from some of these people."""
+    from recognition.evaluation.acquaintance import known_people
+    from recognition.model_file import ModelFile
+    from recognition.models import SHIPPED_MODELS, load_model
 
-
-def _as_table(title: str, outcome: "Outcome", heading: str) -> None:
-    from rich import box
-    from rich.console import Console
-    from rich.table import Column, Table
-
-    table = Table("shown \\ read, %", *(Column(name, justify="right") for name in outcome.classes), box=box.SIMPLE)
-    for name, row in outcome.confusion.items():
-        table.add_row(name, *(f"{100 * share:.0f}" for share in row))
-    typer.echo(f"{title}: {outcome}\n{heading}")
-    Console(markup=False, emoji=False).print(table)
+    models = {name: load_model(name) for name in names}
+    for name in (name for name in models if name not in SHIPPED_MODELS):
+        learnt_from = ModelFile.load(Path(name)).manifest.learnt_from
+        if learnt_from is None:
+            study.warn(f"{name} does not say whom it learnt from. Its figures hold only if these people are new to it.")
+        elif known := known_people(samples, learnt_from):
+            more = f" and {len(known) - 5} more" if len(known) > 5 else ""
+            raise InputError(
+                f"{name} learnt from {', '.join(known[:5])}{more}, so a score on them would flatter it. Leave them "
+                "out, or cross-validate with --method. If they are other people with the same names, rename them."
+            )
+    return list(models.values())

@@ -14,10 +14,11 @@ class Shipped(StrEnum):
     FINDER = "finder"
     NETWORK = "network"
     LDPP_DBN = "ldpp-dbn"
+    REHEARSAL = "rehearsal"
 
 
 def rebuild(
-    name: Annotated[Shipped, typer.Argument(help="Which model. The other two depend on the finder.")],
+    name: Annotated[Shipped, typer.Argument(help="Which file. The others depend on the finder.")],
     face_model: FaceModelFolder,
     out: Annotated[Path | None, typer.Option(help="Where to save it.", show_default="over the shipped one")] = None,
     effort: Annotated[float, typer.Option(min=0.001, max=10, help="Scales the examples and the training.")] = 1,

@@ -16,7 +16,7 @@ def reproduce(
         Path | None, typer.Option(metavar="FOLDER", help="Simulate the faces instead, from this clone of ICT-FaceKit.")
     ] = None,
     out: Annotated[Path, typer.Option(help="Where to save the report.")] = Path("report.html"),
-    people: Annotated[int, typer.Option(min=4, max=1000, help="How many to simulate.")] = 40,
+    people: Annotated[int, typer.Option(min=4, max=1000, help="How many to simulate, and keep apart.")] = 40,
     takes: Annotated[int, typer.Option(min=1, max=100, help="Simulated clips of each expression a person.")] = 1,
     anny: WithAnny = True,
     resting: study.RestingLabel = None,
@@ -36,7 +36,7 @@ def reproduce(
 
     out = study.writable(out)
     if data and not face_model:
-        samples, at_rest = study.shown_and_resting(data, resting, "depth")
+        samples, at_rest = study.shown_and_resting(data, resting)
         material = Material.recorded(data, samples, at_rest, study.loader(sensor, focal_px, depth_scale_mm), seed)
     elif face_model and not data:
         material = Material.simulated(Cast(Studio.open(face_model, anny=anny), people, seed, takes))

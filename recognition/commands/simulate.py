@@ -19,7 +19,9 @@ def simulate(
     act: Annotated[
         list[str] | None,
         typer.Option(
-            help="An expression, or an act such as rest, talk, sleep or cry. May be repeated.", show_default="all"
+            help="An expression, or an act such as talk, sleep or cry. rest gives resting faces, for --resting rest, "
+            "and all leaves those out. May be repeated.",
+            show_default="all",
         ),
     ] = None,
     takes: Annotated[int, typer.Option(min=1, max=1000, help="Clips of each act by each person.")] = 1,
@@ -47,13 +49,15 @@ def simulate(
     from recognition.simulation.acts import expression_of
     from recognition.simulation.colour_camera import Lighting, film_colour
     from recognition.simulation.complexion import Complexion
-    from recognition.simulation.recipes import RECIPES
+    from recognition.simulation.recipes import RECIPES, UNTAUGHT
     from recognition.simulation.sensors import SENSOR_MODELS
     from recognition.simulation.shoots import Shoot
     from recognition.simulation.studio import HELD_OUT, Studio, film
 
-    acts = act or list(RECIPES)
-    for kind, names, known in (("act", acts, RECIPES), ("simulated sensor", [sensor], SENSOR_MODELS)):
+    every = ["neutral" if name == "rest" else name for name in RECIPES]
+    acts = [name for asked in act or ["all"] for name in (every if asked == "all" else [asked])]
+    choices = (("act", acts, ["rest", *every, *UNTAUGHT]), ("simulated sensor", [sensor], list(SENSOR_MODELS)))
+    for kind, names, known in choices:
         if unknown := [name for name in names if name not in known]:
             raise InputError(f"There is no {kind} {unknown[0]!r}. Choose from {', '.join(known)}.")
     with blaming(out):
@@ -72,14 +76,15 @@ def simulate(
             rng, person = np.random.default_rng([seed, number]), studio.person(number, elder=elders)
             about = [person.age_years, person.sex, "; ".join(sorted(person.traits))]
             for name, take in ((name, take) for name in dict.fromkeys(acts) for take in range(1, takes + 1)):
-                shot = shoot.draw(rng, person, name)
-                path = Path(f"p{number}", expression_of(name), f"{name}-{take}")
+                shot = shoot.draw(rng, person, "rest" if name == "neutral" else name)
+                label = name if name == "rest" else expression_of(name)
+                path = Path(f"p{number}", label, f"{name}-{take}")
                 if colour:
                     frames = film_colour(rng, person, Complexion.of(number), shot, Lighting.steady())
                     write_colour_clip(frames, out / path)
                 else:
                     write_clip(film(rng, person, shot).clip, out / path)
                 facts = [getattr(shot, column) for column in Shoot.COLUMNS]
-                table.writerow([path.as_posix(), f"p{number}", expression_of(name), name, *about, *facts])
+                table.writerow([path.as_posix(), f"p{number}", label, name, *about, *facts])
     clips = people * len(set(acts)) * takes
     typer.echo(f"Wrote {clips} clip{'s' * (clips != 1)} to {out}, listed in clips.csv.")

@@ -20,8 +20,8 @@ if TYPE_CHECKING:
 
 DATA_HELP = "A folder laid out as person/expression/clip, or a CSV with the columns path, person and expression."
 METHOD_HELP = (
-    "pca-hmm, pca-lda-hmm, ica-hmm, lbp-hmm, ldp-hmm, ldpp-hmm or ldpp-dbn, on depth; any of them after grey-, on "
-    "photos and videos; or SPACE-gabor or SPACE-lbp-gabor, where SPACE is grey, rgb, ycbcr, lab or luv."
+    "network fine-tunes the model that homes use. ldpp-dbn is the depth paper's method, and lab-gabor the colour "
+    "paper's. `mien-fer methods` lists them all."
 )
 
 Data = Annotated[Path, typer.Argument(help=DATA_HELP)]
@@ -33,7 +33,13 @@ RestingLabel = Annotated[
     str | None,
     typer.Option("--resting", metavar="LABEL", help="Depth samples so labelled are resting faces, and not a class."),
 ]
-Splitting = Annotated[Split, typer.Option(help="Keep people apart, or deal clips at random as the depth paper does.")]
+DistressLabels = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--distress", metavar="LABEL", help="A label that means distress, besides pain, sad, fear, anger and disgust."
+    ),
+]
+Splitting = Annotated[Split, typer.Option(help="Keep people apart, or deal clips to folds at random.")]
 Folds = Annotated[int, typer.Option(min=2)]
 
 
@@ -45,14 +51,28 @@ def loader(sensor: str | None, focal_px: float | None, depth_scale_mm: float | N
     return Loader(read, on_unusable=lambda why: typer.echo(f"Unusable: {why}", err=True))
 
 
-def shown_and_resting(data: Path, resting_label: str | None, reads: "FaceKind") -> tuple[list[Sample], list[Sample]]:
+def check_resting(resting_label: str | None, reads: "FaceKind") -> None:
     if resting_label and reads != "depth":
         raise InputError("--resting is for depth. Photos and videos are read without a resting face.")
+
+
+def shown_and_resting(data: Path, resting_label: str | None) -> tuple[list[Sample], list[Sample]]:
     samples, resting = list_samples(data), label(resting_label or "")
     at_rest = [sample for sample in samples if sample.expression == resting]
     if resting and not at_rest:
         raise InputError(f"No sample in {data} is labelled '{resting}', which --resting asks for.")
     return [sample for sample in samples if sample.expression != resting], at_rest
+
+
+def other_distress(labels: list[str] | None, samples: list[Sample]) -> tuple[str, ...]:
+    named = tuple(map(label, labels or []))
+    if unknown := set(named) - {sample.expression for sample in samples}:
+        raise InputError(f"--distress names '{min(unknown)}', but no sample has that label.")
+    return named
+
+
+def warn(why: str) -> None:
+    typer.echo(f"Warning: {why}", err=True)
 
 
 def heading(dataset: "Dataset", protocol: "Protocol | None" = None) -> str:

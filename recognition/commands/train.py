@@ -1,5 +1,7 @@
 """`mien-fer train`."""
 
+from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -11,8 +13,11 @@ from recognition.errors import InputError
 from recognition.evaluation.split import Split
 
 if TYPE_CHECKING:
+    from recognition.classifiers.method import Method
     from recognition.classifiers.method_model import Calibrated
+    from recognition.evaluation.cross_validation import Protocol
     from recognition.evaluation.dataset import Dataset
+    from recognition.model_file import ModelFile
 
 
 def train(
@@ -21,10 +26,7 @@ def train(
     method: Annotated[str, typer.Option(metavar="NAME", help=study.METHOD_HELP)] = "ldpp-dbn",
     settings: study.Settings = None,
     resting: study.RestingLabel = None,
-    distress: Annotated[
-        list[str] | None,
-        typer.Option(metavar="LABEL", help="A label that means distress, besides pain, sad, fear, anger and disgust."),
-    ] = None,
+    distress: study.DistressLabels = None,
     split: study.Splitting = Split.PERSON,
     folds: study.Folds = 4,
     sensor: Sensor = None,
@@ -32,54 +34,68 @@ def train(
     depth_scale_mm: DepthScale = None,
     seed: Seed = 0,
 ) -> None:
-    """Train a published method on your recordings. Cross-validation measures it and calibrates its probabilities."""
-    from recognition.classifiers.method_model import MethodModel
-    from recognition.evaluation.cross_validation import Protocol, cross_validate
-    from recognition.evaluation.sweep import variants
-    from recognition.faces.frontal import mean_face
+    """Train a model on your recordings. Cross-validation measures it and calibrates its probabilities."""
+    from recognition.commands.train_network import fine_tune
+    from recognition.evaluation import acquaintance, sweep
+    from recognition.evaluation.cross_validation import Protocol
     from recognition.files.folders import blaming
-    from recognition.files.samples import label
+
+    reads = next(iter(sweep.candidates(method, settings or []).values())).reads
+    study.check_resting(resting, reads)
+    samples, at_rest = study.shown_and_resting(data, resting)
+    other_distress = study.other_distress(distress, samples)
+    out = study.writable(out or Path(f"{method}.npz"))
+    loader, protocol = study.loader(sensor, focal_px, depth_scale_mm), Protocol(split, folds, seed)
+
+    if method == "network":
+        faces = loader.against_rest(samples, at_rest) if at_rest else loader.faces(samples, reads)
+        file = fine_tune(sweep.tunings(settings or []), faces, protocol, other_distress)
+    else:
+        faces = loader.faces(samples, reads)
+        changes = loader.against_rest(samples, at_rest) if at_rest else None
+        file = _published(sweep.variants(method, settings or []), faces, changes, protocol, other_distress)
+    learnt_from = acquaintance.digests([*samples, *at_rest])
+    file = replace(file, manifest=file.manifest.model_copy(update={"learnt_from": learnt_from}))
+    with blaming(out):
+        file.save(out)
+    typer.echo(f"Saved {file.version}, trained on {len(faces)} of {len(samples)} samples, as {out}.")
+    if reads == "depth" and "neutral" not in file.manifest.classes:
+        study.warn("it has no class 'neutral', so as the workers' model it could read a calm resident as distressed.")
+    if reads == "depth" and not file.manifest.distress_classes:
+        study.warn("no class of it is distress, so as the workers' model it would never see distress. Give --distress.")
+
+
+def _published(
+    candidates: Mapping[str, "Method"],
+    faces: "Dataset",
+    changes: "Dataset | None",
+    protocol: "Protocol",
+    other_distress: tuple[str, ...],
+) -> "ModelFile":
+    from recognition.classifiers.method_model import MethodModel
+    from recognition.faces.frontal import mean_face
+
+    if changes and (differing := sorted(set(faces.classes) ^ set(changes.classes))):
+        raise InputError(f"'{differing[0]}' needs samples that can be used both with and without a resting face.")
+    alone = _best(candidates, faces, protocol)
+    if changes:
+        return MethodModel(alone, _best(candidates, changes, protocol), other_distress=other_distress).to_file()
+    mean_face_mm = mean_face(faces.faces[:, 0]) if alone.method.reads == "depth" else None
+    return MethodModel(alone, mean_face_mm=mean_face_mm, other_distress=other_distress).to_file()
+
+
+def _best(candidates: Mapping[str, "Method"], dataset: "Dataset", protocol: "Protocol") -> "Calibrated":
+    from recognition.evaluation.cross_validation import cross_validate
     from recognition.training import methods
 
-    candidates, protocol = variants(method, settings or []), Protocol(split, folds, seed)
-    reads = next(iter(candidates.values())).reads
-    samples, at_rest = study.shown_and_resting(data, resting, reads)
-    other_distress = tuple(map(label, distress or []))
-    if unknown := set(other_distress) - {sample.expression for sample in samples}:
-        raise InputError(f"--distress names '{min(unknown)}', but no sample has that label.")
-    out = study.writable(out or Path(f"{method}.npz"))
-    loader = study.loader(sensor, focal_px, depth_scale_mm)
-
-    def best_on(dataset: "Dataset") -> "Calibrated":
-        typer.echo(study.heading(dataset, protocol))
-        outcomes = {}
-        for title, candidate in candidates.items():
-            [outcomes[title]] = cross_validate(candidate, dataset, protocol)
-            typer.echo(f"{title}: {outcomes[title]}")
-        best = max(outcomes, key=lambda title: outcomes[title].mean_recall)
-        if len(outcomes) > 1:
-            typer.echo(f"Chose {best}. The best of several looks a little better than it is.")
-        if outcomes[best].interval[0] <= (chance := 1 / len(dataset.classes)):
-            _warn(f"that is not clearly above chance, {chance:.0%}, so `read` may err or abstain. Add people.")
-        return methods.train(candidates[best], outcomes[best], seed)
-
-    faces = loader.faces(samples, reads)
-    if at_rest:
-        changes = loader.against_rest(samples, at_rest)
-        if differing := sorted(set(faces.classes) ^ set(changes.classes)):
-            raise InputError(f"'{differing[0]}' needs samples that can be used both with and without a resting face.")
-        model = MethodModel(best_on(faces), best_on(changes), other_distress=other_distress)
-    else:
-        mean_face_mm = mean_face(faces.faces[:, 0]) if reads == "depth" else None
-        model = MethodModel(best_on(faces), mean_face_mm=mean_face_mm, other_distress=other_distress)
-    with blaming(out):
-        model.to_file().save(out)
-    typer.echo(f"Saved {model.version}, trained on {len(faces)} of {len(samples)} samples, as {out}.")
-    if reads == "depth" and "neutral" not in model.classes:
-        _warn("it has no class 'neutral', so as the workers' model it could read a calm resident as distressed.")
-    if reads == "depth" and not model.distress_classes:
-        _warn("no class of it is distress, so as the workers' model it would never see distress. Give --distress.")
-
-
-def _warn(why: str) -> None:
-    typer.echo(f"Warning: {why}", err=True)
+    typer.echo(study.heading(dataset, protocol))
+    outcomes = {}
+    for title, candidate in candidates.items():
+        [outcomes[title]] = cross_validate(candidate, dataset, protocol)
+        typer.echo(f"{title}: {outcomes[title]}")
+    best = max(outcomes, key=lambda title: outcomes[title].mean_recall)
+    if len(outcomes) > 1:
+        typer.echo(f"Chose {best}. The best of several looks a little better than it is.")
+    if outcomes[best].interval[0] <= (chance := 1 / len(dataset.classes)):
+        study.warn(f"that is not clearly above chance, {chance:.0%}, so `read` may err or abstain. Add people.")
+    return methods.train(candidates[best], outcomes[best], protocol.seed)

@@ -12,22 +12,32 @@ from recognition.errors import InputError
 from recognition.evaluation.dataset import Dataset
 from recognition.evaluation.recordings import Loader, kind_of
 from recognition.evaluation.simulated import Cast
+from recognition.evaluation.split import Split
 from recognition.files.samples import Sample
+
+Faces = dict[Split, tuple[Dataset, ...]]
+"""For each protocol: a data set, then any variants of it. It is empty if there are no such faces."""
 
 
 @dataclass(frozen=True)
 class Material:
     origin: str
-    depth: Dataset | None
-    against_rest: Dataset | None
-    grey: Dataset | None
-    photos: tuple[Dataset, Dataset] | None
+    depth: Faces
+    against_rest: Faces
+    grey: Faces
+    photos: Faces
     """Under steady lighting, and the same under changed lighting."""
     unusable: Sequence[str] = ()
 
     @classmethod
     def simulated(cls, cast: Cast) -> Self:
-        return cls(str(cast), *cast.depth_clips(), cast.colour_clips(), cast.photos())
+        """Each protocol has a cast that suits it."""
+        material = cls(str(cast), {}, {}, {}, {})
+        for split, its in {Split.CLIP: cast.with_repeated_takes(), Split.PERSON: cast}.items():
+            alone, against_rest = its.depth_clips()
+            material.depth[split], material.against_rest[split] = (alone,), (against_rest,)
+            material.grey[split], material.photos[split] = (its.colour_clips(),), its.photos()
+        return material
 
     @classmethod
     def recorded(
@@ -46,8 +56,12 @@ class Material:
         origin = f"They are the recordings in {source}."
         if colour:
             origin += " Changed lighting is imitated, by dimming, side-lighting and tinting the test faces."
-        photos = (colour, _relit(colour, seed)) if colour else None
-        return cls(origin, depth, against_rest, colour, photos, loader.unusable)
+        photos = _for_both(colour, _relit(colour, seed)) if colour else {}
+        return cls(origin, _for_both(depth), _for_both(against_rest), _for_both(colour), photos, loader.unusable)
+
+
+def _for_both(dataset: Dataset | None, *variants: Dataset) -> Faces:
+    return dict.fromkeys((Split.CLIP, Split.PERSON), (dataset, *variants)) if dataset else {}
 
 
 def _relit(dataset: Dataset, seed: int) -> Dataset:

@@ -1,6 +1,6 @@
 """What a classifier made of clips that it had not learnt."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -10,7 +10,6 @@ from sklearn.metrics import confusion_matrix
 
 from recognition.arrays import Floats, Integers
 from recognition.classifiers.model import Model
-from recognition.errors import InputError
 from recognition.evaluation.dataset import Dataset
 from recognition.progress import track
 
@@ -28,11 +27,17 @@ class Outcome:
 
     @classmethod
     def of_model(cls, model: Model, dataset: Dataset) -> Self:
-        if unknown := sorted(set(dataset.expressions) - set(model.classes)):
-            raise InputError(f"{model.version} knows {', '.join(model.classes)}, but some samples show '{unknown[0]}'.")
+        """A label that the model does not know gets no probability, so it is always missed."""
+        unknown = sorted(set(dataset.expressions) - set(model.classes))
         resting = [None] * len(dataset) if dataset.resting_mm is None else dataset.resting_mm
         clips = track(zip(dataset.faces, resting, strict=True), f"Testing {model.version}", len(dataset))
-        return cls(dataset, np.array(model.classes), np.array([model.predict(*clip).probabilities for clip in clips]))
+        chances = np.array([model.predict(*clip).probabilities for clip in clips])
+        return cls(dataset, np.array([*model.classes, *unknown]), np.pad(chances, ((0, 0), (0, len(unknown)))))
+
+    def among_those_shown(self) -> Self:
+        """The choice that a method has which learnt from this data set alone."""
+        shown = self.dataset.classes
+        return replace(self, classes=shown, scores=self.scores[:, list(map(self.classes.tolist().index, shown))])
 
     @property
     def targets(self) -> Integers:

@@ -40,6 +40,7 @@ class Loader:
     """Is told each sample that cannot be used, by name and with the cause."""
     finder: Finder = field(default_factory=Finder.load)
     unusable: list[str] = field(default_factory=list)
+    causes: dict[Sample, str] = field(default_factory=dict)
 
     def faces(self, samples: Sequence[Sample], kind: FaceKind) -> Dataset:
         find = self._depth_faces if kind == "depth" else self._colour_faces
@@ -65,6 +66,7 @@ class Loader:
             try:
                 yield find(sample), sample.expression, sample.person
             except InputError as error:
+                self.causes[sample] = str(error)
                 if str(error) not in self.unusable:
                     self.unusable.append(str(error))
                     self.on_unusable(str(error))

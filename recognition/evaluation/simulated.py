@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 from numpy.random import Generator
@@ -24,7 +25,7 @@ DEPTH_PAPERS_SIX = ("anger", "happy", "sad", "surprise", "disgust", "neutral")
 EKMAN = ("anger", "disgust", "fear", "happy", "sad", "surprise")
 DISTANCE_MM = 600
 STRENGTHS = (0.6, 1.0)
-MAX_PEOPLE = 10_000
+FEW_PEOPLE, MAX_PEOPLE = 4, 10_000
 
 
 @dataclass(frozen=True)
@@ -53,12 +54,15 @@ class Cast:
 
     def __str__(self) -> str:
         models = " and ".join(model.name for model in self.studio.face_models)
-        times = "once" if self.takes == 1 else f"{self.takes} times"
         return (
-            f"They are simulated: {self.people} people from {models}, most of them old, some with glasses, missing "
-            f"teeth or a droop. Each shows each expression {times}, facing a D415 at {DISTANCE_MM / 1000} m, at a "
-            f"strength from {STRENGTHS[0]:g} to {STRENGTHS[1]:g}. Nothing here measures accuracy on real people."
+            f"They are simulated people from {models}, most of them old, some with glasses, missing teeth or a droop. "
+            f"They face a D415 at {DISTANCE_MM / 1000} m, and show each expression at a strength from {STRENGTHS[0]:g} "
+            f"to {STRENGTHS[1]:g}. Nothing here measures accuracy on real people."
         )
+
+    def with_repeated_takes(self) -> Self:
+        """A few of the people, who repeat each expression until they have given about as many clips."""
+        return replace(self, people=FEW_PEOPLE, takes=max(round(self.people * self.takes / FEW_PEOPLE), 2))
 
     def scenes(self, expressions: tuple[str, ...], frames: int, task: str) -> Iterator[Scene]:
         rng, first = np.random.default_rng(self.seed), HELD_OUT + self.seed * MAX_PEOPLE

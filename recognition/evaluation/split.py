@@ -11,4 +11,4 @@ class Split(StrEnum):
     def meaning(self) -> str:
         if self is Split.PERSON:
             return "nobody is in both training and testing"
-        return "the depth paper's protocol, in which a person can be in both training and testing"
+        return "a person can be in both training and testing"

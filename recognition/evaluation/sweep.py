@@ -1,17 +1,40 @@
 """A user's `NAME=VALUE,...` settings, to the variants of a method that they ask for."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from itertools import product
 from typing import Any
 
+from pydantic import ValidationError
+
 from recognition.classifiers.catalogue import method_named
 from recognition.classifiers.method import Method
+from recognition.classifiers.network import KIND as NETWORK
 from recognition.clip import FRAMES_PER_CLIP
 from recognition.errors import InputError
+from recognition.training.fine_tuning import FineTuning
+
+
+def candidates(name: str, settings: Iterable[str]) -> Mapping[str, Method | FineTuning]:
+    return tunings(settings) if name == NETWORK else variants(name, settings)
 
 
 def variants(name: str, settings: Iterable[str]) -> dict[str, Method]:
+    return {title: _variant(name, params) for title, params in _combinations(name, settings).items()}
+
+
+def tunings(settings: Iterable[str]) -> dict[str, FineTuning]:
+    try:
+        return {title: FineTuning(**params) for title, params in _combinations(NETWORK, settings).items()}
+    except ValidationError as error:
+        first = error.errors()[0]
+        raise InputError(
+            f"{first['loc'][0]} cannot be {first['input']!r}. {first['msg']}. "
+            f"{NETWORK} has the parameters {', '.join(FineTuning.model_fields)}."
+        ) from error
+
+
+def _combinations(name: str, settings: Iterable[str]) -> dict[str, dict[str, Any]]:
     """Every combination of the values, each under a title that states it."""
     choices: dict[str, list[Any]] = {}
     for setting in settings:
@@ -20,10 +43,7 @@ def variants(name: str, settings: Iterable[str]) -> dict[str, Method]:
             raise InputError(f"--set {setting} gives no value. Write it like ldpp__grid=8 or ldpp__grid=6,8.")
         choices.setdefault(parameter.strip(), []).extend(_values(values))
     combinations = (dict(zip(choices, values, strict=True)) for values in product(*choices.values()))
-    return {
-        " ".join([name, *(f"{key}={value}" for key, value in params.items())]): _variant(name, params)
-        for params in combinations
-    }
+    return {" ".join([name, *(f"{key}={value}" for key, value in params.items())]): params for params in combinations}
 
 
 def _variant(name: str, params: dict[str, Any]) -> Method:

@@ -54,8 +54,13 @@ class Pca(Projection):
 
 @dataclass
 class Ica(Projection):
-    """As many independent components as there are inputs, so it follows a `Pca`."""
+    """Independent basis images, which the depth paper calls local features.
 
+    The leading eigenfaces are unmixed with pixels as the observations, which gives images that are each nearly zero
+    outside one part of the face. A face's features are the amounts of those images that rebuild it best.
+    """
+
+    n_components: PositiveInt = 150
     random_state: int = 0
 
     def fit(self, x: Array, y: Array) -> Self:
@@ -64,10 +69,13 @@ class Ica(Projection):
         from sklearn.decomposition import FastICA
         from sklearn.exceptions import ConvergenceWarning
 
+        pca = Pca(self.n_components, max_inputs=x[0].size, random_state=self.random_state).fit(x, y)
+        # Eigenfaces are orthonormal, so they are white already, and their unmixing is a rotation.
+        ica = FastICA(whiten=False, max_iter=50, random_state=self.random_state)
         # Near-Gaussian directions have no preferred rotation, so they never settle; the others do early.
         with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-            ica = FastICA(random_state=self.random_state).fit(as_rows(x))
-        return self._keep(ica.mean_, ica.components_)
+            ica.fit(pca.components_.T * np.float32(np.sqrt(x[0].size)))
+        return self._keep(pca.mean_, ica.components_ @ pca.components_)
 
 
 @dataclass

@@ -3,7 +3,7 @@ from typing import Annotated
 
 import cv2
 import numpy as np
-from pydantic import Field, PositiveFloat
+from pydantic import Field, NonNegativeFloat, PositiveFloat
 
 from recognition.arrays import Floats
 from recognition.step import Array, Transformer
@@ -16,15 +16,25 @@ FILLING_PX = 3.0
 class Relief(Transformer):
     """Aligned depth faces to pictures without holes, near as bright, smoothed by a Gaussian against sensor noise.
 
-    A margin is cut from the left and the right, where there is more hair and pillow than face.
+    A margin is cut from the left and the right, where there is more hair and pillow than face. With `shape_px`,
+    the face blurred that much is taken off, which leaves its folds. `zoom` enlarges it, so that each region of a
+    descriptor has more codes to count.
     """
 
     sigma_px: PositiveFloat = 1.0
     margin_px: Annotated[int, Field(ge=0, le=24)] = 4
+    shape_px: NonNegativeFloat = 0
+    zoom: Annotated[int, Field(ge=1, le=4)] = 1
 
     def transform(self, x: Array) -> Floats:
         faces_mm = x[..., self.margin_px : x.shape[-1] - self.margin_px].astype(np.float32)
-        return np.array([cv2.GaussianBlur(_filled(face), (0, 0), self.sigma_px) for face in faces_mm])
+        return np.array([self._picture(_filled(face)) for face in faces_mm])
+
+    def _picture(self, face_mm: Floats) -> Floats:
+        picture = cv2.GaussianBlur(face_mm, (0, 0), self.sigma_px)
+        if self.shape_px:
+            picture = picture - cv2.GaussianBlur(face_mm, (0, 0), self.shape_px)
+        return np.asarray(cv2.resize(picture, None, fx=self.zoom, fy=self.zoom, interpolation=cv2.INTER_CUBIC))
 
 
 def _filled(face_mm: Floats) -> Floats:

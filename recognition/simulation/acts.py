@@ -5,13 +5,14 @@ from numpy.random import Generator
 
 from recognition.arrays import Floats
 from recognition.simulation.face_model import ACTIONS, PAIRED, SINGLE, weights
-from recognition.simulation.recipes import RECIPES
+from recognition.simulation.recipes import RECIPES, UNTAUGHT
 
 DISTRESS_ACTS = ("pain", "cry", "fear", "dread", "sad", "anger", "disgust")
 RESTLESS_ACTS = ("talk", "chew", "cough", "mouthing")
 CALM_ACTS = ("rest", "slack", "yawn", "sleep", "squint", "concentrate", "listen", *RESTLESS_ACTS)
 CONTORTION = "contort"
 """Actions picked at random, which make a face that has no name."""
+OTHER_NAMES = {"cry": "sad", "dread": "fear", "grin": "happy", "laugh": "happy", "brace": "pain"}
 
 UPPER_FACE = ("browDown", "browInnerUp", "browOuterUp", "cheekSquint", "eyeSquint", "eyeWide", "noseSneer")
 LOWER_FACE = tuple(name for name in (*PAIRED, *SINGLE) if name.startswith(("mouth", "jaw")) and name != "mouthClose")
@@ -20,11 +21,7 @@ FIDGET = 0.06
 
 
 def expression_of(act: str) -> str:
-    return (
-        "neutral"
-        if act in CALM_ACTS
-        else {"cry": "sad", "dread": "fear", "grin": "happy", "laugh": "happy"}.get(act, act)
-    )
+    return "neutral" if act in CALM_ACTS else OTHER_NAMES.get(act, act)
 
 
 def typical(act: str, form: int = 0) -> Floats:
@@ -69,7 +66,8 @@ def _draw(rng: Generator, act: str) -> Floats:
         picked = (rng.choice(part, rng.integers(2, 4), replace=False) for part in (UPPER_FACE, LOWER_FACE))
         recipe = {str(name): (0.2, 0.6) if name == "jawOpen" else (0.5, 1.1) for names in picked for name in names}
     else:
-        recipe = RECIPES[act][rng.integers(len(RECIPES[act]))]
+        forms = (RECIPES | UNTAUGHT)[act]
+        recipe = forms[rng.integers(len(forms))]
     return _lopsided(rng, weights(**{name: max(0, rng.uniform(*limits)) for name, limits in recipe.items()}))
 
 

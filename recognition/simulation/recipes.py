@@ -142,4 +142,13 @@ RECIPES: dict[str, tuple[Recipe, ...]] = {
          "jawOpen": (-0.1, 0.3), "cheekPuff": (-0.6, 0.4), "mouthShrugLower": (-0.5, 0.6), "mouthDimple": (-0.6, 0.6)},
     ),
 }
+
+# No shipped model may learn from these: they measure what fine-tuning adds.
+UNTAUGHT: dict[str, tuple[Recipe, ...]] = {
+    # Bracing against pain with the breath held. It is invented, and has no lowered brow and no wrinkled nose.
+    "brace": (
+        {"mouthPress": (0.6, 1.1), "mouthRollLower": (0.3, 0.9), "mouthRollUpper": (0.3, 0.9), "cheekPuff": (0.3, 0.8),
+         "mouthDimple": (0.2, 0.8), "browInnerUp": (0.3, 0.9), "eyeSquint": (0.2, 0.9), "eyeBlink": (-0.2, 1.1)},
+    ),
+}
 # fmt: on

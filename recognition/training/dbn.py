@@ -22,6 +22,7 @@ def train(
     pretraining_updates: int,
     tuning_updates: int,
     noise: float,
+    fading: float,
     random_state: int,
 ) -> tuple[list[tuple[Floats, Floats]], Floats]:
     """Each layer's weights and biases, and the loss at each update of the fine-tuning. `inputs` lie in [0, 1]."""
@@ -40,7 +41,7 @@ def train(
                 activity = layer(activity).sigmoid()
 
         network = nn.Sequential(*(part for layer in layers[:-1] for part in (layer, nn.Sigmoid())), layers[-1])
-        losses = _fine_tune(network, samples, torch.from_numpy(targets), tuning_updates, noise)
+        losses = _fine_tune(network, samples, torch.from_numpy(targets), tuning_updates, noise, fading)
     return [(layer.weight.detach().numpy(), layer.bias.detach().numpy()) for layer in layers], losses
 
 
@@ -63,12 +64,13 @@ def _fire(probabilities: Tensor) -> Tensor:
     return (probabilities > torch.rand_like(probabilities)).float()
 
 
-def _fine_tune(network: nn.Module, samples: Tensor, targets: Tensor, updates: int, noise: float) -> Floats:
+def _fine_tune(network: nn.Module, samples: Tensor, targets: Tensor, updates: int, noise: float, fading: float) -> Floats:
     optimiser = torch.optim.Adam(network.parameters(), lr=TUNING_RATE, fused=True)
     schedule = torch.optim.lr_scheduler.CosineAnnealingLR(optimiser, updates)
-    losses = []
+    losses, mean = [], samples.mean(0)
     for batch in torch.randint(len(samples), (updates, BATCH)):
-        noisy = samples[batch] + noise * torch.randn(BATCH, samples.shape[1])
+        faded = samples[batch].lerp(mean, fading * torch.rand(BATCH, 1))
+        noisy = faded + noise * torch.randn(BATCH, samples.shape[1])
         loss = nn.functional.cross_entropy(network(noisy), targets[batch])
         optimiser.zero_grad()
         torch.autograd.backward(loss)

@@ -22,11 +22,22 @@ def convolutions(channels: int, *layers: tuple[int, int]) -> nn.Sequential:
     return stack
 
 
-def descend(network: nn.Module, next_loss: Callable[[], Tensor], steps: int, description: str) -> None:
-    """Minimise the loss of `steps` batches, by AdamW under a one-cycle schedule."""
-    network.to(memory_format=torch.channels_last).train()  # type: ignore[call-overload]
+def descend(
+    network: nn.Module,
+    next_loss: Callable[[], Tensor],
+    steps: int,
+    description: str,
+    *,
+    rate: float = 4e-3,
+    from_scratch: bool = True,
+) -> None:
+    """Minimise the loss of `steps` batches, by AdamW under a one-cycle schedule.
+
+    A network that is not trained `from_scratch` keeps the statistics of its normalisations, and has no dropout.
+    """
+    network.to(memory_format=torch.channels_last).train(from_scratch)  # type: ignore[call-overload]
     optimiser = torch.optim.AdamW(network.parameters(), weight_decay=0.05, fused=True)
-    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 4e-3, total_steps=steps, pct_start=0.15)
+    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, rate, total_steps=steps, pct_start=0.15)
     # Where the processor has bfloat16 it halves the time; elsewhere it is emulated, and far slower.
     in_bfloat16 = bool(torch.cpu.get_capabilities().get("avx512_bf16"))
     for _ in track(range(steps), description):

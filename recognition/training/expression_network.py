@@ -1,5 +1,8 @@
 """The compact network. It tells apart every act that the simulator knows, and sums them into expressions."""
 
+from copy import deepcopy
+from typing import Self
+
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
@@ -13,6 +16,7 @@ from recognition.training.examples import ACTS
 
 MARGIN = 8
 """Columns at each side, which hold more hair and pillow than face."""
+CHANGE_UNIT_MM = 2
 HALF = SIZE // 2 - MARGIN
 IS_DISTRESS = torch.tensor([name in USUAL_DISTRESS for name in EXPRESSIONS])
 CONTORTION_IS_DISTRESS = 0.65
@@ -42,6 +46,7 @@ class ExpressionNetwork(nn.Module):
         super().__init__()
         self.average_mm = torch.from_numpy(average_face_mm)
         self.temperatures = torch.ones(2)  # Without and with a resting face.
+        self.log_priors, self.acts_to_expressions = LOG_PRIORS, ACTS_TO_EXPRESSIONS
         self.body = convolutions(12, (32, 2), (48, 2), (64, 1), (64, 2), (96, 1), (96, 2))
         self.places = nn.Parameter(torch.zeros(32, SIZE // 2, HALF // 2))  # So that a brow is not taken for a lip.
         self.head = nn.Sequential(
@@ -53,10 +58,20 @@ class ExpressionNetwork(nn.Module):
             nn.Linear(128, len(ACTS) + 1),
         )
 
+    def with_classes(self, count: int) -> Self:
+        """A copy with `count` classes. Each beyond `EXPRESSIONS` is one more act, which starts out unlikely."""
+        network, more = deepcopy(self), count - len(EXPRESSIONS)
+        network.log_priors = functional.pad(self.log_priors, (0, more))
+        network.acts_to_expressions = torch.block_diag(self.acts_to_expressions, torch.eye(more))  # type: ignore[no-untyped-call]
+        for name, rows in self.head[-1].state_dict().items():
+            average = rows[:-1].mean(0, keepdim=True).repeat_interleave(more, 0)
+            setattr(network.head[-1], name, nn.Parameter(torch.cat([rows[:-1], average, rows[-1:]])))
+        return network
+
     def differences(self, pairs_mm: Tensor) -> Tensor:
         """How the face differs from the average and from its own rest, each in units of its usual size."""
         faces_mm, resting_mm = pairs_mm[:, 0], pairs_mm[:, 1]
-        return torch.stack([(faces_mm - self.average_mm) / 8, (faces_mm - resting_mm) / 2], 1)
+        return torch.stack([(faces_mm - self.average_mm) / 8, (faces_mm - resting_mm) / CHANGE_UNIT_MM], 1)
 
     def scores(self, differences: Tensor) -> Tensor:
         """One for each of `ACTS`, then the log odds of closed eyes."""
@@ -78,8 +93,10 @@ class ExpressionNetwork(nn.Module):
         differences = self.differences(pairs_mm)
         return (self.scores(differences) + self.scores(differences.flip(3))) / 2
 
+    def expressions(self, scores: Tensor) -> Tensor:
+        return (scores[:, :-1] + self.log_priors).softmax(1) @ self.acts_to_expressions
+
     def forward(self, pairs_mm: Tensor) -> Tensor:
         has_resting = (~pairs_mm[:, 1].isnan()).float().amax((1, 2)).long()
         scores = self.mirrored_scores(pairs_mm) / self.temperatures[has_resting, None]
-        acts = (scores[:, :-1] + LOG_PRIORS).softmax(1)
-        return torch.cat([acts @ ACTS_TO_EXPRESSIONS, scores[:, -1:].sigmoid()], 1)
+        return torch.cat([self.expressions(scores), scores[:, -1:].sigmoid()], 1)

@@ -19,6 +19,7 @@ from recognition.model_file import ModelFile
 QUICK = {
     "frames": 2,
     "pca__n_components": 6,
+    "ica__n_components": 6,
     "miq__n_features": 12,
     "loggabor__scales": 2,
     "hmm__iterations": 2,

@@ -1,6 +1,11 @@
 """A researcher's afternoon: train on recordings, read with the model, compare methods, and write a report."""
 
+import csv
 import json
+import re
+import runpy
+import shlex
+import shutil
 import sys
 
 import cv2
@@ -9,11 +14,15 @@ import pytest
 from playwright.sync_api import sync_playwright
 from typer.testing import CliRunner
 
+from harness.installation import THIS_VERSION
+from healthcare.operations.doctor import machine
+from healthcare.site import settings as site_settings
 from recognition.classifiers.catalogue import METHODS
 from recognition.commands import app
 from recognition.evaluation.simulated import Cast
 from recognition.files.clips import write_clip
 from recognition.files.colour import write_colour_clip
+from recognition.models import load_model
 from recognition.simulation.colour_camera import Lighting, film_colour
 from recognition.simulation.complexion import Complexion
 from recognition.simulation.people import Trait
@@ -73,6 +82,54 @@ def test_a_model_trained_on_depth_reads_a_stranger(recordings, tmp_path):
     assert reading["probabilities"].keys() == {"neutral", "surprise"}
 
 
+def test_the_page_leads_from_a_folder_to_the_readers_and_back(recordings, shared_data, settings, monkeypatch, tmp_path):
+    """Each command as it is printed, but for a smaller size. The four people above make up the numbers."""
+    page = (THIS_VERSION.root / "docs/research/your-own-model.md").read_text("utf-8")
+    smaller = {
+        "simulate": "--people 1 --takes 1 --sensor kinect2",
+        "train": "--folds 2 --set passes=8",
+        "evaluate": "--json",
+    }
+    for clip in recordings.glob("depth/*/*/1"):
+        label = {"calm": "rest", "surprise": "pain"}.get(clip.parts[-2], "neutral")
+        shutil.copytree(clip, tmp_path / "more" / clip.parts[-3] / label / "1")
+    (tmp_path / "ICT-FaceKit").symlink_to(shared_data / "ict-facekit")
+    monkeypatch.chdir(tmp_path)
+    said, served = {}, []
+    for line in "".join(re.findall(r"```sh\n(.*?)```", page, re.DOTALL)).splitlines():
+        match shlex.split(line.replace("$PWD", str(tmp_path))):
+            case ["mien-fer", command, *options]:
+                if command == "train":
+                    shutil.copytree("more", "recordings", dirs_exist_ok=True)
+                said[command] = mien_fer(command, *options, *smaller[command].split())
+            case ["export", setting]:
+                monkeypatch.setenv(*setting.split("="))
+            case ["unset", name]:
+                monkeypatch.delenv(name)
+            case ["mien", "doctor"]:
+                settings.RECOGNITION_MODEL = runpy.run_path(site_settings.__file__)["RECOGNITION_MODEL"]
+                served += [str(finding) for finding in machine.model()]
+            case _:
+                pytest.fail(f"This test does not know how to run: {line}")
+
+    ours, shipped = load_model("ours.npz").version, load_model().version
+    assert re.search(r"Your recordings, % +shipped +new", said["train"].stdout)
+    assert [result["method"] for result in lines(said["evaluate"])] == [shipped, ours]
+    rows = csv.DictReader((tmp_path / "clips.csv").read_text().splitlines())
+    assert [(row["model"], row["shown"]) for row in rows] == [
+        (m, s) for m in (shipped, ours) for s in ("calm", "distress")
+    ]
+    assert [(ours in each, shipped in each) for each in served] == [(True, False), (False, True)]
+
+    shutil.copytree("more/p0", "renamed/somebody")
+    shutil.copytree(recordings / "stranger/neutral", "renamed/p1/neutral/1")
+    assert "learnt from p1, somebody," in mien_fer("evaluate", "renamed", "--model", "ours.npz", exit_code=2).stderr
+
+
+def test_methods_lists_all_that_train_accepts():
+    assert [line.split()[0] for line in mien_fer("methods").stdout.splitlines()] == ["network", *METHODS]
+
+
 def test_a_model_keeps_which_of_its_labels_mean_distress(recordings, tmp_path):
     model, stranger = tmp_path / "home.npz", recordings / "stranger"
     options = ("--resting", "calm", "--folds", 2, "--out", model)
@@ -111,8 +168,13 @@ def test_evaluate_tries_each_setting_by_person_and_repeats_itself(recordings):
     assert lines(mien_fer(*command, "--folds", 2, "--json")) == results
 
 
-def test_evaluate_tests_the_shipped_model_as_it_is(recordings):
-    [result] = lines(mien_fer("evaluate", recordings / "depth", "--resting", "calm", "--model", "ldpp-dbn", "--json"))
+def test_evaluate_tests_the_shipped_model_as_it_is(recordings, tmp_path):
+    options = ("--resting", "calm", "--model", "ldpp-dbn", "--distress", "surprise", "--out", tmp_path / "rows.csv")
+    [result] = lines(mien_fer("evaluate", recordings / "depth", *options, "--json"))
+    assert [(sum(row.values()), row["unusable"]) for row in result["calm_or_distress"].values()] == [(5, 1), (5, 1)]
+    rows = list(csv.DictReader((tmp_path / "rows.csv").read_text().splitlines()))
+    assert [row["cause"] for row in rows if row["path"].endswith("wall.npy")] == ["no face."]
+    assert sum(row["likeliest"] == row["expression"] for row in rows) == 8 * result["mean_recall"]
     assert result["clips"] == 8
     assert result["mean_recall"] >= 0.75
 
@@ -120,7 +182,8 @@ def test_evaluate_tests_the_shipped_model_as_it_is(recordings):
 @pytest.mark.parametrize(
     ("options", "cause"),
     [
-        (("--method", "svm"), "no method 'svm'. Choose from: pca-hmm"),
+        (("--method", "svm"), "no method 'svm'. Most people want network"),
+        (("--method", "network", "--set", "ldpp__grid=8"), "network has the parameters passes"),
         (("--method", "lab-gabor"), "No sample can be used as colour faces. If they are depth frames"),
         (("--set", "ldpp__grid"), "gives no value"),
         (("--resting", "asleep"), "is labelled 'asleep'"),
@@ -182,14 +245,14 @@ def test_the_report_has_every_experiment_and_needs_no_network(recordings, tmp_pa
         assert page.locator(".js-plotly-plot").count() == 3
         assert page.locator("main img, main b").count() == 0
         assert MARKUP in page.locator("#gda .legend").text_content()
-        assert set(METHODS) <= set(page.locator("th[scope=row]").all_text_contents())
+        assert {*METHODS, "network"} <= set(page.locator("th[scope=row]").all_text_contents())
     assert not faults
     for words in (
         "not the papers' data",
         "96.67",
         "<b>gone",
         "Backpropagation alone",
-        "Person-independent is left out",
+        "“People kept apart” is left out",
     ):
         assert words in text
 

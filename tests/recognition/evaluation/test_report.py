@@ -21,6 +21,6 @@ def test_the_report_says_whether_the_methods_rank_as_published(hits, verdict):
         name: [Outcome(CLIPS, np.array(["sad", "happy"]), np.eye(2)[[1] * right + [0] * (4 - right)])]
         for name, right in zip(("pca-hmm", "lbp-hmm", "ldpp-dbn"), hits, strict=True)
     }
-    depth = Comparison(CLIPS, {Split.PERSON: outcomes}, left_out={})
-    material = Material("Made up.", CLIPS, None, None, None)
+    depth = Comparison({Split.PERSON: CLIPS}, {Split.PERSON: outcomes}, left_out={})
+    material = Material("Made up.", {Split.PERSON: (CLIPS,)}, {}, {}, {})
     assert verdict in render(Reproduction(material, Protocol(), depth, None, None, None, None))

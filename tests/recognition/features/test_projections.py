@@ -50,8 +50,9 @@ def test_pca_keeps_no_more_directions_than_repeated_frames_span():
     assert Pca().fit_transform(np.repeat(X[:4], 10, axis=0), Y[:40]).shape == (40, 3)
 
 
-def test_ica_unmixes_independent_sources():
-    rng = np.random.default_rng(0)
-    sources = rng.laplace(size=(2000, 3))
-    unmixed = Ica().fit_transform(sources @ rng.normal(size=(3, 3)), np.zeros(2000))
-    assert np.abs(np.corrcoef(sources.T, unmixed.T)[:3, 3:]).max(axis=1).min() > 0.99
+def test_ica_finds_the_local_images_that_pictures_are_made_of_where_pca_mixes_them():
+    rng, patches = np.random.default_rng(0), np.kron(np.eye(20)[[2, 9, 15]], np.ones(10)) / np.sqrt(10)
+    pictures = rng.normal(size=(100, 3)) @ (np.eye(3) + 1) @ patches
+    local, spread = (step.fit(pictures, Y[:100]).components_ @ patches.T for step in (Ica(3), Pca(3)))
+    assert abs(local).max(axis=1).min() > 0.99
+    assert abs(spread).max(axis=1).min() < 0.7
