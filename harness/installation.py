@@ -79,15 +79,19 @@ class Installation:
     def address(self) -> str:
         return f"http://127.0.0.1:{self.port}"
 
-    @contextmanager
-    def without_power(self) -> Iterator[None]:
-        """Every process is killed at once. After the block `mien serve` starts again."""
+    def kill(self) -> None:
+        """Every process at once. `call` still works."""
         serve = psutil.Process(self.pid)
         serve.suspend()
         for process in [*serve.children(recursive=True), serve]:
             with suppress(psutil.NoSuchProcess):
                 process.kill()
         eventually(lambda: not listens(self.port), "the port to be free")
+
+    @contextmanager
+    def without_power(self) -> Iterator[None]:
+        """After the block `mien serve` starts again."""
+        self.kill()
         yield
         self.pid = self._serve()
 

@@ -34,6 +34,7 @@ def test_nothing_is_lost_through_faults_and_a_loss_would_show(monkeypatch):
         injection.settle(home, spare_the_wait_for_strays)
         assert damage.assess(trial) == Damage()
 
+        home.mien.kill()  # Or it would mend the damage: it sweeps up stray files, and calls again.
         calm = [room for room in home.rooms if room.reports and not room.is_distressed]
         home.mien.call(sabotage.lose_and_repeat, calm[0].reports[0].key, calm[1].reports[0].key)
         trial.observed.clear()
