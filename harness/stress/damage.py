@@ -3,9 +3,9 @@
 import sys
 import time
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass
-from datetime import UTC, date, timedelta
+from datetime import UTC, date, datetime, timedelta
 from itertools import chain
 from pathlib import Path
 
@@ -18,6 +18,8 @@ from healthcare.timeline.rules import SLOT
 
 OUTAGE_S = 120
 Counts = defaultdict[tuple[int, date], Counter[str]]
+Window = tuple[int, datetime]
+"""A resident, and the slot in which a clip of theirs belongs. It lasts until their next clip."""
 
 
 @dataclass(frozen=True)
@@ -33,10 +35,12 @@ class Damage:
 def assess(trial: Trial) -> Damage:
     trial.note_observations()
     home, lost, duplicated = trial.home, 0, 0
-    for report in (report for room in home.rooms for report in room.reports):
-        seen = list(_observations_of(report, trial))
-        is_there = any(late <= SLOT and what == report.take.outcome for late, what in chain(*seen))
-        is_repeated = any(len({late for late, _ in each}) > 1 for each in seen)
+    windows = {report: _windows_of(report, trial) for room in home.rooms for report in room.reports}
+    clips_in = Counter(chain(*windows.values()))  # More than one, where the clock went through a minute twice.
+    for report, own in windows.items():
+        seen = {window: _observations_in(window, trial) for window in own}
+        is_there = any(late <= SLOT and what == report.take.outcome for late, what in chain(*seen.values()))
+        is_repeated = any(len({late for late, _ in each}) > clips_in[window] for window, each in seen.items())
         lost += report.is_acknowledged and not is_there
         duplicated += is_repeated
         if is_repeated or (report.is_acknowledged and not is_there):
@@ -72,12 +76,18 @@ def _warnings(home: Home) -> list[list[float]]:
     return [home.told_of_faults_at, *(screen.warned_at for screen in home.screens)]
 
 
-def _observations_of(report: Report, trial: Trial) -> Iterator[list[tuple[timedelta, str]]]:
-    """Each with how late it was filed. One list for each setting of the server's clock while it was being sent."""
+def _windows_of(report: Report, trial: Trial) -> list[Window]:
+    """One for each setting of the server's clock while it was being sent."""
     resident_id, slot = report.key
-    for error_s in trial.clock_errors_s(report.captured_at - 1, report.sent_at + TIMEOUT_S):
-        found = ((at - slot - timedelta(seconds=error_s), what) for at, what in trial.observed[resident_id])
-        yield [(late, what) for late, what in found if 0 <= late.total_seconds() < EVERY_S]
+    errors_s = trial.clock_errors_s(report.captured_at - 1, report.sent_at + TIMEOUT_S)
+    return [(resident_id, slot + timedelta(seconds=error_s)) for error_s in errors_s]
+
+
+def _observations_in(window: Window, trial: Trial) -> list[tuple[timedelta, str]]:
+    """Each with how late it was filed."""
+    resident_id, start = window
+    found = ((at - start, what) for at, what in trial.observed[resident_id])
+    return [(late, what) for late, what in found if 0 <= late.total_seconds() < EVERY_S]
 
 
 def _wrong_summaries() -> int:
