@@ -1,3 +1,4 @@
+import gc
 from pathlib import Path
 
 import pytest
@@ -6,6 +7,7 @@ from hypothesis import settings
 from harness.data import DATA
 from tests.needs import missing
 
+gc.set_threshold(50_000)  # At the usual 700, it keeps walking the objects of Django and PyTorch.
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("quick")
 

@@ -29,6 +29,11 @@ def chromium() -> str:
     return found or missing("Chromium (apt-get install chromium)")
 
 
+def headless_chromium() -> str:
+    """The same engine without the browser around it, which takes half the processor time."""
+    return shutil.which("chromium-headless-shell") or chromium()
+
+
 def ffmpeg() -> None:
     if not shutil.which("ffmpeg"):
         missing("ffmpeg (apt-get install ffmpeg)")

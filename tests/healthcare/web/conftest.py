@@ -2,7 +2,7 @@ import pytest
 from django.db import connections
 from playwright.sync_api import expect, sync_playwright
 
-from tests.needs import chromium
+from tests.needs import headless_chromium
 
 
 @pytest.fixture
@@ -10,7 +10,7 @@ def page(empty, live_server, monkeypatch):
     """Chromium on a phone's screen. `trouble` gathers its errors, and its requests to any other host."""
     monkeypatch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")  # Playwright keeps an event loop on this thread.
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=chromium())
+        browser = playwright.chromium.launch(executable_path=headless_chromium())
         page = browser.new_page(base_url=live_server.url, viewport={"width": 390, "height": 844})
         page.clock.install()
         page.trouble = []
