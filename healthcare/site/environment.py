@@ -50,6 +50,20 @@ def url(name: str, *schemes: str, password_name: str = "") -> str:
     return parts._replace(netloc=f"{parts.username or ''}:{quote(password, safe='')}@{host}").geturl()
 
 
+def provider() -> tuple[str, str, str, str]:
+    """The OpenID Connect provider's issuer and name, and Mien's client id and secret there. Empty if there is none."""
+    issuer = url("MIEN_OIDC_ISSUER", "https", "http")
+    client = text("MIEN_OIDC_CLIENT_ID"), text("MIEN_OIDC_CLIENT_SECRET")
+    if any((issuer, *client)) and not all((issuer, *client)):
+        raise ImproperlyConfigured("Set all of MIEN_OIDC_ISSUER, MIEN_OIDC_CLIENT_ID and MIEN_OIDC_CLIENT_SECRET.")
+    parts = urlsplit(issuer)
+    is_private = parts.scheme == "https" or parts.hostname in (*LOOPBACK, "::1")
+    if issuer and (not (is_private and parts.hostname) or parts.username is not None):
+        raise ImproperlyConfigured("MIEN_OIDC_ISSUER must be https://HOST, with the provider's path if it has one.")
+    known = {"login.microsoftonline.com": "Microsoft", "accounts.google.com": "Google"}
+    return issuer, text("MIEN_OIDC_NAME") or known.get(parts.netloc, parts.hostname or ""), *client
+
+
 def store(name: str, data_folder: Path) -> dict[str, Any]:
     """An entry of STORAGES: a folder of the data folder, or of the bucket at MIEN_S3_URL."""
     if not (address := url("MIEN_S3_URL", "https", "http")):

@@ -11,7 +11,7 @@ from environ import Env
 
 from healthcare import queues
 from healthcare.site import data_folder
-from healthcare.site.environment import LOOPBACK, count, flag, store, text, url
+from healthcare.site.environment import LOOPBACK, count, flag, provider, store, text, url
 from healthcare.site.logs import is_not_put_off
 
 DATA_DIR = data_folder.location()
@@ -70,6 +70,7 @@ AXES_RESET_ON_SUCCESS = True
 AXES_DISABLE_ACCESS_LOG = True  # The audit log has the sign-ins.
 AXES_LOCKOUT_TEMPLATE = "account/locked_out.html"
 OTP_TOTP_ISSUER = "Mien"
+OIDC_ISSUER, OIDC_NAME, OIDC_CLIENT_ID, OIDC_CLIENT_SECRET = provider()
 
 # Mail carries password links, so it leaves this machine only over TLS.
 

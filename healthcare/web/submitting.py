@@ -74,9 +74,12 @@ def ask_before_striking(form: BaseForm, resident: Resident, struck: Sequence[Str
 
 def onward(request: HttpRequest, route: str, *arguments: object) -> HttpResponse:
     """To the page that `next` names if that is one of ours, or else to this route."""
+    return redirect(next_page(request) or resolve_url(route, *arguments))
+
+
+def next_page(request: HttpRequest) -> str:
     wanted = request.POST.get("next") or request.GET.get("next", "")
-    is_ours = wanted.startswith("/") and url_has_allowed_host_and_scheme(wanted, allowed_hosts=None)
-    return redirect(wanted if is_ours else resolve_url(route, *arguments))
+    return wanted if wanted.startswith("/") and url_has_allowed_host_and_scheme(wanted, allowed_hosts=None) else ""
 
 
 def bad_address(request: HttpRequest, form: Form) -> HttpResponse:

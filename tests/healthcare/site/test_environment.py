@@ -67,3 +67,15 @@ def test_redis_over_tls_must_show_a_trusted_certificate_in_its_own_name(
     refused = nullcontext() if connects else pytest.raises(OperationalError, match="certificate verify failed")
     with needs.redis(*map(str, tls)), app.connection_for_write() as connection, refused:
         assert connection.ensure_connection(max_retries=0).connected
+
+
+def test_a_sign_in_provider_needs_tls_and_all_its_settings(settings_with):
+    client = {"MIEN_OIDC_CLIENT_ID": "mien", "MIEN_OIDC_CLIENT_SECRET": "hunter2"}
+    assert settings_with(MIEN_OIDC_ISSUER="https://accounts.google.com", **client)["OIDC_NAME"] == "Google"
+    for wrong in (
+        client,
+        {"MIEN_OIDC_ISSUER": "https://id.example"},
+        client | {"MIEN_OIDC_ISSUER": "http://id.example"},
+    ):
+        with pytest.raises(ImproperlyConfigured, match="MIEN_OIDC_ISSUER"):
+            settings_with(**wrong)
