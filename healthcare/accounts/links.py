@@ -8,7 +8,7 @@ from django.db.models import Q
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from healthcare.accounts import rules, tokens
+from healthcare.accounts import rules, second_factor, tokens
 from healthcare.accounts.models import Link, User
 from healthcare.audit import services as audit
 from healthcare.audit.models import Action
@@ -34,6 +34,16 @@ def issue_reset(user: User) -> str | None:
 def find(token: str) -> Link | None:
     usable = Q(user__is_active=True) if User.objects.exists() else Q(user=None)
     return Link.objects.filter(usable, token_hash=tokens.hash_of(token), expires_at__gt=timezone.now()).first()
+
+
+def find_again(link_id: int) -> Link | None:
+    """For someone who has shown its token."""
+    return Link.objects.filter(pk=link_id, user__is_active=True, expires_at__gt=timezone.now()).first()
+
+
+def may_connect(link: Link) -> bool:
+    """Not for someone with an app: whoever got their link could bring a second factor of their own in its place."""
+    return link.user is not None and second_factor.app_of(link.user) is None
 
 
 def use_up(link: Link) -> None:

@@ -76,6 +76,22 @@ class Link(models.Model):
         return f"link {self.pk}"
 
 
+class Identity(models.Model):
+    """The account at the home's OpenID Connect provider with which someone may sign in."""
+
+    user = models.OneToOneField(User, models.CASCADE, related_name="identity")
+    issuer = models.TextField()
+    subject = models.CharField(max_length=255)
+    label = models.CharField(max_length=255, help_text="What the provider called it then. It is only ever shown.")
+    connected_at = models.DateTimeField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["issuer", "subject"], name="identity_is_one_persons")]
+
+    def __str__(self) -> str:
+        return f"identity {self.pk}"
+
+
 class RecoveryCode(models.Model):
     """Stored as a hash, which django-otp's own static tokens are not."""
 

@@ -7,6 +7,7 @@ from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.utils.translation import gettext as _
 
+from healthcare.accounts import identities, tokens
 from healthcare.accounts.models import Membership, Role, User
 from healthcare.accounts.queries import home_administrators, roles_in_words
 from healthcare.audit import services as audit
@@ -67,14 +68,22 @@ def grants_of(user: User) -> list[Grant]:
 
 @transaction.atomic
 def set_password(user: User, password: str) -> None:
-    """Ends the user's other sign-ins, their links, their personal tokens and any lock-out."""
+    """Ends the user's other sign-ins, their links, their personal tokens, their connected account and any lock-out."""
     validate_password(password, user)
     user.set_password(password)
     user.save(update_fields=["password"])
     user.links.all().delete()
     user.personal_tokens.all().delete()
+    identities.disconnect(user, by=user)
     forget_failures(username=user.username)
     audit.record(user, Action.SET_PASSWORD)
+
+
+def give_spare_password(user: User) -> str:
+    """For someone who signs in through the provider, which can be down. It cannot be had again."""
+    password = tokens.new_password()
+    set_password(user, password)
+    return password
 
 
 @transaction.atomic
@@ -92,6 +101,7 @@ def deactivate(user: User, *, by: User | None = None) -> None:
     user.save(update_fields=["is_active", "password"])
     user.links.all().delete()
     user.personal_tokens.all().delete()
+    identities.disconnect(user, by=by)
     audit.record(by, Action.DEACTIVATED, detail=user.username)
 
 

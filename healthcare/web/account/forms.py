@@ -21,14 +21,21 @@ def _password_field(label: Any, autocomplete: str, **options: Any) -> forms.Char
     return forms.CharField(label=label, max_length=200, strip=False, widget=widget, **options)
 
 
+def refuse_until_review(user: User) -> None:
+    if the_home().awaits_review and Role.ADMINISTRATOR not in roles_of(user):
+        raise ValidationError(_("Only an administrator can sign in until the restore has been reviewed."))
+
+
 class SignInForm(AuthenticationForm):
     def clean_username(self) -> str:
         return User.normalize_username(self.cleaned_data["username"])
 
     def confirm_login_allowed(self, user: Any) -> None:
         super().confirm_login_allowed(user)
-        if the_home().awaits_review and Role.ADMINISTRATOR not in roles_of(user):
-            self.add_error("username", _("Only an administrator can sign in until the restore has been reviewed."))
+        try:
+            refuse_until_review(user)
+        except ValidationError as refusal:
+            self.add_error("username", refusal)
 
 
 class ForgotForm(forms.Form):

@@ -5,7 +5,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from healthcare.accounts import links, mail, second_factor, services
+from healthcare.accounts import identities, links, mail, provider, second_factor, services
 from healthcare.accounts.models import Role, User
 from healthcare.accounts.queries import staff_managed_by
 from healthcare.web.access import StaffRequest, page
@@ -29,7 +29,7 @@ def invite(request: StaffRequest) -> HttpResponse:
             services.save_user(form.person(), form.grants(), by=request.user)
         if not form.errors:
             return _hand_over_link(request, form.person(), links.issue(form.person(), by=request.user))
-    return render(request, "staff/invite.html", {"form": form})
+    return render(request, "staff/invite.html", {"form": form, "provider": provider.name()})
 
 
 @page(Role.ADMINISTRATOR)
@@ -41,7 +41,8 @@ def person(request: StaffRequest, user_id: int) -> HttpResponse:
             messages.success(request, _("Saved. It holds at once."))
             return redirect("start" if user_id == request.user.pk else "staff")
     [colleague] = colleagues(User.objects.filter(pk=user_id))
-    return render(request, "staff/person.html", {"form": form, "colleague": colleague})
+    account = {"provider": provider.name(), "identity": identities.of(colleague.user)}
+    return render(request, "staff/person.html", {"form": form, "colleague": colleague, **account})
 
 
 @require_POST

@@ -5,10 +5,11 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.debug import sensitive_post_parameters
 
-from healthcare.accounts import personal_tokens, second_factor, services
+from healthcare.accounts import identities, personal_tokens, provider, second_factor, services
 from healthcare.accounts.models import Role
 from healthcare.accounts.queries import roles_in_words
 from healthcare.web.access import StaffRequest, page
+from healthcare.web.account import own_device
 from healthcare.web.account.forms import ChangePasswordForm
 from healthcare.web.submitting import onward, posted, saving
 
@@ -24,12 +25,17 @@ def account(request: StaffRequest) -> HttpResponse:
             update_session_auth_hash(request, user)
             messages.success(request, _("Your password is changed, and you are signed out everywhere else."))
             return redirect("account")
+    identity = identities.of(user)
     context = {
         "form": form,
         "roles": roles_in_words(user),
         "has_app": second_factor.app_of(user) is not None,
         "codes_left": user.recovery_codes.count(),
         "tokens": personal_tokens.of(user),
+        "provider": provider.name(),
+        "identity": identity,
+        "needs_own_device": not provider.can_ask_again(),
+        "on_own_device": own_device.is_of(request, identity),
         "may_make_tokens": Role.CLINICIAN in request.roles,
     }
     return render(request, "account/account.html", context)
