@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 
-from healthcare.operations.doctor import home, machine, services
+from healthcare.operations.doctor import home, machine, services, sign_in
 from healthcare.operations.doctor.result import Result, Results, Verdict, first_line, wrong
 
 Checks = dict[str, Callable[[], Results]]
@@ -12,6 +12,7 @@ OF_THE_MACHINE: Checks = {
     "certificate": machine.certificate,
     "model": machine.model,
     "fonts": machine.fonts,
+    "sign-in": sign_in.own_provider,
 }
 OF_SERVICES: Checks = {"broker": services.broker, "clip store": services.clip_store, "mail": services.mail}
 OF_THE_HOME: Checks = {
