@@ -1,4 +1,4 @@
-"""The three ways to send. An address may hold a secret, and a library's error may quote it, so errors are our own."""
+"""The ways to send. An address may hold a secret, and a library's error may quote it, so errors are our own."""
 
 import hmac
 import json
@@ -17,8 +17,10 @@ from django.core.validators import validate_email
 from django.utils.translation import gettext as _
 
 from healthcare.accounts import mail
+from healthcare.delivery import web_push
 from healthcare.delivery.message import Message
 from healthcare.delivery.models import Channel, Target
+from healthcare.delivery.problems import Problem
 
 if TYPE_CHECKING:
     from apprise import NotifyBase
@@ -58,16 +60,16 @@ def check(channel: str, address: str) -> None:
 
 
 def send(target: Target, message: Message) -> str:
-    """What went wrong, if anything."""
-    sender = {Channel.EMAIL: _email, Channel.WEBHOOK: _webhook, Channel.APPRISE: _apprise}[Channel(target.channel)]
+    """The code of what went wrong, if anything."""
+    senders = {Channel.EMAIL: _email, Channel.WEBHOOK: _webhook, Channel.APPRISE: _apprise, Channel.PUSH: _push}
     try:
-        return sender(target, message)
+        return senders[Channel(target.channel)](target, message)
     except smtplib.SMTPResponseException as error:
-        return _("The mail server answered with error %(code)d.") % {"code": error.smtp_code}
+        return Problem.MAIL_STATUS.with_detail(error.smtp_code)
     except smtplib.SMTPRecipientsRefused:
-        return _("The mail server refused the address.")
+        return Problem.MAIL_ADDRESS
     except Exception as error:  # Whatever it was, the message must be tried again and the failure shown.
-        return _("It could not be reached (%(error)s).") % {"error": type(error).__name__}
+        return Problem.UNREACHABLE.with_detail(type(error).__name__)
 
 
 def new_signing_key() -> str:
@@ -94,13 +96,17 @@ def _webhook(target: Target, message: Message) -> str:
         "POST", target.address, content=body, headers=headers, timeout=TIMEOUT_S, follow_redirects=False
     ) as response:
         if response.is_redirect:
-            return _("It redirects to another address, which Mien does not follow.")
-        return "" if response.is_success else _("It answered with error %(code)d.") % {"code": response.status_code}
+            return Problem.REDIRECTS
+        return "" if response.is_success else Problem.STATUS.with_detail(response.status_code)
+
+
+def _push(target: Target, message: Message) -> str:
+    return web_push.send(target, message, TIMEOUT_S)
 
 
 def _apprise(target: Target, message: Message) -> str:
     was_taken = _apprise_service(target.address).notify(body=message.body, title=message.title)
-    return "" if was_taken else _("The service could not be reached, or refused the message.")
+    return "" if was_taken else Problem.NOT_TAKEN
 
 
 def _apprise_service(address: str) -> "NotifyBase":

@@ -29,4 +29,6 @@ def wake_senders(target_ids: Iterable[int]) -> None:
 
 
 def drop_waiting() -> None:
+    """Both the messages that are still to be sent, and the receipts that are still to come."""
     Delivery.objects.waiting().update(due_at=None)
+    Target.objects.update(confirm_by=None)

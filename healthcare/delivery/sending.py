@@ -7,17 +7,15 @@ import logging
 from concurrent.futures import Future
 from datetime import datetime, timedelta
 from threading import Thread
-from typing import cast
 
 from django.db import connection, transaction
 from django.db.models import F
-from django.db.models.functions import Coalesce
 from django.utils import timezone
-from django.utils.translation import gettext as _
 
 from healthcare.delivery import channels
 from healthcare.delivery.message import Message, message_for
-from healthcare.delivery.models import Delivery, Target
+from healthcare.delivery.models import Channel, Delivery, Target
+from healthcare.delivery.problems import OF_THE_PHONE, Problem
 from healthcare.home.queries import the_home
 
 logger = logging.getLogger(__name__)
@@ -27,6 +25,7 @@ FIRST_RETRY = timedelta(seconds=5)
 SLOWEST_RETRY = timedelta(minutes=2)
 GIVE_UP_AFTER = timedelta(days=1)
 TEST_LASTS = timedelta(hours=1)
+CONFIRMED_WITHIN = timedelta(minutes=2)
 
 
 def retry_after(attempts: int) -> timedelta:
@@ -76,21 +75,34 @@ def send(target: Target, message: Message) -> str:
     try:
         return outcome.result(channels.DEADLINE.total_seconds())
     except TimeoutError:
-        return _("It did not answer in time.")
+        return Problem.TIMED_OUT
 
 
 @transaction.atomic
 def record(delivery: Delivery, error: str) -> None:
-    now = timezone.now()
-    target, row = Target.objects.filter(pk=cast(int, delivery.target_id)), Delivery.objects.filter(pk=delivery.pk)
+    assert delivery.target
+    now, row = timezone.now(), Delivery.objects.filter(pk=delivery.pk)
+    if target := Target.objects.select_for_update(no_key=True).filter(pk=delivery.target.pk).first():
+        if target.address == delivery.target.address:  # Or the outcome says nothing of the address that it has now.
+            _note_outcome(target, error, now, is_confirmed=row.exclude(received_at=None).exists())
+        target.busy_until = now
+        target.save()
     if error:
         logger.warning("Could not send %s to %s: %s", delivery, delivery.target, error)
-        since = Coalesce("failing_since", now)
-        target.update(busy_until=now, failing_since=since, error=error, failures=F("failures") + 1)
-        row.waiting().update(due_at=_next_attempt(delivery, now))
+        has_lapsed = target and target.error == Problem.LAPSED
+        row.waiting().update(due_at=None if has_lapsed else _next_attempt(delivery, now))
     else:
-        target.update(busy_until=now, failing_since=None, error="")
         row.update(due_at=None, sent_at=now)
+
+
+def _note_outcome(target: Target, error: str, now: datetime, *, is_confirmed: bool) -> None:
+    if error:
+        target.failing_since, target.error, target.failures = target.failing_since or now, error, target.failures + 1
+        return
+    if target.error not in OF_THE_PHONE:
+        target.failing_since, target.error = None, ""
+    if target.channel == Channel.PUSH and not is_confirmed:  # A phone can be quicker than its push service.
+        target.confirm_by = target.confirm_by or now + CONFIRMED_WITHIN
 
 
 def _next_attempt(delivery: Delivery, now: datetime) -> datetime | None:

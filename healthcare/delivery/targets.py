@@ -23,8 +23,8 @@ def save(target: Target, *, address: str = "", by: User | None = None) -> Target
     """Without an address, the target keeps the one it has. A new address has to be proven again."""
     if not (target.user or target.level or target.faults):
         raise ValidationError(_("It would be sent nothing. Choose alerts, faults or both."))
-    if target.pk is None and Target.objects.count() >= MOST_TARGETS:
-        raise ValidationError(_("A home has at most %(most)d phones. Remove one first.") % {"most": MOST_TARGETS})
+    if target.pk is None:
+        check_there_is_room()
     if target.pk and not address:
         target.save(update_fields=_CHOSEN)
         audit.record(by, Action.SET_TARGET, detail=audit.numbered(target))
@@ -40,6 +40,18 @@ def save(target: Target, *, address: str = "", by: User | None = None) -> Target
     audit.record(by, Action.SET_TARGET, detail=f"{audit.numbered(target)}, {target.channel}")
     target.deliveries.filter(kind=Delivery.Kind.TEST).delete()
     return target
+
+
+def check_there_is_room() -> None:
+    if Target.objects.count() >= MOST_TARGETS:
+        raise ValidationError(_("A home has at most %(most)d phones. Remove one first.") % {"most": MOST_TARGETS})
+
+
+@transaction.atomic
+def set_faults(target: Target, faults: bool, *, by: User | None = None) -> None:
+    """All that an administrator chooses for a phone that a caregiver subscribed."""
+    Target.objects.filter(pk=target.pk).update(faults=faults)
+    audit.record(by, Action.SET_TARGET, detail=audit.numbered(target))
 
 
 @transaction.atomic

@@ -17,12 +17,22 @@ CALLED = {
     Level.EVERY_UNIT: _("Last, when every unit is called"),
     Level.NOBODY: _("Never: only faults"),
 }
+TOLD_OF_FAULTS = _("Also tell it when something is not working, at any hour")
+
+
+class SubscribedPhoneForm(forms.Form):
+    """Its browser gives its address, and whoever signs in on it gives its name and its calls."""
+
+    faults = forms.BooleanField(label=TOLD_OF_FAULTS, required=False)
 
 
 class TargetForm(forms.Form):
     name = forms.CharField(label=_("Name"), help_text=_("Such as “Garden duty phone”."), max_length=100)
     channel = forms.ChoiceField(
-        label=_("How is it reached?"), choices=Channel, initial=Channel.APPRISE, widget=forms.RadioSelect
+        label=_("How is it reached?"),
+        choices=[(each.value, each.label) for each in Channel if each != Channel.PUSH],
+        initial=Channel.APPRISE,
+        widget=forms.RadioSelect,
     )
     address = forms.CharField(
         label=_("Address"),
@@ -46,7 +56,7 @@ class TargetForm(forms.Form):
         initial=Level.CAREGIVERS,
         widget=forms.RadioSelect,
     )
-    faults = forms.BooleanField(label=_("Also tell it when something is not working, at any hour"), required=False)
+    faults = forms.BooleanField(label=TOLD_OF_FAULTS, required=False)
 
     def __init__(self, data: QueryDict | None, target: Target) -> None:
         initial: dict[str, Any] = {"faults": not Target.objects.filter(faults=True).exists()}

@@ -6,8 +6,10 @@ from urllib.parse import urlsplit
 from django.conf import settings
 from django.utils.translation import gettext as _
 
+from healthcare.accounts.models import User
 from healthcare.delivery.levels import Level
-from healthcare.delivery.models import Delivery, Target
+from healthcare.delivery.models import Channel, Delivery, Target
+from healthcare.delivery.problems import Problem
 from healthcare.delivery.targets import latest_test
 from healthcare.web.badge import Badge
 
@@ -36,11 +38,38 @@ class PhoneStatus:
         parts += [_("Alerts while %(name)s is on duty") % {"name": target.user.name}] if target.user else []
         return " · ".join([*parts, _("Faults")] if target.faults else parts)
 
+    @property
+    def is_subscribed(self) -> bool:
+        """By its own browser, rather than added by an administrator."""
+        return self.target.channel == Channel.PUSH
+
+    @property
+    def must_subscribe_again(self) -> bool:
+        return self.target.error in (Problem.LAPSED, Problem.UNSUBSCRIBED, Problem.BLOCKED)
+
     @cached_property
     def test(self) -> Delivery | None:
         """The latest, until it is answered."""
         test, answered_at = latest_test(self.target), self.target.answered_at
         return None if test and answered_at and answered_at >= test.created_at else test
+
+
+@dataclass(frozen=True)
+class OwnPhones:
+    """What the ward tells a caregiver about their own."""
+
+    has_none: bool
+    failing: list[Target]
+    needs_a_test: bool
+
+
+def own_phones_of(user: User) -> OwnPhones:
+    phones = list(user.targets.order_by("pk"))
+    return OwnPhones(
+        has_none=not phones,
+        failing=[phone for phone in phones if phone.failing_since],
+        needs_a_test=any(phone.channel == Channel.PUSH and not phone.answered_at for phone in phones),
+    )
 
 
 def gaps_in(targets: Collection[Target]) -> list[str]:

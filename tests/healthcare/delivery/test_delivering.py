@@ -157,7 +157,7 @@ def test_a_server_that_never_answers_is_given_up_on(ada, phones, receiver, hook,
     receiver.may_answer.clear()
     distressed(ada)
     phones.send()
-    assert (Target.objects.get().error, Delivery.objects.waiting().count()) == ("It did not answer in time.", 1)
+    assert (Target.objects.get().problem, Delivery.objects.waiting().count()) == ("It did not answer in time.", 1)
 
 
 def test_a_push_service_that_is_slower_than_apprises_own_patience_gets_a_message_once(ada, phones, receiver):
@@ -193,7 +193,7 @@ def test_a_mail_server_that_is_down_is_tried_again(ada, phones, inbox, settings)
     port, settings.EMAIL_PORT = settings.EMAIL_PORT, free_port()
     distressed(ada)
     phones.send()
-    assert Target.objects.get().error == "It could not be reached (ConnectionRefusedError)."
+    assert Target.objects.get().problem == "It could not be reached (ConnectionRefusedError)."
     settings.EMAIL_PORT = port
     phones.wait(minutes=1)
     assert len(inbox) == 1

@@ -1,6 +1,7 @@
+from healthcare.accounts.models import Role
 from healthcare.delivery import targets
 from healthcare.delivery.models import Channel, Target
-from tests.healthcare.web.roles import ADMINISTRATORS, STAFF
+from tests.healthcare.web.roles import ADMINISTRATORS, ANYONE, STAFF
 
 ROUTES = {
     "targets": (None, ADMINISTRATORS),
@@ -11,6 +12,14 @@ ROUTES = {
     "target-test": ("target", {"home"}),
     "target-remove": ("target", {"home"}),
     "test-alert": ("token", STAFF),
+    "this-phone": (None, {Role.CAREGIVER}),
+    "this-phone-live": (None, {Role.CAREGIVER}),
+    "this-phone-subscribe": (None, {Role.CAREGIVER}),
+    "this-phone-test": (None, {Role.CAREGIVER}),
+    "this-phone-stop": (None, {Role.CAREGIVER}),
+    "this-phone-lost": (None, STAFF),
+    "push-receipt": ("token", ANYONE),
+    "service-worker": (None, ANYONE),
 }
 
 

@@ -11,9 +11,9 @@ from django.views.decorators.http import require_POST
 from healthcare.accounts.models import Role
 from healthcare.accounts.queries import runs_the_home
 from healthcare.delivery import targets
-from healthcare.delivery.models import Target
+from healthcare.delivery.models import Channel, Target
 from healthcare.web.access import StaffRequest, page
-from healthcare.web.phones.forms import TargetForm
+from healthcare.web.phones.forms import SubscribedPhoneForm, TargetForm
 from healthcare.web.phones.presenters import PhoneStatus, gaps_in
 from healthcare.web.submitting import posted, saving
 
@@ -37,7 +37,14 @@ def add(request: StaffRequest) -> HttpResponse:
 @page(Role.ADMINISTRATOR, whole_home=True)
 @sensitive_post_parameters()
 def change(request: StaffRequest, target_id: int) -> HttpResponse:
-    return _edit(request, get_object_or_404(Target, pk=target_id))
+    target = get_object_or_404(Target, pk=target_id)
+    if target.channel != Channel.PUSH:
+        return _edit(request, target)
+    form = SubscribedPhoneForm(posted(request), initial={"faults": target.faults})
+    if form.is_valid():
+        targets.set_faults(target, form.cleaned_data["faults"], by=request.user)
+        return redirect("target", target.pk)
+    return render(request, "phones/form.html", {"form": form})
 
 
 @page(Role.ADMINISTRATOR, whole_home=True)
