@@ -1,5 +1,6 @@
 """Reading environment variables. One that cannot be used is named, but never quoted, since it may hold a password."""
 
+import re
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote, urlsplit
@@ -48,6 +49,21 @@ def url(name: str, *schemes: str, password_name: str = "") -> str:
         return given
     host = parts.netloc.rpartition("@")[2]
     return parts._replace(netloc=f"{parts.username or ''}:{quote(password, safe='')}@{host}").geturl()
+
+
+def email(name: str, default: str) -> str:
+    if not re.fullmatch(r"[\w.+-]+@[\w-]+(\.[\w-]+)+", given := text(name) or default, re.ASCII):
+        raise ImproperlyConfigured(f"{name} must be an e-mail address.")
+    return given
+
+
+def origins(name: str, default: str) -> list[str]:
+    """Separated by commas. A host may start with `*.`, for all names under it."""
+    given = [each.rstrip("/") for each in (text(name) or default).lower().replace(",", " ").split()]
+    origin = r"(https://(\*\.)?[a-z0-9.-]+|http://(localhost|127\.0\.0\.1))(:[0-9]+)?"
+    if not all(re.fullmatch(origin, each) for each in given):
+        raise ImproperlyConfigured(f"{name} must list addresses like https://HOST. Plain HTTP is for loopback only.")
+    return given
 
 
 def store(name: str, data_folder: Path) -> dict[str, Any]:

@@ -11,7 +11,7 @@ from environ import Env
 
 from healthcare import queues
 from healthcare.site import data_folder
-from healthcare.site.environment import LOOPBACK, count, flag, store, text, url
+from healthcare.site.environment import LOOPBACK, count, email, flag, origins, store, text, url
 from healthcare.site.logs import is_not_put_off
 
 DATA_DIR = data_folder.location()
@@ -82,6 +82,15 @@ EMAIL_PORT = _mail["EMAIL_PORT"] or (465 if EMAIL_USE_SSL else 587 if EMAIL_USE_
 EMAIL_TIMEOUT = 20
 DEFAULT_FROM_EMAIL = text("MIEN_EMAIL_FROM") or "mien@localhost"
 
+# Web Push. A browser gives the address to send to, so only these are accepted: Google's, Apple's, Mozilla's and Edge's.
+
+PUSH_SERVICES = origins(
+    "MIEN_PUSH_SERVICES",
+    default="https://fcm.googleapis.com https://jmt17.google.com https://*.push.apple.com "
+    "https://updates.push.services.mozilla.com https://*.notify.windows.com",
+)
+PUSH_CONTACT = email("MIEN_PUSH_CONTACT", default="mien@example.com")  # Apple refuses one at localhost or .local.
+
 # Pages and API
 
 INSTALLED_APPS = [
@@ -122,6 +131,7 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django_otp.middleware.OTPMiddleware",
     "healthcare.web.middleware.SignInRequired",
+    "healthcare.web.phones.browser.FollowSignIn",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "axes.middleware.AxesMiddleware",

@@ -22,6 +22,7 @@ from healthcare.faults import storage
 from healthcare.ingest import tasks
 from healthcare.workflows import clock as servers_clock
 from tests.healthcare.calling import ADDRESS, Phones, Receiver
+from tests.healthcare.pushing import PushService
 from tests.healthcare.story import Broker, Ward
 
 MORNING = datetime(2027, 1, 12, 9, 0, tzinfo=UTC)
@@ -114,6 +115,17 @@ def phones(ward, settings, monkeypatch):
     phones = Phones(ward)
     monkeypatch.setattr(deliver, "apply_async", phones.wake)
     return phones
+
+
+@pytest.fixture
+def push_service(settings):
+    """The only one to which Mien may then send."""
+    with PushService() as server:
+        settings.PUSH_SERVICES = [server.origin]
+        Thread(target=server.serve_forever, args=(0.01,)).start()
+        yield server
+        server.may_answer.set()
+        server.shutdown()
 
 
 @pytest.fixture
