@@ -9,7 +9,7 @@ from healthcare.alerts.escalation import people_at
 from healthcare.alerts.models import Alert
 from healthcare.delivery import outbox
 from healthcare.delivery.levels import Level
-from healthcare.delivery.models import Channel, Delivery, Target
+from healthcare.delivery.models import Delivery, Target
 from healthcare.home.models import Unit
 
 
@@ -48,7 +48,6 @@ def call(alert: Alert, level: Level, people: Collection[int]) -> None:
 
 
 def stand_down(alert: Alert, kind: Delivery.Kind) -> None:
-    """Drop what has not gone yet. People need no second message, but a nurse-call system rings until it is told."""
+    """Drop what has not gone yet. A nurse-call system rings until it is told, and a push shows until it is replaced."""
     alert.deliveries.waiting().update(due_at=None)
-    tried = alert.deliveries.filter(kind=Delivery.Kind.CALL, attempts__gt=0).values("target")
-    outbox.write(Target.objects.filter(pk__in=tried, channel=Channel.WEBHOOK), kind, alert=alert)
+    outbox.write(Target.objects.to_stand_down(alert.pk), kind, alert=alert)

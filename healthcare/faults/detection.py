@@ -11,6 +11,7 @@ from django.utils import timezone
 from devices.wire import Sight
 from healthcare.alerts.escalation import ANSWER_HOLDS, WAITS
 from healthcare.alerts.models import Alert
+from healthcare.delivery import subscriptions
 from healthcare.delivery.channels import TIMEOUT_S
 from healthcare.delivery.levels import Level
 from healthcare.delivery.models import Delivery, Target
@@ -43,6 +44,7 @@ def look_for_faults(dead: Collection[FaultKind] = ()) -> None:
     found = {FaultKey(kind) for kind in (*dead, *of_the_machine(home, now))}
     if FaultKind.SCHEDULER not in dead and (reading_is_late(now) or FaultKind.READING in liveness.stalled(now)):
         found.add(FaultKey(FaultKind.READING))
+    subscriptions.note_the_unconfirmed()
     found |= {FaultKey(FaultKind.CHANNEL, pk) for pk in Target.objects.failing().values_list("pk", flat=True)}
     found |= {FaultKey(FaultKind.UNREACHED, room_id) for room_id in _rooms_calling_in_vain(now)}
     blind = _rooms_with_a_dead_sensor(now)
@@ -80,7 +82,7 @@ def _rooms_calling_in_vain(now: datetime) -> set[int]:
     calling = Alert.objects.filter(closed_at=None, level=Level.EVERY_UNIT).exclude(answered_at__gt=now - ANSWER_HOLDS)
     since_the_call = OuterRef("call_at") - WAITS[Level.EVERY_UNIT]
     sent = Delivery.objects.filter(alert=OuterRef("pk"), kind=Delivery.Kind.CALL, sent_at__gte=since_the_call)
-    return set(calling.filter(~Exists(sent)).values_list("room", flat=True))
+    return set(calling.filter(~Exists(sent.not_known_lost())).values_list("room", flat=True))
 
 
 def _rooms_with_a_dead_sensor(now: datetime) -> set[int]:

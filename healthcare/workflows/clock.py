@@ -168,7 +168,7 @@ def _deadlines() -> Times:
     return [
         (Alert.objects.filter(closed_at=None), "call_at answered_at"),
         (Duty.objects.all(), "ends_at"),
-        (Target.objects.all(), "busy_until"),
+        (Target.objects.all(), "busy_until confirm_by"),
         (Delivery.objects.waiting(), "created_at due_at"),
         (Fault.objects.all(), "starts_at ends_at told_at"),
         (Upload.objects.all(), "received_at claimed_until"),
