@@ -5,7 +5,6 @@ from collections.abc import Iterable
 from django.db import transaction
 
 from healthcare.accounts.models import User
-from healthcare.accounts.services import deactivate
 from healthcare.alerts import services as alerts
 from healthcare.audit import services as audit
 from healthcare.audit.models import Action
@@ -16,6 +15,7 @@ from healthcare.home.models import Home
 from healthcare.residents.services import hold_consents
 from healthcare.sensors.models import Screen, Sensor
 from healthcare.sensors.services import retire_sensor
+from healthcare.workflows.phones import deactivate
 
 
 def distrust_the_past() -> int:

@@ -14,6 +14,7 @@ from healthcare.web.qr import qr_code
 from healthcare.web.staff.forms import StaffForm
 from healthcare.web.staff.presenters import colleagues
 from healthcare.web.submitting import posted, saving, trying
+from healthcare.workflows import phones
 
 
 @page(Role.ADMINISTRATOR)
@@ -81,7 +82,7 @@ def remove_app(request: StaffRequest, user_id: int) -> HttpResponse:
 def deactivate(request: StaffRequest, user_id: int) -> HttpResponse:
     user = _find(request, user_id)
     with trying(request):
-        services.deactivate(user, by=request.user)
+        phones.deactivate(user, by=request.user)
         messages.success(request, _("They are signed out everywhere, and cannot sign in."))
     return redirect("person", user_id)
 
