@@ -45,6 +45,7 @@ ITEMS = (
     MenuItem("home-sensitivity", _("Sensitivity"), "bell", [Role.ADMINISTRATOR]),
     MenuItem("pilot", _("Pilot"), "eye", [Role.ADMINISTRATOR]),
     MenuItem("screens", _("Wall screens"), "screen", [Role.ADMINISTRATOR]),
+    MenuItem("this-phone", _("This phone"), "phone", [Role.CAREGIVER]),
     MenuItem("targets", _("Phones"), "phone", [Role.ADMINISTRATOR]),
     MenuItem("faults", _("Faults"), "off", [Role.ADMINISTRATOR]),
     MenuItem("audit", _("Audit"), "list", [Role.ADMINISTRATOR]),

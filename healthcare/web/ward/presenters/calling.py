@@ -11,6 +11,7 @@ from healthcare.alerts.queries import silences_at
 from healthcare.faults import services as faults
 from healthcare.faults.models import FaultKind
 from healthcare.home.models import Unit
+from healthcare.web.phones.presenters import OwnPhones, own_phones_of
 
 SHOWN_ANYWAY = (FaultKind.READING, FaultKind.UNREACHED, FaultKind.SENSOR)
 """Ward and wall say for themselves when reading is late, when alerts reach no phone, and whose sensor is silent."""
@@ -27,6 +28,7 @@ class Calling:
     silences: Sequence[Silence] = ()
     takes_duty: bool = False
     on_duty_until: datetime | None = None
+    own_phones: OwnPhones | None = None
 
 
 def calling_for(
@@ -38,6 +40,7 @@ def calling_for(
         silences=list(silences_at(resident_ids, now).values()),
         takes_duty=takes_duty,
         on_duty_until=duty.on_duty_until(user, now) if takes_duty else None,
+        own_phones=own_phones_of(user) if takes_duty else None,
     )
 
 
