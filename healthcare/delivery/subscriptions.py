@@ -46,7 +46,8 @@ def subscribe(subscription: Subscription, user: User, *, device: str, token: str
     _check(subscription)
     lock_home()
     is_this_phone = Q(token_hash=tokens.hash_of(token)) | Q(channel=Channel.PUSH, address=subscription.address)
-    phone, *doubles = list(Target.objects.select_for_update().filter(is_this_phone)) or [Target(channel=Channel.PUSH)]
+    known = Target.objects.select_for_update(no_key=True).filter(is_this_phone)
+    phone, *doubles = list(known) or [Target(channel=Channel.PUSH)]
     for double in doubles:
         targets.remove(double, by=user)
     if phone.pk is None:
