@@ -96,7 +96,7 @@ def note_the_unconfirmed() -> None:
 
 
 def _signing_key() -> str:
-    return PushKey.objects.get_or_create(pk=1, defaults={"key": web_push.new_signing_key})[0].key
+    return PushKey.objects.get_or_create(pk=1, defaults={"key": web_push.new_signing_key()})[0].key
 
 
 def _name(user: User, device: str) -> str:
