@@ -57,6 +57,10 @@ class Threshold(models.Model):
         return f"threshold of resident {self.pk}"
 
 
+BY_HOUR = ("readable_by_hour", "negative_by_hour", "eyes_read_by_hour", "eyes_closed_by_hour")
+"""The columns of a `Day` that hold its `Hours`, in order."""
+
+
 class Summary(models.Model):
     """A stored `Tally`. The counts are JSON because a model names its own expressions."""
 
@@ -67,6 +71,8 @@ class Summary(models.Model):
     read_by = models.JSONField(help_text="Slots read, by model version.")
     readable = models.PositiveIntegerField(help_text="The sum of the expressions, for reads that span residents.")
     negative = models.PositiveIntegerField(help_text="How many of those were negative.")
+    eyes_read = models.PositiveIntegerField(help_text="In how many readable slots the eyes were open or closed.")
+    eyes_closed = models.PositiveIntegerField()
 
     class Meta:
         abstract = True
@@ -74,7 +80,13 @@ class Summary(models.Model):
     @property
     def tally(self) -> Tally:
         return Tally(
-            Counter(self.expressions), self.provisional, Counter(self.gaps), Counter(self.read_by), self.negative
+            Counter(self.expressions),
+            self.provisional,
+            Counter(self.gaps),
+            Counter(self.read_by),
+            self.negative,
+            self.eyes_read,
+            self.eyes_closed,
         )
 
 
@@ -92,6 +104,8 @@ class Day(Summary):
     date = models.DateField(help_text="In the home's time zone.")
     readable_by_hour = models.JSONField()
     negative_by_hour = models.JSONField()
+    eyes_read_by_hour = models.JSONField()
+    eyes_closed_by_hour = models.JSONField()
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["resident", "date"], name="one_summary_a_day")]
@@ -102,7 +116,7 @@ class Day(Summary):
 
     @property
     def hours(self) -> Hours:
-        return Hours(self.readable_by_hour, self.negative_by_hour)
+        return Hours(self.readable_by_hour, self.negative_by_hour, self.eyes_read_by_hour, self.eyes_closed_by_hour)
 
 
 class NoteKind(models.TextChoices):

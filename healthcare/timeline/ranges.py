@@ -12,10 +12,10 @@ from django.utils import timezone
 from healthcare.home.queries import the_home
 from healthcare.residents.models import Stay
 from healthcare.residents.queries import resting_face_changes
-from healthcare.timeline.models import Day, QuarterHour
+from healthcare.timeline.models import BY_HOUR, Day, QuarterHour
 from healthcare.timeline.rules import QUARTER_HOUR, SLOT, Hours, Tally, day_bounds, quarter_hours_between
 
-_TALLY = ("expressions", "provisional", "gaps", "read_by", "negative")
+_TALLY = ("expressions", "provisional", "gaps", "read_by", "negative", "eyes_read", "eyes_closed")
 
 
 class Step(StrEnum):
@@ -131,10 +131,10 @@ _Pieces = Iterator[tuple[date, datetime, datetime, Tally, Hours | None]]
 
 def _days(resident_id: int, days: Sequence[date], edges: _Edges) -> _Pieces:
     rows = Day.objects.filter(resident=resident_id, date__range=(days[0], days[-1]))
-    stored = {row[0]: row for row in rows.values_list("date", "readable_by_hour", "negative_by_hour", *_TALLY)}
+    stored = {row[0]: row for row in rows.values_list("date", *BY_HOUR, *_TALLY)}
     for day, (start, end) in zip(days, edges, strict=True):
         row = stored.get(day)
-        yield day, start, end, _tally(*row[3:]) if row else Tally(), Hours(*row[1:3]) if row else None
+        yield day, start, end, _tally(*row[5:]) if row else Tally(), Hours(*row[1:5]) if row else None
 
 
 def _quarter_hours(resident_id: int, days: Sequence[date], edges: _Edges) -> _Pieces:
@@ -146,9 +146,9 @@ def _quarter_hours(resident_id: int, days: Sequence[date], edges: _Edges) -> _Pi
 
 
 def _tally(
-    expressions: dict[str, int], provisional: int, gaps: dict[str, int], read_by: dict[str, int], negative: int
+    expressions: dict[str, int], provisional: int, gaps: dict[str, int], read_by: dict[str, int], *counts: int
 ) -> Tally:
-    return Tally(Counter(expressions), provisional, Counter(gaps), Counter(read_by), negative)
+    return Tally(Counter(expressions), provisional, Counter(gaps), Counter(read_by), *counts)
 
 
 def _elapsed(start: datetime, end: datetime, stays: _Edges, tally: Tally) -> timedelta:

@@ -6,11 +6,13 @@ from dataclasses import dataclass, field
 from datetime import UTC, date, datetime, time, timedelta, tzinfo
 from typing import Self
 
-from recognition.reading import Status
+from recognition.reading import Eyes, Status
 
 SLOT = timedelta(seconds=10)
 QUARTER_HOUR = timedelta(minutes=15)
 HOURS = range(24)
+DAYTIME = range(6, 22)
+"""Hours on the wall. The others are the night."""
 ENOUGH_OF_A_DAY = timedelta(hours=1) // SLOT
 ENOUGH_OF_AN_HOUR = timedelta(minutes=5) // SLOT
 """In readable slots. With fewer, a share says little about that day or hour."""
@@ -66,6 +68,9 @@ class Tally:
     """Those that were read, provisionally or not, by the version of the model that read them."""
     negative: int = 0
     """How many of those with an expression were judged to show distress."""
+    eyes_read: int = 0
+    """In how many of those with an expression the eyes were clearly open or closed."""
+    eyes_closed: int = 0
 
     @classmethod
     def total(cls, parts: Iterable["Tally"]) -> Self:
@@ -76,11 +81,15 @@ class Tally:
             _added(part.gaps for part in parts),
             _added(part.models for part in parts),
             sum(part.negative for part in parts),
+            sum(part.eyes_read for part in parts),
+            sum(part.eyes_closed for part in parts),
         )
 
     def add(self, other: "Tally") -> None:
         self.provisional += other.provisional
         self.negative += other.negative
+        self.eyes_read += other.eyes_read
+        self.eyes_closed += other.eyes_closed
         for ours, theirs in (
             (self.expressions, other.expressions),
             (self.gaps, other.gaps),
@@ -90,7 +99,7 @@ class Tally:
                 ours[name] = ours.get(name, 0) + count
 
     def count(
-        self, status: str, expression: str, model: str, *, calibrated: bool, negative: bool, times: int = 1
+        self, status: str, expression: str, model: str, *, calibrated: bool, negative: bool, eyes: str, times: int = 1
     ) -> None:
         if status != Status.READ:
             self.gaps[status] += times
@@ -99,6 +108,8 @@ class Tally:
         if calibrated:
             self.expressions[expression] += times
             self.negative += negative * times
+            self.eyes_read += bool(eyes) * times
+            self.eyes_closed += (eyes == Eyes.CLOSED) * times
         else:
             self.provisional += times
 
@@ -125,7 +136,11 @@ class Hours:
 
     readable: list[int] = field(default_factory=lambda: [0] * len(HOURS))
     negative: list[int] = field(default_factory=lambda: [0] * len(HOURS))
+    eyes_read: list[int] = field(default_factory=lambda: [0] * len(HOURS))
+    eyes_closed: list[int] = field(default_factory=lambda: [0] * len(HOURS))
 
     def add(self, hour: int, tally: Tally) -> None:
         self.readable[hour] += tally.readable
         self.negative[hour] += tally.negative
+        self.eyes_read[hour] += tally.eyes_read
+        self.eyes_closed[hour] += tally.eyes_closed

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from healthcare.timeline.comparison import Comparison
+from healthcare.timeline.eyes import EyeCount
 from healthcare.timeline.ranges import Period, Range
 from healthcare.timeline.rules import ENOUGH_OF_A_DAY, Tally
 from healthcare.timeline.trends import Trend
@@ -18,6 +19,7 @@ HEAT_STOPS = (0, 0.125, 0.3, 0.5)
 
 class Share(NamedTuple):
     negative: float
+    """Or, in a chart of the eyes, closed."""
     is_well_read: bool
 
 
@@ -41,6 +43,11 @@ def distress_shares(periods: Iterable[Period], *, enough: int = ENOUGH_OF_A_DAY)
         for index, period in enumerate(periods)
         if (readable := period.tally.readable)
     }
+
+
+def eye_shares(counts: Iterable[EyeCount], *, enough: int = ENOUGH_OF_A_DAY) -> dict[int, Share]:
+    """The same, for eyes closed."""
+    return {index: Share(closed / read, read >= enough) for index, (read, closed) in enumerate(counts) if read}
 
 
 def usual_spans(trend: Trend) -> list[UsualSpan]:

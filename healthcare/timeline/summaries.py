@@ -8,10 +8,10 @@ from typing import Any
 from django.db.models import QuerySet
 
 from healthcare.home.queries import the_home
-from healthcare.timeline.models import Day, Observation, QuarterHour
+from healthcare.timeline.models import BY_HOUR, Day, Observation, QuarterHour
 from healthcare.timeline.rules import QUARTER_HOUR, Hours, Tally, day_bounds, floor
 
-_COUNTS = ["expressions", "provisional", "gaps", "read_by", "readable", "negative"]
+_COUNTS = ["expressions", "provisional", "gaps", "read_by", "readable", "negative", "eyes_read", "eyes_closed"]
 
 
 Changes = Mapping[tuple[int, datetime], Tally]
@@ -63,6 +63,7 @@ def _changes(added: Iterable[Observation], removed: Iterable[Observation] = ()) 
                 each.model,
                 calibrated=each.calibrated,
                 negative=each.negative,
+                eyes=each.eyes,
                 times=times,
             )
     return changes
@@ -111,6 +112,8 @@ def _add_to_days(changes: Changes) -> None:
             date=day,
             readable_by_hour=hours.readable,
             negative_by_hour=hours.negative,
+            eyes_read_by_hour=hours.eyes_read,
+            eyes_closed_by_hour=hours.eyes_closed,
             **_columns(tally),
         )
         for (resident_id, day), (tally, hours) in days.items()
@@ -119,10 +122,10 @@ def _add_to_days(changes: Changes) -> None:
         rows,
         update_conflicts=True,
         unique_fields=["resident", "date"],
-        update_fields=[*_COUNTS, "readable_by_hour", "negative_by_hour"],
+        update_fields=[*_COUNTS, *BY_HOUR],
     )
 
 
 def _columns(tally: Tally) -> dict[str, Any]:
     counts = (+tally.expressions, tally.provisional, +tally.gaps, +tally.models, tally.readable, tally.negative)
-    return dict(zip(_COUNTS, counts, strict=True))
+    return dict(zip(_COUNTS, (*counts, tally.eyes_read, tally.eyes_closed), strict=True))

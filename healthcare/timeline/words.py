@@ -184,7 +184,10 @@ def matching_hours(result: Comparison) -> str:
 
 def cautions(result: Comparison | Declined) -> list[str]:
     said = [
-        _("Mien cannot tell calm from drowsy. After a sedating medicine, check that they are awake and engaged."),
+        _(
+            "Mien cannot tell calm from drowsy by the expression, and closed eyes are only a sign. "
+            "After a sedating medicine, check that they are awake and engaged."
+        ),
         _("A difference does not show its cause. Changes are often made after bad days, which may pass anyway."),
     ]
     if isinstance(result, Comparison):

@@ -17,7 +17,7 @@ function draw(element) {
     }
     const color = colour(`series-${trace.meta}`);
     trace.customdata ??= trace.x.map((x) => frame.labels[x]);
-    trace.marker = { ...trace.marker, color, line: { width: trace.meta === "thin" ? 1.5 : 0 } };
+    trace.marker = { ...trace.marker, color, line: { width: trace.meta.endsWith("thin") ? 1.5 : 0 } };
     trace.line = { ...trace.line, color };
     trace.fillcolor = color;
     if (trace.meta === "unreported") {

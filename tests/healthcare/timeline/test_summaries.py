@@ -34,7 +34,8 @@ def test_summaries_match_the_observations_through_any_repeats_replacements_and_d
     random, zone = Random(seed), ZoneInfo(zone)
     readings = [
         *(reading_of(expression) for expression in ("sad", "happy", "fear")),
-        reading_of("sad", calibrated=False),
+        *(replace(reading_of("neutral"), eyes=eyes) for eyes in Eyes),
+        replace(reading_of("sad", calibrated=False), eyes=Eyes.CLOSED),
         replace(reading_of("anger"), model="m-2"),
         *(Reading(status=status, model="") for status in (Status.NO_FACE, Status.SEVERAL_PEOPLE)),
     ]
@@ -54,6 +55,7 @@ def test_summaries_match_the_observations_through_any_repeats_replacements_and_d
             each.model,
             calibrated=each.calibrated,
             negative=each.expression in USUAL_DISTRESS,
+            eyes=each.eyes,
         )
         quarters[floor(each.slot, QUARTER_HOUR)].add(one)
         days[local.date()].add(one)

@@ -4,11 +4,12 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from datetime import timedelta
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
-from healthcare.timeline import series, words
+from healthcare.timeline import eyes, eyes_words, series, words
 from healthcare.timeline.comparison import Comparison, Declined
 from healthcare.timeline.rules import ENOUGH_OF_AN_HOUR, SLOT
 from healthcare.timeline.time_of_day import DaysByHour
@@ -23,6 +24,18 @@ HOTTEST_PERCENT = round(100 * series.HEAT_STOPS[-1])
 Stretch = tuple[float, float, Band]
 
 
+class Plotted(NamedTuple):
+    """What a row of dots stands for."""
+
+    name: object
+    colour: str
+    thin_colour: str
+
+
+DISTRESS = Plotted(gettext_lazy("Looked distressed, of the time read"), "distress", "thin")
+EYES = Plotted(gettext_lazy("Eyes closed, of the time they were read"), "eyes", "eyes-thin")
+
+
 @dataclass(frozen=True)
 class Chart:
     id: str
@@ -32,6 +45,7 @@ class Chart:
     y_axis: dict[str, Any]
     tabulate: Callable[[], tables.Table]
     shapes: list[dict[str, Any]] = field(default_factory=list)
+    remark: str = ""
 
     @property
     def table(self) -> tables.Table:
@@ -47,9 +61,10 @@ class Chart:
 
 
 def charts_of(history: History, trend: Trend) -> list[Chart]:
+    of_the_eyes = [eyes_closed(history)] if history.range.total.tally.eyes_read else []
     if history.is_one_day:
-        return [mix(history), hours_against_the_usual(history, trend)]
-    return [days_against_the_usual(history, trend), heat_map(history), mix(history)]
+        return [mix(history), hours_against_the_usual(history, trend), *of_the_eyes]
+    return [days_against_the_usual(history, trend), heat_map(history), mix(history), *of_the_eyes]
 
 
 def mix(history: History) -> Chart:
@@ -77,7 +92,8 @@ def mix(history: History) -> Chart:
 def days_against_the_usual(history: History, trend: Trend) -> Chart:
     stretches = [(first - 0.5, last + 0.5, band) for first, last, band in series.usual_spans(trend)]
     table = partial(tables.against_the_usual, history, lambda row: _band_of(trend, row))
-    return _against_the_usual(words.against_the_usual(trend), [*_band(stretches), *_daily_shares(history)], table)
+    traces = [*_band(stretches), *_daily_dots(history, history.shares, DISTRESS)]
+    return _against_the_usual(words.against_the_usual(trend), traces, table)
 
 
 def hours_against_the_usual(history: History, trend: Trend) -> Chart:
@@ -86,10 +102,7 @@ def hours_against_the_usual(history: History, trend: Trend) -> Chart:
         (row.indexes[0] - 0.5, row.indexes[-1] + 0.5, bands[row.start.hour]) for row in hours if row.start.hour in bands
     ]
     shares = series.distress_shares((row.period for row in hours), enough=ENOUGH_OF_AN_HOUR)
-    in_the_middle = {(hours[at].indexes[0] + hours[at].indexes[-1]) / 2: share for at, share in shares.items()}
-    traces = [*_band(stretches), *_dots(in_the_middle, _("From under 5 minutes"), step=4, size=8)]
-    for trace in traces:  # An hour is labelled by its first quarter, and drawn in its middle.
-        trace["customdata"] = [history.labels[max(0, int(x - 1.5))] if x is not None else None for x in trace["x"]]
+    traces = [*_band(stretches), *_hourly_dots(history, shares, DISTRESS)]
     table = partial(tables.against_the_usual, history, lambda row: bands.get(row.start.hour))
     return _against_the_usual(words.against_the_usual(trend), traces, table)
 
@@ -124,34 +137,60 @@ def heat_map(history: History) -> Chart:
     )
 
 
+def eyes_closed(history: History) -> Chart:
+    """One day shows every hour. Many days show only their daytime, which a night in bed would outweigh."""
+    if history.is_one_day:
+        counts = [eyes.count_in([row.period]) for row in history.rows]
+        traces = _hourly_dots(history, series.eye_shares(counts, enough=ENOUGH_OF_AN_HOUR), EYES)
+        sentence = eyes_words.of_a_day(history.range.total)
+    else:
+        counts = [eyes.count_in([day]) for day in history.range.periods]
+        traces = _daily_dots(history, series.eye_shares(counts), EYES)
+        sentence = eyes_words.of_the_daytime(history.range)
+    table, axis = partial(tables.eyes_closed, history), _percent_axis(traces)
+    return Chart("eyes", _("Eyes closed"), sentence, traces, axis, table, remark=eyes_words.how_far_to_trust())
+
+
 def before_and_after(history: History, result: Comparison | Declined) -> Chart:
     """Where Mien declines, the days are still drawn, but no level is."""
-    first = history.range.total.date
     if isinstance(result, Declined):
-        traces, table = _daily_shares(history), partial(tables.against_the_usual, history, None)
+        traces, table = _daily_dots(history, history.shares, DISTRESS), partial(tables.against_the_usual, history, None)
     else:
-        sides = series.compared_sides(history.range, result)
-        levels = [
-            trace_of(
-                _("Average"),
-                "level",
-                dict.fromkeys([min(days) - 0.4, max(days) + 0.4], 100 * share),
-                "%",
-                type="scatter",
-                mode="lines",
-                hoverinfo="skip",
-                hovertemplate="",
-            )
-            for days, share in sides
-        ]
-        shares = {day: series.Share(share, True) for side in sides for day, share in side.shares_by_day.items()}
-        traces = [*levels, *_dots(shares, "", step=1, size=8)]
-        table = partial(tables.before_and_after, history, result)
-    pivot = upright((result.pivot - first).days)
+        traces, table = _sides(history, result, DISTRESS), partial(tables.before_and_after, history, result)
+    title, sentence = words.verdict(result), words.before_and_after(result)
+    return Chart("sides", title, sentence, traces, _percent_axis(traces), table, [_pivot(history, result)])
+
+
+def eyes_before_and_after(history: History, result: Comparison) -> Chart:
+    traces, table = _sides(history, result, EYES), partial(tables.before_and_after, history, result)
+    title, sentence = eyes_words.verdict(result), eyes_words.before_and_after(result)
+    shapes, remark = [_pivot(history, result)], eyes_words.how_far_to_trust()
+    return Chart("eyes", title, sentence, traces, _percent_axis(traces), table, shapes, remark)
+
+
+def _sides(history: History, result: Comparison, plotted: Plotted) -> list[Trace]:
+    sides = series.compared_sides(history.range, result)
+    levels = [
+        trace_of(
+            _("Average"),
+            "level",
+            dict.fromkeys([min(days) - 0.4, max(days) + 0.4], 100 * share),
+            "%",
+            type="scatter",
+            mode="lines",
+            hoverinfo="skip",
+            hovertemplate="",
+        )
+        for days, share in sides
+    ]
+    shares = {day: series.Share(share, True) for side in sides for day, share in side.shares_by_day.items()}
+    return [*levels, *_dots(shares, plotted, "", step=1, size=8)]
+
+
+def _pivot(history: History, result: Comparison | Declined) -> dict[str, Any]:
+    pivot = upright((result.pivot - history.range.total.date).days)
     pivot["line"]["dash"] = "solid"
-    return Chart(
-        "sides", words.verdict(result), words.before_and_after(result), traces, _percent_axis(traces), table, [pivot]
-    )
+    return pivot
 
 
 def _against_the_usual(sentence: str, traces: list[Trace], table: Callable[[], tables.Table]) -> Chart:
@@ -168,12 +207,22 @@ def _band_of(trend: Trend, row: PeriodGroup) -> Band | None:
     return bands.pop() if len(bands) == 1 else None
 
 
-def _daily_shares(history: History) -> list[Trace]:
+def _daily_dots(history: History, shares: Mapping[int, series.Share], plotted: Plotted) -> list[Trace]:
     size = 8 if len(history.labels) <= MANY_PERIODS else 3
-    return _dots(history.shares, _("From under an hour"), step=1, size=size)
+    return _dots(shares, plotted, _("From under an hour"), step=1, size=size)
 
 
-def _dots(shares: Mapping[Any, series.Share], thin_name: str, *, step: int, size: int) -> list[Trace]:
+def _hourly_dots(history: History, shares: Mapping[int, series.Share], plotted: Plotted) -> list[Trace]:
+    """`shares` are by row. An hour is labelled by its first quarter, and drawn in its middle."""
+    hours = history.rows
+    in_the_middle = {(hours[at].indexes[0] + hours[at].indexes[-1]) / 2: share for at, share in shares.items()}
+    traces = _dots(in_the_middle, plotted, _("From under 5 minutes"), step=4, size=8)
+    for trace in traces:
+        trace["customdata"] = [history.labels[max(0, int(x - 1.5))] for x in trace["x"]]
+    return traces
+
+
+def _dots(shares: Mapping[Any, series.Share], plotted: Plotted, thin_name: str, *, step: int, size: int) -> list[Trace]:
     """Well-read neighbours are joined by a line, which breaks at every gap."""
     firm = {x: 100 * share.negative for x, share in shares.items() if share.is_well_read}
     thin = {x: 100 * share.negative for x, share in shares.items() if not share.is_well_read}
@@ -182,8 +231,8 @@ def _dots(shares: Mapping[Any, series.Share], thin_name: str, *, step: int, size
     style = {"type": "scatter", "cliponaxis": False}
     traces = [
         trace_of(
-            _("Looked distressed, of the time read"),
-            "distress",
+            plotted.name,
+            plotted.colour,
             joined,
             "%",
             mode="lines+markers",
@@ -193,7 +242,7 @@ def _dots(shares: Mapping[Any, series.Share], thin_name: str, *, step: int, size
         ),
         trace_of(
             thin_name,
-            "thin",
+            plotted.thin_colour,
             thin,
             "%",
             mode="markers",

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from django.utils.translation import gettext as _
 
+from healthcare.timeline import eyes
 from healthcare.timeline.comparison import Comparison
 from healthcare.timeline.rules import HOURS, SLOT, Hours
 from healthcare.timeline.series import mix_of
@@ -66,6 +67,14 @@ def in_minutes(history: History) -> Table:
         ]
 
     return _table(history, [_("Looked distressed"), _("Face read"), _("Main gap")], cells)
+
+
+def eyes_closed(history: History) -> Table:
+    def cells(row: PeriodGroup) -> list[object]:
+        read, closed = eyes.count_in(history.range.periods[index] for index in row.indexes)
+        return [percent(closed / read) if read else UNKNOWN, duration(read * SLOT), _read(row)]
+
+    return _table(history, [_("Eyes closed"), _("Eyes read"), _("Face read")], cells)
 
 
 def by_hour(total: Hours) -> Table:
