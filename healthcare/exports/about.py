@@ -37,6 +37,7 @@ def limits(selection: Selection) -> list[str]:
     return [
         *([simulated] if home.simulated else []),
         _("Mien sees expression, not feeling. It diagnoses nothing, and cannot tell calm from drowsy."),
+        _("Closed eyes are only a sign of drowsiness, and do not show whether someone slept."),
         _("Time in which the face was not read says nothing of how the resident was."),
         _("Parkinson's disease, a stroke, missing teeth and sleep change a face too."),
         _("Accuracy has not been measured on real older people, since no labelled depth data of them is public."),

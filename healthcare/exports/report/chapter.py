@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 
 from healthcare.alerts.changes import changes_during, rise_in_words
 from healthcare.alerts.models import Change, Outcome
-from healthcare.exports.report import charts
+from healthcare.exports.report import charts, eyes
 from healthcare.exports.report.fonts import own_lines, own_words
 from healthcare.exports.selection import Selection
 from healthcare.exports.tables import ALERTS, EPISODES, NOTES
@@ -88,6 +88,7 @@ class Chapter:
             _section(_("Distress against their usual"), words.against_the_usual(self._trend), chart=distress),
             _section(_("Time of day"), words.time_of_the_day(DaysByHour.of(days.periods)), chart=charts.hours(axis)),
             _section(_("The mix of expressions"), self._mix_in_words(), chart=charts.mix(axis)),
+            *eyes.by_day(axis),
             _section(_("In numbers"), table=self._in_numbers()),
         ]
 
@@ -133,7 +134,7 @@ class Chapter:
         if isinstance(result, Comparison):
             section["sentences"].append(words.matching_hours(result))
             section["chart"] = charts.before_and_after(days, result)
-        return [section | {"caution": " ".join(words.cautions(result))}]
+        return eyes.beside(section | {"caution": " ".join(words.cautions(result))}, days, result)
 
     def _slow_changes(self) -> list[Data]:
         """Also one that was noticed earlier, if it lasted into these days."""

@@ -126,10 +126,10 @@ def hours(axis: Axis) -> Chart:
     return axis.chart(drawing, ticks, legend + _changes_of_method(axis, drawing))
 
 
-def before_and_after(days: Range, result: Comparison) -> Chart:
+def before_and_after(days: Range, result: Comparison, dots: str = "series-distress") -> Chart:
     axis, drawing, sides = Axis(days), Drawing(34), series.compared_sides(days, result)
     top, ticks = _scale([share for side in sides for share in side.shares_by_day.values()], room=0.95)
-    distressed, pivot = colour("series-distress"), colour("series-medication")
+    distressed, pivot = colour(dots), colour("series-medication")
     drawing.rules(height for height, _label in ticks)
     drawing.upright(pivot, axis.at(result.pivot))
     for shares, whole in sides:
