@@ -48,6 +48,9 @@ class Sensor(Device):
     sight = models.CharField(max_length=20, blank=True)
     fault = models.CharField(max_length=wire.Health.MAX_FAULT, blank=True)
 
+    place_kind = ""
+    """What it looks at. `queries.sensors_by_stay` fills this in."""
+
     def __str__(self) -> str:
         return f"sensor {self.pk}"
 

@@ -42,6 +42,7 @@ def sensors_by_stay(stays: Iterable[Stay]) -> dict[int, list[Sensor]]:
     now_at = {"placements__ends_at": None, "placements__place__occupancies__ends_at": None}
     found = Sensor.objects.filter(placements__place__occupancies__stay__in=among([stay.pk for stay in stays]), **now_at)
     sensors: dict[int, list[Sensor]] = defaultdict(list)
+    found = found.annotate(place_kind=F("placements__place__kind"))  # type: ignore[no-redef]
     for sensor in found.annotate(stay_id=F("placements__place__occupancies__stay")):
         sensors[sensor.stay_id].append(sensor)
     return sensors

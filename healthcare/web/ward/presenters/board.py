@@ -57,7 +57,8 @@ def _render(tile: Tile, group: str, language: str | None) -> SafeString:
     stay, state = tile.stay, tile.state
     strip = tile.past.strip if tile.can_raise_an_alert or set(tile.past.strip) != {"unseen"} else ()
     is_brief = state.tone not in ("alarm", "warning") and group != "expected_back"
-    blank = _blank(_OPENS.get(group, "resident"), is_brief, bool(strip), tile.consent_status.tap, language)
+    page = _OPENS.get(group, "resident")
+    blank = _blank(page, is_brief, bool(strip), tile.only_in_the_chair, tile.consent_status.tap, language)
     room = _room(stay.room.name, stay.bed, language)
     texts = {"name": stay.resident.name, "room": room, "unit": stay.room.unit.name, "since": tile.since}
     filled = {name: escape(text) for name, text in texts.items()}
@@ -65,13 +66,16 @@ def _render(tile: Tile, group: str, language: str | None) -> SafeString:
 
 
 @cache
-def _blank(page: str, is_brief: bool, has_strip: bool, tap: Tap | None, language: str | None) -> str:
+def _blank(
+    page: str, is_brief: bool, has_strip: bool, only_in_the_chair: bool, tap: Tap | None, language: str | None
+) -> str:
     """A kind of tile, as a format string. To render the template for each of 200 residents would take 90 ms."""
     context = {name: f"[[{name}]]" for name in ("name", "room", "unit", "badge", "since")} | {
         "id": _ANY_ID,
         "strip": "[[strip]]" if has_strip else "",
         "page": page,
         "is_brief": is_brief,
+        "only_in_the_chair": only_in_the_chair,
         "tap": tap,
     }
     html = render_to_string("ward/tile.html", context).replace("{", "{{").replace("}", "}}")

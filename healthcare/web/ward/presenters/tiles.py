@@ -1,13 +1,14 @@
 """How each resident is now, in a number of queries that does not grow with the residents."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
 from healthcare.alerts.deciding import windows
 from healthcare.alerts.queries import episodes_between
 from healthcare.alerts.rules import RULE
+from healthcare.home.models import Place
 from healthcare.residents.models import Stay
 from healthcare.residents.queries import latest_calibrations, resting_face_dates
 from healthcare.residents.resting import state_at
@@ -34,6 +35,13 @@ class CurrentState:
     silent_since: datetime | None
     episodes: Sequence[tuple[datetime, datetime]]
     """The start and end of those that reach into the strip, in order."""
+    watched: Collection[str]
+    """The kinds of place at which they have a sensor."""
+
+    @property
+    def only_in_the_chair(self) -> bool:
+        """Nobody should take a chair's sensor for cover at night."""
+        return bool(self.watched) and Place.Kind.BED not in self.watched
 
     @property
     def stay(self) -> Stay:
@@ -84,7 +92,13 @@ def current_states(stays: Sequence[Stay], now: datetime) -> list[CurrentState]:
         )
         silent_since = min(filter(None, (sensor.last_contact_at for sensor in sensors[stay.pk])), default=None)
         return CurrentState(
-            consent_status, facts, state_of(facts), resting_faces.get(resident_id), silent_since, episodes[resident_id]
+            consent_status,
+            facts,
+            state_of(facts),
+            resting_faces.get(resident_id),
+            silent_since,
+            episodes[resident_id],
+            [sensor.place_kind for sensor in sensors[stay.pk]],
         )
 
     return [current(consent_status) for consent_status in consent_statuses(stays, now)]
