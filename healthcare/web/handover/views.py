@@ -8,6 +8,7 @@ from healthcare.audit.models import Action
 from healthcare.web.access import StaffRequest, page
 from healthcare.web.audit.looks import record_look
 from healthcare.web.handover.forms import SHIFT_HOURS, HandoverForm
+from healthcare.web.handover.presenters.night import night_of
 from healthcare.web.handover.presenters.shift import handover_of
 from healthcare.web.pilot.presenters.found import found_between
 
@@ -29,5 +30,6 @@ def handover(request: StaffRequest) -> HttpResponse:
     record_look(request.user, Action.VIEWED_HANDOVER, shown)
     handover = handover_of(shown, start, end, now)
     context = {"form": form, "shifts": SHIFT_HOURS, "unit": unit, "handover": handover, "is_too_many": is_too_many}
+    context["night"] = night_of(handover, request.home.zone)
     found = found_between([each.stay.resident_id for each in handover.entries], start, end)
     return render(request, "handover/page.html", context | {"found": found})
