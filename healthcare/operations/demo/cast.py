@@ -31,20 +31,24 @@ class Character:
     proxy: tuple[str, str] = ("", "")
     """Who consented for them, and on what authority."""
     review_in_days: int = 150
+    sensor_at_bed: bool = False
+    """Whatever their clips show."""
+    sedated: bool = False
+    """By the change of medication, so that they look calmer, but with their eyes closed."""
 
     @property
     def place(self) -> str:
-        return "bed" if self.face == "bed" else "chair"
+        return "bed" if self.face == "bed" or self.sensor_at_bed else "chair"
 
 
 DISTRESSED = Character("Edith Marsh", "Garden", "3", "chair", ("pain",), restless_evenings=True, days_here=130)
 
 CONTENT = ("neutral", "neutral", "happy")
 RESIDENTS = (
-    Character("Arthur Bell", "Garden", "1", "glasses", conditions="Parkinson's disease"),
+    Character("Arthur Bell", "Garden", "1", "glasses", conditions="Parkinson's disease", sensor_at_bed=True),
     Character("Rosa Fontaine", "Garden", "2", "bed", CONTENT, review_in_days=6),
     DISTRESSED,
-    Character("Kwame Mensah", "Garden", "4", "chair", CONTENT),
+    Character("Kwame Mensah", "Garden", "4", "chair", CONTENT, sensor_at_bed=True),
     Character(
         "Ingrid Solberg", "Garden", "5", "bed", declining=True, days_here=70, proxy=("Nils Solberg", "Legal guardian")
     ),
@@ -58,7 +62,7 @@ RESIDENTS = (
         days_here=50,
         dentures_days_ago=19,
     ),
-    Character("Mei Tanaka", "Orchard", "11", "chair", ("happy", "neutral")),
+    Character("Mei Tanaka", "Orchard", "11", "chair", ("happy", "neutral"), sensor_at_bed=True),
     Character(
         "Walter Kowalski",
         "Orchard",
@@ -69,6 +73,16 @@ RESIDENTS = (
     ),
     Character("Fatima Rahman", "Orchard", "13", "glasses", restless_evenings=True, days_here=50, treated_days_ago=16),
     Character("George Pappas", "Orchard", "14", "chair", shows=()),
-    Character("Nora Quinn", "Orchard", "15", "glasses", CONTENT),
+    Character(
+        "Nora Quinn",
+        "Orchard",
+        "15",
+        "glasses",
+        CONTENT,
+        restless_evenings=True,
+        treated_days_ago=15,
+        sedated=True,
+        sensor_at_bed=True,
+    ),
     Character("Luis Ortega", "Orchard", "16", "bed", often_elsewhere=True),
 )

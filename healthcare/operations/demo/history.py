@@ -9,6 +9,7 @@ import numpy as np
 
 from healthcare.alerts.rules import RULE
 from healthcare.operations.demo.cast import Character
+from healthcare.operations.demo.eyelids import Eyelids
 from healthcare.timeline.invented import invented_reading
 from healthcare.timeline.models import NoteKind
 from healthcare.timeline.rules import QUARTER_HOUR, SLOT, Tally, floor
@@ -52,6 +53,7 @@ class Life:
         self._chance = np.random.default_rng(list(character.name.encode()))
         self._cheer, self._gloom = self._chance.uniform(0.06, 0.25), self._chance.uniform(0.02, 0.06)
         self._days = self._chance.lognormal(sigma=0.2, size=character.days_here + 2).tolist()
+        self._eyelids = Eyelids(character, zone, now)
         self.episodes = sorted(self._episodes())
         """The quarter-hours of distress that raised an alert."""
         self.false_alerts: set[datetime] = set()
@@ -78,7 +80,9 @@ class Life:
             if days_ago not in character.in_hospital_days_ago and self._chance.random() < 0.25:
                 kind, hour, text = next(everyday)
                 yield self.at(days_ago, hour), kind, text
-        if treated := character.treated_days_ago:
+        if (treated := character.treated_days_ago) and character.sedated:
+            yield self.at(treated, 12), NoteKind.MEDICATION, "A new medicine was started for her restless evenings"
+        elif treated:
             yield self.at(treated + 2, 17), NoteKind.PAIN, "Winces when she stands up in the evening"
             yield self.at(treated, 12), NoteKind.MEDICATION, "Regular paracetamol started for hip pain"
         if fitted := character.dentures_days_ago:
@@ -90,13 +94,14 @@ class Life:
         counts = self._counts(quarter_hour)
         gaps = Counter({name: counts.pop(name) for name in list(counts) if name in GAPS})
         negative = sum(count for name, count in counts.items() if READINGS[name].is_negative)
-        return Tally(expressions=counts, gaps=gaps, models=Counter({MODEL: counts.total()}), negative=negative)
+        tally = Tally(expressions=counts, gaps=gaps, models=Counter({MODEL: counts.total()}), negative=negative)
+        return self._eyelids.counted(tally, quarter_hour)
 
     def readings(self, quarter_hour: datetime) -> Iterator[tuple[datetime, Reading]]:
         """What is negative comes in one stretch. Scattered, it would be a grimace that keeps returning."""
         names = self._chance.permutation(list(self._counts(quarter_hour).elements()))
         for slot, name in enumerate(sorted(names, key=lambda name: not READINGS[name].is_negative)):
-            yield quarter_hour + slot * SLOT, READINGS[name]
+            yield quarter_hour + slot * SLOT, self._eyelids.seen(READINGS[name], quarter_hour)
 
     def _episodes(self) -> Iterator[datetime]:
         character = self._character

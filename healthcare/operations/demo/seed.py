@@ -61,8 +61,9 @@ def build_home() -> dict[cast.Character, str]:
 
 def _move_in(character: cast.Character, unit: Unit, by: User, since: datetime) -> tuple[Resident, Sensor, str]:
     place = add_place(add_room(unit, character.room), character.place)
+    places = [place] if character.place == "bed" else [place, add_place(place.room, "bed")]
     resident = Resident(name=character.name, conditions=character.conditions)
-    admit(resident, [place], by=by, since=since)
+    admit(resident, places, by=by, since=since)
     review_on = timezone.localdate() + timedelta(days=character.review_in_days)
     name, authority = character.proxy
     record_consent(resident, by=by, since=since, review_on=review_on, proxy_name=name, proxy_authority=authority)
