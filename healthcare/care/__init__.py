@@ -1,1 +1,1 @@
-"""What staff found without an alert, the spot checks of a pilot, and what those say about Mien."""
+"""What staff found and did: pain scores, actions and rechecks, distress without an alert, and a pilot's checks."""
