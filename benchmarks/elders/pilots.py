@@ -19,9 +19,9 @@ import numpy as np
 from benchmarks.elders.days import live
 from benchmarks.elders.pool import Elder
 from benchmarks.elders.ward import LATE, LATE_MINUTES, MISLABELLED, START, alerts_of, judge
-from healthcare.alerts.rules import RULE
+from healthcare.alerts.rules import RULE, VISIT_COUNTS_WITHIN
 from healthcare.care import estimates, sampling
-from healthcare.care.counting import IN_TIME_WITHIN, Alerted, Checked, Counts, Found, Met, count
+from healthcare.care.counting import Alerted, Checked, Counts, Found, Met, count
 from healthcare.care.intervals import Estimate
 from healthcare.care.sampling import ASKS_FOR, USUAL_CHECKS_A_SHIFT, Budget, Recent
 from healthcare.care.sight import MINUTES_BEFORE, is_in_view
@@ -140,7 +140,7 @@ def _answered(resident: Resident, slot: int, chance: Random) -> Alerted:
     wait = chance.uniform(*(LATE_MINUTES if is_late else ANSWER_MINUTES)) * MINUTE
     confirmed = resident.is_distressed(slot + wait // SLOT if is_late else slot) != (chance.random() < MISLABELLED)
     opened_at = START + slot * SLOT
-    return Alerted(opened_at, opened_at + wait + VISIT_MINUTES * MINUTE, confirmed, wait <= IN_TIME_WITHIN, wait)
+    return Alerted(opened_at, opened_at + wait + VISIT_MINUTES * MINUTE, confirmed, wait <= VISIT_COUNTS_WITHIN, wait)
 
 
 def _noticed(resident: Resident, usual_chance: float, chance: Random) -> Iterator[Found]:

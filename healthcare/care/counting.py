@@ -9,8 +9,6 @@ from healthcare.care.sampling import NIGHT_FROM, NIGHT_TO, is_night
 from healthcare.care.sight import MINUTES_BEFORE
 
 SAME_EPISODE_WITHIN = timedelta(hours=1)
-IN_TIME_WITHIN = timedelta(minutes=30)
-"""Someone who comes later may find calm because the distress is over, which says nothing about the alert."""
 OPEN_FOR_AT_MOST = timedelta(hours=2)
 """An alert that nobody closes, as in a silent trial, does not vouch for what comes later."""
 DAY_HOURS = NIGHT_FROM - NIGHT_TO
@@ -21,7 +19,7 @@ class Alerted(NamedTuple):
     open_until: datetime
     confirmed: bool
     in_time: bool
-    """Whether it is closed, and someone went within `IN_TIME_WITHIN`."""
+    """Whether it is closed, and someone went within `VISIT_COUNTS_WITHIN`."""
     wait: timedelta | None = None
     """From the first call until staff first acted, or so far. None if nobody was called."""
 

@@ -10,7 +10,8 @@ from django.db.models.functions import Coalesce
 
 from healthcare.alerts.models import Outcome
 from healthcare.alerts.queries import alerts_of
-from healthcare.care.counting import IN_TIME_WITHIN, Alerted, Checked, DayAndNight, Found, Met, count
+from healthcare.alerts.rules import VISIT_COUNTS_WITHIN
+from healthcare.care.counting import Alerted, Checked, DayAndNight, Found, Met, count
 from healthcare.care.models import Answer, Finding, SpotCheck
 from healthcare.care.sight import Sight
 from healthcare.home.queries import among, time_after
@@ -57,7 +58,7 @@ def gather(resident_ids: Collection[int], start: datetime, end: datetime, now: d
 def _alerts(
     resident_ids: Collection[int], start: datetime, end: datetime, now: datetime
 ) -> tuple[defaultdict[int, list[Alerted]], Counter[str], int]:
-    in_time = F("judged_at") + IN_TIME_WITHIN
+    in_time = F("judged_at") + VISIT_COUNTS_WITHIN
     was_reached = Q(answered_at__range=(F("judged_at"), in_time)) | Q(closed_at__lte=in_time)
     rows = (
         alerts_of(resident_ids)

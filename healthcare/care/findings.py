@@ -24,9 +24,9 @@ from healthcare.home.queries import among, the_home
 from healthcare.residents.models import Resident, Stay
 from healthcare.residents.services import lock
 from healthcare.timeline.models import Note, NoteKind
+from healthcare.timeline.notes import first_tap
 
 RECORDED_WITHIN = timedelta(days=1)
-ONE_TAP_LASTS = timedelta(seconds=10)
 NOTES_COUNT_FOR = timedelta(weeks=12)
 NOTES_AT_ONCE = 100
 
@@ -39,14 +39,14 @@ def findings_between(resident_ids: Collection[int], start: datetime, end: dateti
 
 @transaction.atomic
 def record(resident: Resident, sign: Sign, *, by: User, at: datetime | None = None) -> Finding:
-    """Without `at`, it was just now. A gloved finger taps twice, and that is one finding."""
+    """Without `at`, it was just now."""
     lock(resident.pk)
     at = since_or_now(at)
     if at < timezone.now() - RECORDED_WITHIN:
         raise ValidationError({"at": _("That is more than a day ago. Check the date.")})
     if not Stay.objects.at(at).filter(resident=resident).exists():
         raise ValidationError({"at": _("That is before they were admitted. Check the date.")})
-    if twin := resident.findings.filter(sign=sign, by=by, from_note=False, at__range=(at - ONE_TAP_LASTS, at)).first():
+    if twin := first_tap(resident.findings.filter(sign=sign, by=by, from_note=False), at):
         return twin
     audit.record(by, Action.CHANGED_CARE, resident.pk)
     return _file(Finding(resident=resident, at=at, sign=sign, by=by))

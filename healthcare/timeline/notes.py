@@ -2,10 +2,11 @@
 
 from collections.abc import Collection
 from datetime import datetime, timedelta
+from typing import TypeVar
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Model, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -20,6 +21,13 @@ from healthcare.timeline.models import Note, NoteKind
 
 ONE_TAP_LASTS = timedelta(seconds=10)
 
+_Row = TypeVar("_Row", bound=Model)
+
+
+def first_tap(alike: QuerySet[_Row], at: datetime) -> _Row | None:
+    """A gloved finger taps twice. This is the row that the first tap saved, if `at` is the second."""
+    return alike.filter(at__range=(at - ONE_TAP_LASTS, at)).first()
+
 
 def notes_between(resident_ids: Collection[int], start: datetime, end: datetime) -> QuerySet[Note]:
     """By when they happened, oldest first, up to but not including `end`."""
@@ -33,11 +41,10 @@ def latest_notes(resident_id: int) -> QuerySet[Note]:
 
 @transaction.atomic
 def add_note(resident_id: int, kind: NoteKind, *, by: User, at: datetime | None = None, text: str = "") -> Note:
-    """Without `at`, it happened just now. A gloved finger taps twice, and that is one note."""
+    """Without `at`, it happened just now."""
     lock(resident_id)
     at = since_or_now(at)
-    alike = Note.objects.filter(resident=resident_id, kind=kind, text=text, by=by)
-    if twin := alike.filter(at__range=(at - ONE_TAP_LASTS, at)).first():
+    if twin := first_tap(Note.objects.filter(resident=resident_id, kind=kind, text=text, by=by), at):
         return twin
     audit.record(by, Action.CHANGED_CARE, resident_id)
     return _save(Note(resident_id=resident_id, kind=kind, text=text, by=by, at=at))
