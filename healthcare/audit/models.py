@@ -21,6 +21,8 @@ class Action(models.TextChoices):
     VIEWED_PILOT = "viewed_pilot", _("Viewed the pilot report")
     EXPORTED_PILOT = "exported_pilot", _("Exported the pilot report")
     EXPORTED = "exported", _("Exported the history")
+    EXPORTED_PACK = "exported_pack", _("Exported an inspection pack")
+    EXPORTED_AUDIT = "exported_audit", _("Exported the audit log")
     DOWNLOADED_EXPORT = "downloaded_export", _("Downloaded an export")
     READ_BY_TOKEN = "read_by_token", _("Read the history with a personal token")
 
