@@ -1,1 +1,1 @@
-"""Searching the audit log."""
+"""Searching and exporting the audit log."""

@@ -1,6 +1,7 @@
 """The audit log as an administrator may see it. Names are looked up here, since the log holds none of a resident."""
 
 from collections import Counter
+from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
@@ -12,6 +13,7 @@ from healthcare.accounts.models import Role, User
 from healthcare.accounts.queries import runs_the_home
 from healthcare.audit.models import Action, Entry
 from healthcare.home.models import Unit
+from healthcare.home.queries import among
 from healthcare.residents.queries import stays_known_to
 from healthcare.workflows import audit_log
 
@@ -60,22 +62,33 @@ class Log:
         }
 
     def search(
-        self, *, resident: int | None, person: int | None, until: datetime | None, before: int | None
-    ) -> list[LogLine]:
-        """A page of them, newest first. `resident` must be one of `residents`."""
-        wanted = {"user": person, "at__lt": until, "pk__lt": before}
+        self,
+        *,
+        resident: int | None,
+        person: int | None,
+        since: datetime | None,
+        until: datetime | None,
+        before: int | None,
+        most: int,
+    ) -> list[int]:
+        """The ids of the newest entries. `resident` must be one of `residents`."""
+        wanted = {"user": person, "at__gte": since, "at__lt": until, "pk__lt": before}
         given = {key: value for key, value in wanted.items() if value is not None}
         parts = audit_log.entries_about(resident) if resident else [self._entries]
-        ids = {pk for part in parts for pk in part.filter(**given).order_by("-pk").values_list("pk", flat=True)[:PAGE]}
-        entries = Entry.objects.filter(pk__in=sorted(ids)[-PAGE:]).select_related("user").order_by("-pk")
+        ids = {pk for part in parts for pk in part.filter(**given).order_by("-pk").values_list("pk", flat=True)[:most]}
+        return sorted(ids)[-most:]
 
+    def lines(self, ids: Collection[int]) -> list[LogLine]:
+        """Newest first."""
+        entries = Entry.objects.filter(pk__in=among(ids)).order_by("-pk")
         labels = dict(Action.choices)  # `get_action_display` would translate every one of them for each entry.
+        in_words = {action: str(labels.get(action, action)) for action in {entry.action for entry in entries}}
         details = audit_log.details_in_words(entry.detail for entry in entries)
         return [
             LogLine(
                 entry,
                 self._who(entry),
-                str(labels.get(entry.action, entry.action)),
+                in_words[entry.action],
                 details[entry.detail],
                 self._about(entry),
             )
@@ -83,7 +96,10 @@ class Log:
         ]
 
     def _who(self, entry: Entry) -> str:
-        return self.people.get(entry.user.pk, entry.user.name) if entry.user else _("The server")
+        """A look at a unit that a resident has since left can be by someone who is not among `people`."""
+        if entry.user_id is None:
+            return _("The server")
+        return self.people.get(entry.user_id) or self._staff[entry.user_id]
 
     def _about(self, entry: Entry) -> str:
         if entry.resident_id:
@@ -91,6 +107,10 @@ class Log:
         if unit := self._units.get(entry.unit_id or 0):
             return _("Everyone in %(unit)s") % {"unit": unit}
         return ""
+
+    @cached_property
+    def _staff(self) -> dict[int, str]:
+        return dict(User.objects.values_list("pk", "name"))
 
     @cached_property
     def _units(self) -> dict[int, str]:
