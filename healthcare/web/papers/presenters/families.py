@@ -1,0 +1,156 @@
+"""The papers for residents, families and visitors. What they say of privacy must agree with the privacy page."""
+
+from datetime import datetime, timedelta
+from typing import Any
+
+from django import forms
+from django.utils import timezone
+from django.utils.dateformat import format as format_date
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+
+from healthcare.exports.report.fonts import own_words
+from healthcare.home.models import Home
+from healthcare.residents.models import Stay
+from healthcare.residents.rules import PAUSE_LASTS
+from healthcare.web.papers.presenters.heading import heading
+from healthcare.web.residents.forms.consent import ConsentForm
+
+Paper = dict[str, Any]
+
+
+def leaflet(home: Home, trial_until: datetime | None) -> Paper:
+    lead = _(
+        "Some people cannot call, or say that something hurts. If you agree, we put a small sensor by your chair or "
+        "bed. It tells our staff when you have looked distressed for a while, so that someone comes to see you."
+    )
+    in_trial = []
+    if trial_until:  # That is the midnight after its last day.
+        last_day = format_date(timezone.localtime(trial_until - timedelta(seconds=1)), "j F Y")
+        in_trial = [_("We are still trying it out. Until %(day)s, it calls nobody.") % {"day": last_day}]
+    sections = {
+        _("What it does"): [
+            _what_is_measured(),
+            _("It reads nobody else: while a second person is in view, no face leaves the room."),
+            *in_trial,
+        ],
+        _("What it cannot do"): [
+            _it_can_be_wrong(),
+            _("It sees you only at that chair or bed. It does not know what you feel, and it diagnoses nothing."),
+        ],
+        _("What is kept"): [_what_becomes_of_the_face(), _what_is_recorded(), _for_how_long(home)],
+        _("Who sees it"): [
+            _(
+                "The caregivers and clinicians of your unit. Mien logs who opens your record. "
+                "Messages to their phones give the room, and never your name."
+            )
+        ],
+        _("It is your choice"): [
+            _("Nothing is measured until you, or someone who may decide for you, and any room-mate have agreed."),
+            _you_can_stop(),
+            _("You can ask for a copy of your record, to know who has seen it, or to have it erased."),
+        ],
+    }
+    questions = {"title": _("Questions"), "blanks": [[(_("Whom to ask"), ""), (_("Telephone"), "")]]}
+    listed = [{"title": title, "points": points} for title, points in sections.items()]
+    return _sheet(home, _("About the Mien sensor"), lead, [*listed, questions])
+
+
+def consent_form(home: Home, stay: Stay | None) -> Paper:
+    """Its questions are those of the page on which the answers are recorded."""
+    fields = ConsentForm().fields
+
+    def question(name: str) -> Paper:
+        field = fields[name]
+        assert isinstance(field, forms.ChoiceField)
+        return {"title": str(field.label), "ticks": [str(label) for _value, label in field.widget.choices]}
+
+    def blanks(*names: str) -> list[tuple[str, str]]:
+        return [(str(fields[name].label), "") for name in names]
+
+    name, room = (own_words(each) for each in (stay.resident.name, stay.where)) if stay else ("", "")
+    explained = [
+        _what_is_measured(),
+        _what_becomes_of_the_face(),
+        _what_is_recorded(),
+        _for_how_long(home),
+        _it_can_be_wrong(),
+        _you_can_stop(),
+    ]
+    signatures = [(_("Signature of the person who agrees"), ""), (_("Explained by (name and signature)"), "")]
+    sections = [
+        {"title": _("Resident"), "blanks": [[(_("Name"), name), (_("Room"), room)]]},
+        {"title": _("What you should know"), "points": explained},
+        question("scope"),
+        question("giver") | {"blanks": [blanks("proxy_name", "proxy_authority")]},
+        {"title": _("Dates and signatures"), "blanks": [blanks("since", "review_on"), signatures]},
+    ]
+    lead = _("Mien tells our staff when you have looked distressed for a while. Sign only if you agree.")
+    return _sheet(home, _("Consent to a Mien sensor"), lead, sections)
+
+
+def door_sign(home: Home) -> Paper:
+    """It hangs in a corridor, so it says nothing of who lives in the room, or of how they are."""
+    return heading(home, _("This room has a Mien sensor")) | {
+        "lead": _("It measures the shape of the resident's face. It takes no colour picture and no sound."),
+        "points": [
+            _("It is not for visitors or staff. While two people are in view, no face leaves the room."),
+            _("Please do not sit alone in the resident's chair or bed. It would take you for them."),
+            _("For personal care or a private visit, any member of staff can pause it."),
+        ],
+    }
+
+
+def _sheet(home: Home, title: str, lead: str, sections: list[Paper]) -> Paper:
+    made = _("As at %(day)s") % {"day": format_date(timezone.localdate(), "j F Y")}
+    return heading(home, title) | {"lead": lead, "sections": sections, "made": made}
+
+
+def _what_is_measured() -> str:
+    return _("A sensor measures the shape of your face for a second in every ten. It takes no colour picture or sound.")
+
+
+def _what_becomes_of_the_face() -> str:
+    return _(
+        "The shape of your face could identify you. Nobody looks at it, and it is deleted once it is read. "
+        "One sample of your face at rest is kept until you withdraw or leave."
+    )
+
+
+def _what_is_recorded() -> str:
+    return _(
+        "Your record holds your expressions, whether you were in view, whether your eyes were closed, and alerts. "
+        "It also holds the staff's notes, their pain scores and what they did."
+    )
+
+
+def _for_how_long(home: Home) -> str:
+    detail = _("We have set no time limit for the detailed readings.")
+    if days := home.detail_days:
+        detail = ngettext(
+            "The detailed readings are deleted after %(days)d day.",
+            "The detailed readings are deleted after %(days)d days.",
+            days,
+        ) % {"days": days}
+    record = _("The rest is kept until we erase it, also after you leave.")
+    if days := home.discharged_days:
+        record = ngettext(
+            "Your record is erased %(days)d day after you leave.",
+            "Your record is erased %(days)d days after you leave.",
+            days,
+        ) % {"days": days}
+    return " ".join([detail, record, _("Backups and copies may be kept for longer.")])
+
+
+def _it_can_be_wrong() -> str:
+    return _(
+        "It can miss distress, and it can be wrong. Its accuracy has not been measured on real older people. "
+        "It is no call bell and does not notice falls."
+    )
+
+
+def _you_can_stop() -> str:
+    return _(
+        "Any member of staff can pause it for %(minutes)d minutes. You can ask for quiet hours, or say no at any "
+        "time. Your care goes on either way."
+    ) % {"minutes": PAUSE_LASTS // timedelta(minutes=1)}
