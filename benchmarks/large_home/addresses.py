@@ -28,6 +28,7 @@ NOT_PAGES = {
     *("clips", "pair", "certificate"),  # For room agents.
     *("export", "export-unit-csv", "export-download", *(f"api-{name}" for name in TABLES)),  # Rows, by the thousand.
     *("pilot-pdf", "pilot-table"),  # Downloads.
+    *("leaflet", "consent-form", "own-consent-form", "door-sign", "inspection-pack", "audit-csv"),  # Downloads too.
 }
 DAYS_EXPORTED = 3
 

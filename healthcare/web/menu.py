@@ -48,6 +48,7 @@ ITEMS = (
     MenuItem("targets", _("Phones"), "phone", [Role.ADMINISTRATOR]),
     MenuItem("faults", _("Faults"), "off", [Role.ADMINISTRATOR]),
     MenuItem("audit", _("Audit"), "list", [Role.ADMINISTRATOR]),
+    MenuItem("papers", _("Papers"), "print", tuple(Role)),
 )
 
 

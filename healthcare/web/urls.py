@@ -18,6 +18,7 @@ FEATURES = (
     "residents",
     "trends",
     "exports",
+    "papers",
     "sensors",
     "phones",
     "faults",
