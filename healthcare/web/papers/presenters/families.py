@@ -31,7 +31,7 @@ def leaflet(home: Home, trial_until: datetime | None) -> Paper:
     sections = {
         _("What it does"): [
             _what_is_measured(),
-            _("It reads nobody else: while a second person is in view, no face leaves the room."),
+            _("It is not for visitors or staff. While it sees two people, it reads nobody."),
             *in_trial,
         ],
         _("What it cannot do"): [
@@ -41,8 +41,8 @@ def leaflet(home: Home, trial_until: datetime | None) -> Paper:
         _("What is kept"): [_what_becomes_of_the_face(), _what_is_recorded(), _for_how_long(home)],
         _("Who sees it"): [
             _(
-                "The caregivers and clinicians of your unit. Mien logs who opens your record. "
-                "Messages to their phones give the room, and never your name."
+                "The caregivers and clinicians of your unit. Administrators see your details and your consent. "
+                "Mien logs who opens your record. Messages to phones give the room, and never your name."
             )
         ],
         _("It is your choice"): [
@@ -94,7 +94,7 @@ def door_sign(home: Home) -> Paper:
     return heading(home, _("This room has a Mien sensor")) | {
         "lead": _("It measures the shape of the resident's face. It takes no colour picture and no sound."),
         "points": [
-            _("It is not for visitors or staff. While two people are in view, no face leaves the room."),
+            _("It is not for visitors or staff. While it sees two people, it reads nobody."),
             _("Please do not sit alone in the resident's chair or bed. It would take you for them."),
             _("For personal care or a private visit, any member of staff can pause it."),
         ],
@@ -145,7 +145,7 @@ def _for_how_long(home: Home) -> str:
 def _it_can_be_wrong() -> str:
     return _(
         "It can miss distress, and it can be wrong. Its accuracy has not been measured on real older people. "
-        "It is no call bell and does not notice falls."
+        "It is not a call bell, and does not notice falls."
     )
 
 

@@ -27,7 +27,7 @@ from recognition.reading import Status
 def unmonitored(scope: Scope) -> Section:
     groups = {
         _("Face read"): ["read"],
-        _("Watched, but not read"): [Status.NO_FACE, Status.UNREADABLE, Status.SEVERAL_PEOPLE],
+        _("Sensor on, face not read"): [Status.NO_FACE, Status.UNREADABLE, Status.SEVERAL_PEOPLE],
         _("Paused, away or struck out"): ["paused", "away", "struck_out"],
         _("Not monitored"): ["unreported", "provisional", Status.ERROR],
     }
@@ -47,7 +47,7 @@ def unmonitored(scope: Scope) -> Section:
     said = [
         _("These are shares of the time that each resident stayed in the home. An alert needs the face to be read."),
         _(
-            "Watched, but not read: they were out of view, their face could not be read, or someone else was there. "
+            "Sensor on, face not read: they were elsewhere, their face was not clear, or someone else was there. "
             "Not monitored: there was no consent, sensor or resting face, a room-mate was paused, or there was a fault."
         ),
     ]
@@ -106,8 +106,8 @@ def outages(scope: Scope) -> Section:
         _("Longest"): duration(max(map(lasted, faults))) if faults else NOTHING,
     }
     said = _(
-        "A fault counts from when Mien noticed it. While the server is off, Mien records no fault: "
-        "that time shows only as not monitored."
+        "A fault counts from when Mien noticed it. While the server is off, Mien records no fault. "
+        "Readings that were lost then count as unmonitored time."
     )
     forgotten = _("Mien keeps a fault for %(days)d days. Those that ended before %(day)s may be missing here.")
     oldest = scope.now - KEPT_FOR

@@ -25,7 +25,7 @@ def contents(scope: Scope) -> dict[str, Any]:
     }
     whom = _(
         "It covers everyone who lived in the home on these days and whose latest room is in these units. "
-        "It leaves out anyone who has been erased, and time that was struck out as not the resident."
+        "It leaves out anyone who has been erased, and alerts that were struck out as not the resident."
     )
     limits = _(
         "It shows what was recorded in Mien, and not all the care that was given. Mien can miss distress. "

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 from heapq import nlargest
+from math import ceil
 from typing import NamedTuple
 
 from django.utils.translation import gettext as _
@@ -73,15 +74,23 @@ def _figures(found: Sequence[_Alert]) -> dict[str, str]:
     return {
         _("Alerts"): str(len(found)),
         _("Answered within %(minutes)d min") % {"minutes": SOON // MINUTE}: _of(soon, len(waits)),
-        _("Median time to answer"): NOTHING if median is None else duration(median),
-        _("Longest time to answer"): duration(waits[-1]) if waits else NOTHING,
+        _("Median time to answer"): NOTHING if median is None else _waited(median),
+        _("Longest time to answer"): _waited(waits[-1]) if waits else NOTHING,
     }
 
 
 def _answer(alert: _Alert) -> str:
     if alert.wait is None:
         return _("Nobody was called")
-    return duration(alert.wait) if alert.is_answered else _("No answer after %(span)s") % {"span": duration(alert.wait)}
+    return _waited(alert.wait) if alert.is_answered else _("No answer after %(span)s") % {"span": _waited(alert.wait)}
+
+
+def _waited(wait: timedelta) -> str:
+    """With seconds, or an answer that was just too late would be listed at the limit."""
+    minutes, seconds = divmod(ceil(wait.total_seconds()), 60)
+    if seconds and minutes < 60:
+        return _("%(minutes)d min %(seconds)d s") % {"minutes": minutes, "seconds": seconds}
+    return duration(wait)
 
 
 def _outcome(alert: _Alert) -> str:

@@ -97,11 +97,14 @@ def test_a_pack_has_the_care_record_only_of_units_where_its_maker_may_see_it(war
 def test_an_alert_that_still_waits_counts_against_the_home_and_a_long_list_keeps_the_slowest(ward, ada, monkeypatch):
     monkeypatch.setattr(responses, "MOST_LISTED", 2)
     now = timezone.now()
-    *_, latest = (alert(ward, ada, now - n * HOUR, answered_after=wait) for n, wait in [(4, 9), (3, 1), (2, 0)])
+    *_, latest = (alert(ward, ada, now - n * HOUR, answered_after=wait) for n, wait in [(4, 5.25), (3, 1), (2, 0)])
     Alert.objects.filter(pk=latest.pk).update(heeded_at=None, closed_at=None, closed_by=None, outcome="")
     section = responses.alerts(Scope(ward.clinician.user, ward.home, [ward.unit], YESTERDAY, now.date(), now))
-    assert list(section.figures.values()) == ["3", "1 of 3", "9 min", "2 h"]
-    assert [row[2:] for row in section.tables[1].rows] == [["9 min", "Pain"], ["No answer after 2 h", "Still open"]]
+    assert list(section.figures.values()) == ["3", "1 of 3", "5 min 15 s", "2 h"]
+    assert [row[2:] for row in section.tables[1].rows] == [
+        ["5 min 15 s", "Pain"],
+        ["No answer after 2 h", "Still open"],
+    ]
 
 
 @pytest.mark.parametrize(
