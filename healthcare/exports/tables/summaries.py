@@ -36,6 +36,8 @@ COUNTS = (
     Column("unreported", Kind.COUNT, "Slots with no report: no consent or sensor, a pause, an absence or an outage."),
     Column("model", Kind.TEXT, "The versions of the model that read it."),
     *_SHOWN[_BEFORE_OTHER:],
+    Column("eyes_read", Kind.COUNT, "Readable slots in which the eyes were clearly open or closed."),
+    Column("eyes_closed", Kind.COUNT, "Those of them in which the eyes were closed."),
 )
 
 
@@ -55,6 +57,8 @@ def _counts(period: Period) -> Row:
         slots - tally.observed,
         versions(tally.models),
         *expressions[_BEFORE_OTHER:],
+        tally.eyes_read,
+        tally.eyes_closed,
     )
 
 
