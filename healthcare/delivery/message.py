@@ -36,6 +36,9 @@ def message_for(delivery: Delivery) -> Message:
         title, text = f"Mien: {where}", _about_an_alert(delivery.kind) % {"room": where}
         data |= {"alert": alert.pk, "room": room.name, "unit": room.unit.name}
         data |= {"level": Level(delivery.level).name.lower()} if delivery.level else {}
+    elif recheck := delivery.recheck:
+        where, path = f"{recheck.stay.where}, {recheck.stay.room.unit}", reverse("recheck", args=[recheck.pk])
+        title, text = f"Mien: {where}", _("It is time to look in on %(room)s again.") % {"room": where}
     elif delivery.kind == Delivery.Kind.TEST:
         path = reverse("test-alert", args=[delivery.key])
         title, text = _("Mien: test alert"), _("This is only a test. Open the link on this phone, and answer it.")

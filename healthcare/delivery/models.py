@@ -80,6 +80,7 @@ class Delivery(models.Model):
         ANSWERED = "alert.answered"
         HELD = "alert.held"
         CLOSED = "alert.closed"
+        RECHECK = "recheck.due"
         FAULT = "fault"
         TEST = "test"
 
@@ -88,6 +89,7 @@ class Delivery(models.Model):
     target_name = models.CharField(max_length=100, help_text="For the alert's history, which outlives the target.")
     kind = models.CharField(max_length=20, choices=Kind)
     alert = models.ForeignKey("alerts.Alert", models.CASCADE, null=True, related_name="deliveries")
+    recheck = models.ForeignKey("care.Recheck", models.CASCADE, null=True, related_name="deliveries")
     level = models.PositiveSmallIntegerField(choices=Level, default=Level.NOBODY)
     text = models.TextField(blank=True, help_text="Of a fault.")
 
