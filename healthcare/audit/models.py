@@ -66,6 +66,7 @@ class Action(models.TextChoices):
     CHANGED_BUILDING = "changed_building", _("Changed units or rooms")
     CHANGED_RETENTION = "changed_retention", _("Set how long records are kept")
     CHANGED_SENSITIVITY = "changed_sensitivity", _("Set the home's sensitivity and silent trial")
+    CHANGED_PAIN_SCALES = "changed_pain_scales", _("Set the pain scales, thresholds and time to recheck")
     PLANNED_PILOT = "planned_pilot", _("Started or changed a pilot")
     ENDED_PILOT = "ended_pilot", _("Ended the pilot")
     REGISTERED_SENSOR = "registered_sensor", _("Registered a sensor")

@@ -43,6 +43,7 @@ ITEMS = (
         also=["building", "unit", "unit-add", "rooms-add", "room"],
     ),
     MenuItem("home-sensitivity", _("Sensitivity"), "bell", [Role.ADMINISTRATOR]),
+    MenuItem("pain-scales", _("Pain scales"), "pain", [Role.ADMINISTRATOR]),
     MenuItem("pilot", _("Pilot"), "eye", [Role.ADMINISTRATOR]),
     MenuItem("screens", _("Wall screens"), "screen", [Role.ADMINISTRATOR]),
     MenuItem("targets", _("Phones"), "phone", [Role.ADMINISTRATOR]),

@@ -13,6 +13,7 @@ FEATURES = (
     "alerts",
     "handover",
     "notes",
+    "pain",
     "pilot",
     "wall",
     "residents",
