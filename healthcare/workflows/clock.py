@@ -30,6 +30,7 @@ from healthcare.accounts.models import Link, Submission, User
 from healthcare.alerts.models import Alert, Duty, Event, Silence
 from healthcare.audit import services as audit
 from healthcare.audit.models import Action
+from healthcare.care.models import Recheck
 from healthcare.delivery.models import Delivery, Target
 from healthcare.exports.models import Job
 from healthcare.faults import liveness
@@ -136,6 +137,8 @@ def _carry_on(by: timedelta) -> None:
 def _prolong(before: datetime, by: timedelta) -> None:
     """Other deadlines may as well pass early. These would stop calls, or end a resident's privacy."""
     Duty.objects.filter(ends_at__gt=before).update(ends_at=F("ends_at") + by)
+    waiting = Recheck.objects.filter(ended_at=None, due_at__gt=before)  # It would go on record as done late.
+    waiting.update(due_at=F("due_at") + by, remind_at=F("remind_at") + by)
     Placement.objects.filter(check_until__gt=before).update(check_until=F("check_until") + by)
     for pause in Exclusion.objects.at(before).filter(why=Refusal.PAUSED):
         assert pause.ends_at
@@ -168,6 +171,7 @@ def _deadlines() -> Times:
     return [
         (Alert.objects.filter(closed_at=None), "call_at answered_at"),
         (Duty.objects.all(), "ends_at"),
+        (Recheck.objects.filter(ended_at=None), "set_at due_at remind_at"),
         (Target.objects.all(), "busy_until"),
         (Delivery.objects.waiting(), "created_at due_at"),
         (Fault.objects.all(), "starts_at ends_at told_at"),

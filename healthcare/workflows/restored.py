@@ -9,6 +9,7 @@ from healthcare.accounts.services import deactivate
 from healthcare.alerts import services as alerts
 from healthcare.audit import services as audit
 from healthcare.audit.models import Action
+from healthcare.care import rechecks
 from healthcare.delivery import targets
 from healthcare.delivery.models import Target
 from healthcare.faults import services as faults
@@ -22,6 +23,7 @@ def distrust_the_past() -> int:
     """Stop whatever may have been ended since the backup. Gives the number of consents to review."""
     Home.objects.update(awaits_review=True)
     alerts.after_restore()
+    rechecks.after_restore()
     faults.after_restore()
     Screen.objects.update(token_hash="", code_hash="")
     return hold_consents()

@@ -13,6 +13,7 @@ from healthcare.accounts.models import User
 from healthcare.alerts import services as alerts
 from healthcare.audit import services as audit
 from healthcare.audit.models import Action
+from healthcare.care import rechecks
 from healthcare.exports import services as exports
 from healthcare.home.dated import in_numbers, since_or_now
 from healthcare.home.models import Place
@@ -61,6 +62,7 @@ def mark_away(
     current_stay(resident, covering=since)
     exclusions.begin_absence(resident, since=since, expected_back_at=expected_back_at)
     alerts.hold_for_absence(resident.pk)
+    rechecks.end_for_absence(resident.pk)
     audit.record(by, Action.MARKED_AWAY, resident.pk, detail=in_numbers(since, now))
     return strike_out(resident, since, now, by=by)
 
@@ -88,6 +90,7 @@ def discharge(resident: Resident, *, by: User, since: datetime | None = None) ->
     _stop_observing(resident, since)
     exclusions.end_now(resident, Refusal.AWAY)
     alerts.hold_for_absence(resident.pk)
+    rechecks.end_for_absence(resident.pk)
     audit.record(by, Action.DISCHARGED, resident.pk, detail=in_numbers(since, now))
     return strike_out(resident, since, now, by=by)
 

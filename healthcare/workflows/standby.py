@@ -10,6 +10,7 @@ from django.db import connection
 from django.utils import timezone
 
 from healthcare.alerts import services
+from healthcare.care import rechecks
 from healthcare.delivery import sending
 from healthcare.faults import detection, liveness
 from healthcare.faults.services import STALLED
@@ -37,6 +38,7 @@ def stand_in() -> list[Thread]:
     if not (dead := set(liveness.stalled(timezone.now())).intersection(STALLED)):
         return []
     services.escalate_overdue()
+    rechecks.remind()
     detection.look_for_faults(dead)
     senders = [Thread(target=sending.deliver, args=(each,), daemon=True) for each in sending.due_targets()]
     for sender in senders:

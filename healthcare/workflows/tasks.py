@@ -5,6 +5,7 @@ from healthcare import queues
 from healthcare.accounts import submissions
 from healthcare.alerts import changes, services
 from healthcare.alerts.queries import spans_of_distress
+from healthcare.care import rechecks
 from healthcare.delivery import outbox, sending
 from healthcare.faults import liveness
 from healthcare.home.queries import the_home
@@ -33,5 +34,6 @@ def look_for_changes() -> None:
 def call() -> None:
     clock.follow()
     services.escalate_overdue()
+    rechecks.remind()
     outbox.wake_senders(sending.due_targets())
     liveness.record_pulse(queues.DELIVERIES)
