@@ -20,7 +20,12 @@ from healthcare.web.trends.presenters.marks import KINDS, Mark
 Trace = dict[str, Any]
 
 MARKS_IN_A_LABEL, LETTERS_IN_A_MARK = 4, 48
-_LANES = {"alert": (2, "triangle-down", 11), "medication": (1, "diamond", 9), "note": (0, "circle", 5)}
+_LANES = {
+    "alert": (3, "triangle-down", 11),
+    "score": (2, "triangle-up", 9),
+    "medication": (1, "diamond", 9),
+    "note": (0, "circle", 5),
+}
 _FIXED = {"fixedrange": True, "zeroline": False, "ticklabelstandoff": 4}
 
 
@@ -73,7 +78,7 @@ def frame_of(history: History) -> Frame:
             "showgrid": False,
             **_FIXED,
         },
-        "yaxis": {"domain": [0.22, 0.85 if marks else 0.97], **_FIXED, "zeroline": True},
+        "yaxis": {"domain": [0.22, 0.83 if marks else 0.97], **_FIXED, "zeroline": True},
         "yaxis2": {
             "domain": [0, 0.15],
             "range": [0, 100],
@@ -82,7 +87,7 @@ def frame_of(history: History) -> Frame:
             "showgrid": False,
             **_FIXED,
         },
-        "yaxis3": {"domain": [0.88, 1], "range": [-0.7, 2.8], "visible": False, **_FIXED},
+        "yaxis3": {"domain": [0.86, 1], "range": [-0.7, 3.8], "visible": False, **_FIXED},
     }
     return Frame(marks, _coverage(history), layout, history.labels)
 
@@ -127,7 +132,7 @@ def _marks(history: History) -> list[Trace]:
             for index, marks in history.marks_by_period.items()
             if (alike := [mark for mark in marks if mark.kind == kind])
         }
-        lane, symbol, size = _LANES.get(kind, (2, "square", 9))
+        lane, symbol, size = _LANES.get(kind, (3, "square", 9))
         style = {
             "type": "scatter",
             "mode": "markers",

@@ -7,6 +7,7 @@ from django.utils.translation import gettext, gettext_lazy
 
 from healthcare.alerts.models import Outcome
 from healthcare.alerts.queries import opened_between
+from healthcare.care.timeliness import assessments_between
 from healthcare.home.queries import time_after
 from healthcare.timeline.models import NoteKind
 from healthcare.timeline.notes import notes_between
@@ -14,6 +15,7 @@ from healthcare.timeline.ranges import Range
 
 KINDS = {
     "alert": gettext_lazy("Alert"),
+    "score": gettext_lazy("Pain score"),
     "medication": gettext_lazy("Medication change"),
     "note": gettext_lazy("Other note"),
     "method": gettext_lazy("New model or resting face"),
@@ -33,6 +35,7 @@ def marks_on(resident_id: int, periods: Range) -> list[Mark]:
     alerts = opened_between([resident_id], start, end)
     outcomes = {value: gettext("Alert: %s") % label for value, label in [*Outcome.choices, ("", gettext("Still open"))]}
     marks = [Mark(at, "alert", outcomes[outcome]) for at, outcome in alerts.values_list("opened_at", "outcome")]
+    marks += [Mark(each.at, "score", str(each.score)) for each in assessments_between([resident_id], start, end)]
 
     labels = {value: str(label) for value, label in NoteKind.choices}
     notes = notes_between([resident_id], start, end)

@@ -19,6 +19,7 @@ from healthcare.timeline.trends import trend
 from healthcare.web.access import StaffRequest, page
 from healthcare.web.alerts.presenters.sensitivity import sensitivity_of
 from healthcare.web.lookups import latest_stay
+from healthcare.web.pain.presenters.record import latest_between
 from healthcare.web.pilot.presenters.found import found_between
 from healthcare.web.submitting import bad_address
 from healthcare.web.trends.forms import HistoryForm
@@ -60,6 +61,7 @@ def timeline(request: StaffRequest, resident_id: int) -> HttpResponse:
         "last": last,
         "earlier": last - view.length,
         "later": min(last + view.length, latest) if last < latest else None,
+        "pain": latest_between(resident_id, whole.starts_at, whole.ends_at, now),
         "found": found_between([resident_id], whole.starts_at, whole.ends_at)[:ALERTS_LISTED],
         "alerts": alerts.order_by("-opened_at")[:ALERTS_LISTED],
         "sensitivity": sensitivity_of(resident_id, now),
