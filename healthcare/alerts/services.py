@@ -63,7 +63,7 @@ def open_alert(
             alert.events.create(at=now, kind=Event.Kind.HELD_FOR_TRIAL)
         elif silence:
             alert.events.create(at=now, kind=Event.Kind.SILENCED, by=silence.by, until=silence.ends_at)
-    if not (trial or silence or alert.someone_is_going(now) or _is_absent(resident_id, now)):
+    if not (trial or silence or alert.someone_is_going(now) or is_absent(resident_id, now)):
         _change(alert, **evidence)
         _call(alert, now)
     return alert
@@ -175,6 +175,11 @@ def hold_for_absence(resident_id: int) -> None:
         calls.stand_down(alert, Delivery.Kind.HELD)
 
 
+def is_absent(resident_id: int, now: datetime) -> bool:
+    is_away = Exclusion.objects.at(now).filter(resident=resident_id, why=Refusal.AWAY).exists()
+    return is_away or not Stay.objects.current().filter(resident=resident_id).exists()
+
+
 def _close(alert: Alert, outcome: Outcome, *, by: User, **notes: str) -> bool:
     now = _take(alert)
     if alert.closed_at:
@@ -209,11 +214,6 @@ def _start_over(alert: Alert, now: datetime) -> None:
 def _overdue(now: datetime) -> QuerySet[Alert]:
     silenced = Silence.objects.at(now).values("resident")
     return Alert.objects.filter(closed_at=None, call_at__lte=now).exclude(resident__in=silenced)
-
-
-def _is_absent(resident_id: int, now: datetime) -> bool:
-    is_away = Exclusion.objects.at(now).filter(resident=resident_id, why=Refusal.AWAY).exists()
-    return is_away or not Stay.objects.current().filter(resident=resident_id).exists()
 
 
 def _open_alert_of(resident_id: int) -> Alert | None:

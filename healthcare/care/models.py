@@ -169,6 +169,11 @@ class Assessment(models.Model):
     def __str__(self) -> str:
         return f"assessment {self.pk}"
 
+    @classmethod
+    def of(cls, score: Score, threshold: int, **visit: object) -> "Assessment":
+        scale = {"scale": score.scale.kind, "scale_name": score.scale.name, "highest": score.scale.highest}
+        return cls(threshold=threshold, total=score.total, items=list(score.items), **scale, **visit)
+
     @property
     def score(self) -> Score:
         return Score(Scale(self.scale, self.scale_name, self.highest), self.total, tuple(self.items))

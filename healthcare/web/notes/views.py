@@ -12,6 +12,7 @@ from healthcare.accounts.queries import roles_in
 from healthcare.audit import services as audit
 from healthcare.audit.models import Action
 from healthcare.timeline import notes
+from healthcare.timeline.models import NoteKind
 from healthcare.web.access import StaffRequest, page
 from healthcare.web.lookups import latest_stay
 from healthcare.web.notes.forms import CorrectionForm, NoteForm, PutBackForm
@@ -27,7 +28,8 @@ def add(request: StaffRequest, resident_id: int) -> HttpResponse:
     if form.is_valid():
         with saving(form):
             note = notes.add_note(resident_id, by=request.user, **form.cleaned_data)
-            context = {"note": note, "room": stay.where, "next": request.GET.get("next")}
+            may_score = note.kind == NoteKind.PAIN and not stay.ends_at
+            context = {"note": note, "room": stay.where, "may_score": may_score, "next": request.GET.get("next")}
             messages.success(request, render_to_string("notes/saved.html", context))
             return onward(request, "resident", resident_id)
     audit.record_view(request.user, Action.VIEWED_CARE, resident_id)

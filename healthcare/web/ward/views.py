@@ -10,7 +10,7 @@ from healthcare.accounts.queries import units_of
 from healthcare.alerts.queries import open_alerts_for
 from healthcare.alerts.sensitivity import trial_until
 from healthcare.audit.models import Action
-from healthcare.care import checks
+from healthcare.care import checks, rechecks
 from healthcare.home.models import Unit
 from healthcare.home.queries import corridor_order
 from healthcare.ingest.queries import reading_is_late
@@ -19,6 +19,7 @@ from healthcare.residents.queries import current_stays_in, with_beds
 from healthcare.web.access import StaffRequest, page
 from healthcare.web.alerts.presenters.card import AlertCard
 from healthcare.web.audit.looks import record_look, record_poll
+from healthcare.web.pain.presenters.recheck import Due
 from healthcare.web.ward.presenters.board import board_of
 from healthcare.web.ward.presenters.calling import calling_for
 from healthcare.web.ward.presenters.tiles import tiles_for
@@ -43,15 +44,17 @@ def _show(request: StaffRequest, template: str, record: Callable[..., None]) -> 
     cards.sort(key=lambda card: (not card.is_waiting, card.someone_is_going, card.alert.opened_at))
     tiles = tiles_for(_stays_in(units), now)
     record(user, Action.VIEWED_WARD, [tile.stay for tile in tiles])
+    stays = {tile.stay.resident_id: tile.stay for tile in tiles}
     context = {
         "now": now,
         "cards": cards,
         "waiting": [card.alert for card in cards if card.is_waiting],
         "all_are_answered": all(card.someone_is_going for card in cards),
         "board": board_of(tiles, alerted={card.alert.resident_id for card in cards}),
+        "rechecks": [(Due.of(each, now), stays[each.resident_id]) for each in rechecks.open_among(stays)],
         "reading_is_late": reading_is_late(now),
         "trial_until": trial_until(now),
-        "calling": calling_for(user, request.roles, units, [tile.stay.resident_id for tile in tiles], now),
+        "calling": calling_for(user, request.roles, units, list(stays), now),
         "spot_checks": checks.waiting_for(user, now, [tile.stay for tile in tiles if not tile.consent_status.refusal]),
     }
     return render(request, template, context)

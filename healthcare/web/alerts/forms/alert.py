@@ -5,6 +5,7 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from healthcare.alerts.models import Outcome
+from healthcare.web.pain.forms import done_field
 
 
 def _note(label: Any) -> forms.CharField:
@@ -20,6 +21,7 @@ class CloseAlertForm(forms.Form):
         widget=forms.RadioSelect,
         error_messages={"required": _("Choose what you found.")},
     )
+    done = done_field(_("What did you do? (optional)"))
     came_before = _note(_("What came before? (optional)"))
     note = _note(_("What did you see? (optional)"))
     helped = _note(_("What helped? (optional)"))

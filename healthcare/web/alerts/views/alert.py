@@ -1,6 +1,7 @@
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.template.loader import render_to_string
 from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
@@ -11,11 +12,15 @@ from healthcare.alerts.models import Alert
 from healthcare.alerts.queries import answerable_by, silences_at
 from healthcare.audit import services as audit
 from healthcare.audit.models import Action
+from healthcare.care import pain, rechecks
+from healthcare.residents.models import Stay
 from healthcare.web.access import StaffRequest, page
 from healthcare.web.alerts.forms.alert import CloseAlertForm, SilenceForm
 from healthcare.web.alerts.presenters.card import AlertCard
 from healthcare.web.alerts.presenters.history import history_of
 from healthcare.web.lookups import current_stay, latest_stay
+from healthcare.web.pain.presenters.recheck import check_again_at
+from healthcare.web.pain.presenters.record import known_before, record_during
 from healthcare.web.submitting import onward, posted, saving
 
 
@@ -27,8 +32,8 @@ def detail(request: StaffRequest, alert_id: int) -> HttpResponse:
     form = CloseAlertForm(posted(request))
     if form.is_valid():
         with saving(form):
-            if services.close(alert, by=request.user, **form.cleaned_data):
-                messages.success(request, _("The alert for %(room)s is closed.") % {"room": alert.where})
+            if pain.close_alert(alert, by=request.user, **form.cleaned_data):
+                messages.success(request, _closed(alert))
                 return redirect("ward")
         messages.warning(request, _("This alert was already closed, so your answer was not saved."))
     return render(request, "alerts/alert.html", _as_it_stands(request, alert) | {"form": form})
@@ -41,8 +46,26 @@ def live(request: StaffRequest, alert_id: int) -> HttpResponse:
 
 
 def _as_it_stands(request: StaffRequest, alert: Alert) -> dict[str, object]:
-    card = AlertCard(alert, request.user, timezone.now())
-    return {"alert": alert, "card": card, "history": history_of(alert) if alert.is_theirs else []}
+    now = timezone.now()
+    shown: dict[str, object] = {"alert": alert, "card": AlertCard(alert, request.user, now)}
+    if not alert.is_theirs:
+        return shown
+    is_recent = not alert.closed_at or now < alert.closed_at + rechecks.SAME_PAIN_WITHIN
+    return shown | {
+        "history": history_of(alert),
+        "pain": record_during(alert, now),
+        "before": None if alert.closed_at else known_before(alert, now),
+        "may_score": is_recent and Stay.objects.current().filter(resident=alert.resident_id).exists(),
+    }
+
+
+def _closed(alert: Alert) -> str:
+    """Someone from another unit is not told of the recheck, which is part of the record."""
+    closed = _("The alert for %(room)s is closed.") % {"room": alert.where}
+    if not (alert.is_theirs and (recheck := rechecks.open_of(alert.resident_id).first())):
+        return closed
+    context = {"closed": closed, "check_again": check_again_at(recheck), "alert": alert, "recheck": recheck}
+    return render_to_string("pain/closed.html", context)
 
 
 @require_POST

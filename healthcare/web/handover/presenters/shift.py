@@ -1,5 +1,6 @@
 """What one shift tells the next, in a number of queries that does not grow with the residents."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
@@ -15,6 +16,7 @@ from django.utils.translation import gettext as _
 from healthcare.alerts.models import Alert, Episode, Outcome, Silence
 from healthcare.alerts.queries import episodes_between, silences_at, to_hand_over
 from healthcare.alerts.rules import RULE
+from healthcare.care.pain_record import Entry, entries_between
 from healthcare.residents.models import Stay
 from healthcare.timeline.models import Note, NoteKind
 from healthcare.timeline.notes import notes_between
@@ -23,6 +25,8 @@ from healthcare.timeline.rules import QUARTER_HOUR, SLOT
 from healthcare.timeline.words import duration
 from healthcare.web.badge import Badge
 from healthcare.web.handover.presenters.time_seen import TimeSeen, times_seen
+from healthcare.web.pain.presenters.recheck import Due
+from healthcare.web.pain.presenters.record import Line, record_of
 from healthcare.web.ward.presenters import state
 from healthcare.web.ward.presenters.tiles import Tile, tiles_for
 
@@ -31,7 +35,7 @@ SIGNS_WORTH_TELLING = timedelta(minutes=10)
 
 @dataclass(frozen=True)
 class ShiftEvent:
-    """One of an episode, an alert and a note. A large home has hundreds, so their words are made here."""
+    """An episode, an alert, a note or a line of the pain record. There may be hundreds, so words are made here."""
 
     at: datetime
     when: str
@@ -43,6 +47,7 @@ class ShiftEvent:
     kind: str = ""
     """The alert's outcome, or the kind of note."""
     note: Note | None = None
+    line: Line | None = None
 
 
 class _Words:
@@ -92,6 +97,8 @@ class ResidentShift:
     episodes: list[Episode] = field(default_factory=list)
     alerts: list[Alert] = field(default_factory=list)
     notes: list[Note] = field(default_factory=list)
+    pain: Sequence[Line] = ()
+    recheck: Due | None = None
     distressed: timedelta = timedelta()
 
     @property
@@ -150,6 +157,7 @@ class ResidentShift:
                 for alert in self.alerts
             ),
             *(ShiftEvent(note.at, when(note.at), note=note, kind=words.kinds[note.kind]) for note in self.notes),
+            *(ShiftEvent(line.entry.at, when(line.entry.at), line=line) for line in self.pain),
         ]
         return sorted(events, key=lambda each: each.at)
 
@@ -200,8 +208,17 @@ class Handover:
         return [each for each in self.entries if each.is_unknown]
 
     @cached_property
+    def rechecks(self) -> list[tuple[Due, Stay]]:
+        return sorted(((each.recheck, each.stay) for each in self.entries if each.recheck), key=lambda pair: pair[0].at)
+
+    @cached_property
+    def other_pain(self) -> list[ResidentShift]:
+        return [each for each in self.entries if each.pain and not (each.had_a_hard_time or each.showed_some_signs)]
+
+    @cached_property
     def other_notes(self) -> list[ResidentShift]:
-        return [each for each in self.entries if each.notes and not (each.had_a_hard_time or each.showed_some_signs)]
+        noted = (each for each in self.entries if each.notes and not each.pain)
+        return [each for each in noted if not (each.had_a_hard_time or each.showed_some_signs)]
 
     @property
     def others(self) -> list[tuple[str, str, str]]:
@@ -229,6 +246,11 @@ def handover_of(stays: Sequence[Stay], start: datetime, end: datetime, now: date
         entries[episode.resident_id].distressed += min(episode.ends_at + SLOT, end) - max(episode.starts_at, start)
     for note in notes_between(ids, start, end + timedelta(microseconds=1)):
         entries[note.resident_id].notes.append(note)
+    pain: defaultdict[int, list[Entry]] = defaultdict(list)
+    for entry in entries_between(ids, start, end):
+        pain[entry.resident_id].append(entry)
+    for resident_id, own in pain.items():
+        entries[resident_id].pain, entries[resident_id].recheck = record_of(own, now)
 
     for alert in (alerts := to_hand_over(ids, start, end)):
         if alert.opened_at <= end:

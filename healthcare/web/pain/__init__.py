@@ -1,0 +1,1 @@
+"""Pain scores, what was done, rechecks, and what comforts a resident."""

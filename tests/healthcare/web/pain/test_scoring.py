@@ -1,0 +1,63 @@
+from healthcare.accounts.models import Role
+from healthcare.audit.models import Action, Entry
+from healthcare.care.models import Assessment, CareAction, Recheck
+from healthcare.home.services import add_unit
+from tests.healthcare.calling import distressed
+from tests.healthcare.story import text_of
+
+PAINAD = {"scale": "painad", "breathing": 0, "voice": 1, "face": 2, "body": 1, "consoling": 0}
+POLICY = {"recheck_after_minutes": 30, "painad_threshold": 2, "self_report_threshold": 4}
+ABBEY = {"other_name": "Abbey <b>", "other_highest": 18, "other_threshold": 3}
+
+
+def test_a_form_that_is_empty_half_scored_or_out_of_range_saves_nothing(ward, ada):
+    for answers, refusal in (
+        ({"scale": "painad"}, "Give a score, or tap what was done."),
+        ({"scale": "painad", "face": 2, "done": "toilet"}, "A total needs all five."),
+        (PAINAD | {"face": 3}, "Nothing is saved yet."),
+        ({"scale": "self_report", "self_report": 11}, "Nothing is saved yet."),
+        ({"scale": "other", "total": 3, "done": "toilet"}, "Nothing is saved yet."),
+    ):
+        assert refusal in text_of(ward.caregiver.post("assess", ada.pk, **answers)), answers
+    assert (Assessment.objects.count(), CareAction.objects.count()) == (0, 0)
+
+
+def test_the_homes_own_scale_is_never_compared_with_another(ward, ada):
+    for wrong in ({"other_name": "Abbey"}, ABBEY | {"other_threshold": 19}, {"painad_threshold": 11}):
+        assert ward.administrator.post("pain-scales", **POLICY | wrong).context["form"].errors
+    ward.administrator.post("pain-scales", **POLICY, **ABBEY)
+    assert ward.caregiver.post("assess", ada.pk, scale="other", total=19).context["form"].errors
+    saved = ward.caregiver.post("assess", ada.pk, **PAINAD | {"scale": "other", "total": 12})
+    assert "Saved for Room 1. Abbey <b>: 12 of 18. Check again at 10:30." in text_of(saved)
+
+    ward.administrator.post("pain-scales", **POLICY)
+    ward.wait(minutes=30)
+    recheck = Recheck.objects.get()
+    assert ward.caregiver.get("assess", ada.pk).url == f"/rechecks/{recheck.pk}/"
+    assert "cannot say how they looked" in ward.caregiver.sees("recheck", recheck.pk)
+    ward.caregiver.post("recheck", recheck.pk, result="relieved", scale="self_report", self_report=0)
+    late = text_of(ward.clinician.post("recheck", recheck.pk, result="no_better", text="Still rubs it"))
+    for said in ("different scales", "was not saved", "Still rubs it", "12 of 18"):
+        assert said in late
+    assert Recheck.objects.get().result == "relieved"
+
+
+def test_a_pain_note_leads_to_a_score_which_only_its_writer_or_a_clinician_removes(ward, ada):
+    assert f'href="/residents/{ada.pk}/pain/score/"' in ward.caregiver.post("note-add", ada.pk, kind="pain").text
+    ward.caregiver.post("assess", ada.pk, **PAINAD)
+    score = Assessment.objects.get()
+    assert ward.hire("Olga", Role.CAREGIVER).post("assessment", ada.pk, score.pk, remove="").status_code == 403
+    assert "None yet." in text_of(ward.clinician.post("assessment", ada.pk, score.pk, remove=""))
+    changes = Entry.objects.filter(resident_id=ada.pk, action__in=[Action.CHANGED_CARE, Action.REMOVED_NOTE])
+    assert [each.detail for each in changes] == ["", "", ""]
+
+
+def test_someone_called_from_another_unit_sets_a_recheck_but_sees_none_of_the_record(ward, ada, phones):
+    helper = phones.caregiver("Helper", add_unit("Harbour"))
+    ward.caregiver.post("comforts", ada.pk, text="Her blue shawl")
+    alert = distressed(ada)
+    assert "Her blue shawl" in ward.caregiver.sees("alert", alert.pk)
+    seen = helper.sees("alert", alert.pk) + text_of(helper.post("alert", alert.pk, outcome="pain", done="company"))
+    assert "is closed" in seen
+    assert not any(word in seen for word in ("shawl", "Score pain", "Check again"))
+    assert helper.get("recheck", Recheck.objects.get(actions__kind="company").pk).status_code == 404
