@@ -13,12 +13,16 @@ from healthcare.exports.formats import fhir_codes as codes
 from healthcare.exports.formats.fhir_codes import Json, concept
 from healthcare.exports.selection import Selection
 from healthcare.exports.tables import (
+    ACTIONS,
     ALERTS,
+    ASSESSMENTS,
     DAYS,
     EPISODES,
+    FINDINGS,
     NOTES,
     OBSERVATIONS,
     QUARTER_HOURS,
+    RECHECKS,
     RESIDENTS,
     SLOW_CHANGES,
 )
@@ -64,6 +68,10 @@ class _Bundle:
             EPISODES.name: self._episode,
             NOTES.name: self._note,
             SLOW_CHANGES.name: self._slow_change,
+            FINDINGS.name: self._finding,
+            ASSESSMENTS.name: self._assessment,
+            ACTIONS.name: self._action,
+            RECHECKS.name: self._recheck,
         }
 
     def device(self) -> Json:
@@ -94,9 +102,9 @@ class _Bundle:
 
     def _total(self, row: Json) -> tuple[str, Json]:
         key, body = self._summary("range-summary", row, self._selection.start, self._selection.end)
-        conditions = _notes({_("Conditions that affect the face"): row["conditions"]})
+        words = {_("Conditions that affect the face"): row["conditions"], _("What comforts them"): row["comforts"]}
         days = {"start": self._selection.first.isoformat(), "end": self._selection.last.isoformat()}
-        return f"{key}/{days['end']}", body | {"effectivePeriod": days, "note": conditions}
+        return f"{key}/{days['end']}", body | {"effectivePeriod": days, "note": _notes(words)}
 
     def _day(self, row: Json) -> tuple[str, Json]:
         return self._summary("day-summary", row, *day_bounds(row["date"], self._zone))
@@ -139,12 +147,43 @@ class _Bundle:
         return str(row["time"].timestamp()), body | {"effectivePeriod": self._period(row["time"], row["ends_at"])}
 
     def _note(self, row: Json) -> tuple[str, Json]:
+        return row["id"], self._by_staff(f"note-{row['kind']}", row) | {"valueString": row["text"]}
+
+    def _finding(self, row: Json) -> tuple[str, Json]:
+        return row["id"], self._by_staff("finding", row) | {"valueCodeableConcept": concept(f"sign-{row['sign']}")}
+
+    def _assessment(self, row: Json) -> tuple[str, Json]:
+        items = (name for name in codes.PAINAD_ITEMS if row[name] is not None)
+        return row["id"], self._by_staff(f"pain-score-{row['scale']}", row, row["scale_name"]) | {
+            "valueInteger": row["score"],
+            "component": [
+                {"code": concept(name), "valueInteger": row[name]} for name in ("highest", "threshold", *items)
+            ],
+        }
+
+    def _action(self, row: Json) -> tuple[str, Json]:
+        return row["id"], self._by_staff(f"action-{row['kind']}", row) | {"valueString": row["text"]}
+
+    def _recheck(self, row: Json) -> tuple[str, Json]:
+        components: list[Json] = [{"code": concept("due_at"), "valueDateTime": self.time(row["due_at"])}]
+        if is_done := row["in_time"] is not None:
+            components.append({"code": concept("in_time"), "valueBoolean": row["in_time"]})
+        result = row["result"] and concept(f"recheck-{row['result']}")
         return row["id"], {
+            "status": "final" if is_done else "cancelled" if result else "registered",
+            "code": concept("recheck"),
+            "effectivePeriod": self._period(row["time"], row["ended_at"] and max(row["time"], row["ended_at"])),
+            "performer": row["by"] and [{"display": row["by"]}],
+            "valueCodeableConcept" if is_done else "dataAbsentReason": result,
+            "component": components,
+        }
+
+    def _by_staff(self, code: str, row: Json, text: str = "") -> Json:
+        return {
             "status": "final",
-            "code": concept(f"note-{row['kind']}"),
+            "code": concept(code, text),
             "effectiveDateTime": self.time(row["time"]),
             "performer": [{"display": row["by"]}],
-            "valueString": row["text"],
         }
 
     def _slow_change(self, row: Json) -> tuple[str, Json]:
@@ -173,8 +212,8 @@ class _Bundle:
         return {"start": self.time(start), **({"end": self.time(end)} if end else {})}
 
     def _entry(self, kind: str, key: str, **elements: Any) -> Json:
-        """FHIR allows no empty element."""
-        uuid, present = str(self._id(key)), {name: value for name, value in elements.items() if value}
+        """FHIR allows no empty element. A score of 0 is not one."""
+        uuid, present = str(self._id(key)), {name: value for name, value in elements.items() if value or value == 0}
         return {"fullUrl": f"urn:uuid:{uuid}", "resource": {"resourceType": kind, "id": uuid, **self.meta, **present}}
 
     def _id(self, key: str) -> UUID:

@@ -3,7 +3,9 @@
 from typing import Any
 
 from healthcare.alerts.models import Outcome
+from healthcare.care.models import Help, Result, Sign
 from healthcare.exports.about import VERSION
+from healthcare.exports.tables.pain import ASSESSMENTS, RECHECKS
 from healthcare.exports.tables.summaries import COUNTS
 from healthcare.exports.tables.table import Kind
 from healthcare.timeline.models import NoteKind
@@ -13,6 +15,9 @@ Json = dict[str, Any]
 
 SYSTEM = "urn:uuid:7d0c6a52-3f0e-4b8d-9a41-5e2f8c1b6d93"
 """A UUID, because Mien has no domain that would be the same in every home."""
+
+PAINAD_ITEMS = [column.name for column in ASSESSMENTS.columns if column.name.startswith("painad_")]
+_OF_PAIN = {*PAINAD_ITEMS, "highest", "threshold", "due_at", "in_time"}
 
 _MEANINGS = {
     "monitor": "Software that reads facial expression from depth sensors.",
@@ -30,6 +35,12 @@ _MEANINGS = {
     "usual_share": "The negative share of an average day before a slow change.",
     "recent_share": "The moving average of the negative share: its latest or, once the change has ended, its highest.",
     "trial-alert": "An alert in a silent trial, which called nobody.",
+    "finding": "Distress that staff found by themselves.",
+    "pain-score-painad": "Staff's total on PAINAD (Warden, Hurley and Volicer, 2003), from 0 to 10.",
+    "pain-score-self_report": "The resident's own rating of their pain, from 0 to 10.",
+    "pain-score-other": "Staff's total on the pain scale that the code's text names.",
+    "recheck": "Staff were to look again at a resident in pain. The period runs from its setting to its end.",
+    **{column.name: column.meaning for column in (*ASSESSMENTS.columns, *RECHECKS.columns) if column.name in _OF_PAIN},
     **{column.name: column.meaning for column in COUNTS if column.kind is not Kind.TEXT},
     **{f"looked-{name}": f"The face showed {name}. It is an expression, not a feeling." for name in EXPRESSIONS},
     **{f"status-{each}": f"No face was read: {each.replace('_', ' ')}." for each in Status if each != Status.READ},
@@ -49,6 +60,9 @@ def code_system() -> Json:
     meanings = _MEANINGS | {
         **{f"outcome-{each}": f"Staff found: {each.label}." for each in Outcome},
         **{f"note-{each}": f"Staff noted: {each.label}." for each in NoteKind},
+        **{f"sign-{each}": f"Staff found: {each.label}." for each in Sign},
+        **{f"action-{each}": f"What staff did: {each.label}." for each in Help},
+        **{f"recheck-{each}": f"At a recheck: {each.label}." for each in Result},
     }
     return {
         "resourceType": "CodeSystem",

@@ -19,7 +19,7 @@ _OFFSET = Column("utc_offset", Kind.COUNT, "Hours ahead of UTC, which tell apart
 _NUMBER_FORMATS = {Kind.SHARE: "0.0%", Kind.DAY: "yyyy-mm-dd", Kind.MOMENT: "yyyy-mm-dd hh:mm", Kind.TEXT: "@"}
 _WIDTHS = {Kind.TEXT: 16, Kind.DAY: 12, Kind.MOMENT: 17}
 _PROSE = {"resident": 26} | dict.fromkeys(
-    ("conditions", "text", "came_before", "seen", "helped", "review", "model"), 36
+    ("conditions", "text", "came_before", "seen", "helped", "review", "model", "comforts"), 36
 )
 
 

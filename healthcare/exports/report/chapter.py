@@ -10,10 +10,12 @@ from django.utils.translation import gettext as _
 
 from healthcare.alerts.changes import changes_during, rise_in_words
 from healthcare.alerts.models import Change, Outcome
-from healthcare.exports.report import charts
+from healthcare.care import patterns
+from healthcare.care.models import Sign
+from healthcare.exports.report import charts, pain
 from healthcare.exports.report.fonts import own_lines, own_words
 from healthcare.exports.selection import Selection
-from healthcare.exports.tables import ALERTS, EPISODES, NOTES
+from healthcare.exports.tables import ALERTS, EPISODES, FINDINGS, NOTES
 from healthcare.exports.tables.events import words_on
 from healthcare.exports.tables.table import Table
 from healthcare.residents.models import Stay
@@ -49,11 +51,13 @@ class Chapter:
         first, last = selection.spans.get(stay.resident_id, (selection.first, selection.first))
         self._trend = trends.trend(stay.resident_id, first, last, now=selection.now)
         self._alerts, self._episodes, self._notes = map(self._rows_of, (ALERTS, EPISODES, NOTES))
+        self._findings, self._pain = self._rows_of(FINDINGS), pain.entries_of(stay.resident_id, selection)
         self._medication = [note for note in self._notes if note["kind"] == NoteKind.MEDICATION]
 
     @property
     def rows(self) -> int:
-        return len(self._trend.days.periods) + len(self._alerts) + len(self._episodes) + len(self._notes)
+        listed = (self._trend.days.periods, self._alerts, self._episodes, self._notes, self._findings, self._pain)
+        return sum(map(len, listed))
 
     def as_data(self, compare_at: date | None, compare_days: int) -> Data:
         resident, room, days = self._stay.resident, self._stay.room, self._trend.days
@@ -75,6 +79,8 @@ class Chapter:
                 *self._comparison(compare_at, compare_days),
                 *self._slow_changes(),
                 self._alerts_listed(),
+                *self._findings_listed(),
+                *self._pain_sections(),
                 self._notes_listed(),
             ],
         }
@@ -82,7 +88,8 @@ class Chapter:
     def _charts(self) -> list[Data]:
         days = self._trend.days
         axis = charts.Axis(days)
-        marks = charts.Marks(self._days_of(self._alerts), self._days_of(self._medication))
+        scored = [self._selection.date_of(each.at) for each in self._pain if each.kind == "score"]
+        marks = charts.Marks(self._days_of(self._alerts), self._days_of(self._medication), scored)
         distress = charts.distress(axis, self._trend, marks)
         return [
             _section(_("Distress against their usual"), words.against_the_usual(self._trend), chart=distress),
@@ -152,6 +159,27 @@ class Chapter:
     def _alerts_listed(self) -> Data:
         rows = [[self._when(alert["time"]), _outcome(alert), _said_of(alert)] for alert in self._alerts[-MOST_LISTED:]]
         return _listed(_("Alerts"), [_("Opened"), _("Staff found"), _("In their words")], rows, of=len(self._alerts))
+
+    def _findings_listed(self) -> list[Data]:
+        found = self._findings
+        rows = [[self._when(each["time"]), str(Sign(each["sign"]).label), own_words(each["by"])] for each in found]
+        heads = [_("When"), _("What"), _("Who")]
+        return [_listed(_("Distress that staff found"), heads, rows[-MOST_LISTED:], of=len(rows))] if rows else []
+
+    def _pain_sections(self) -> list[Data]:
+        resident_id, sections = self._stay.resident_id, []
+        if causes := pain.causes(resident_id, self._selection):
+            hours = _(
+                "Closed alerts, by the hour at which the distress began. Mien sees some hours better than others."
+            )
+            sections.append(_section(_("What staff found, by time of day"), hours, table=causes))
+        if followed := pain.followed(resident_id, self._selection):
+            sections.append(_section(_("What followed each action"), str(patterns.NO_CLAIM), table=followed))
+        if comforts := patterns.comforts_of(resident_id):
+            sections.append(_section(_("What comforts them"), own_lines(comforts)))
+        rows = [[self._when(entry.at), *pain.cells_of(entry)] for entry in self._pain[-MOST_LISTED:]]
+        heads = [_("When"), _("What"), _("Who, and their words")]
+        return [*sections, _listed(_("Pain scores, actions and rechecks"), heads, rows, of=len(self._pain))]
 
     def _notes_listed(self) -> Data:
         """If there are too many, meals give way to medication and pain."""

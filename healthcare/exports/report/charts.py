@@ -30,6 +30,7 @@ _THIN, _USUAL, _USUAL_EDGE, _UNREAD = "#ecc0b9", "#dbe6f7", "#5f82c2", "#eeefeb"
 class Marks:
     alerts: Sequence[date]
     medication: Sequence[date]
+    scores: Sequence[date] = ()
 
 
 class Axis:
@@ -73,7 +74,7 @@ def distress(axis: Axis, trend: Trend, marks: Marks) -> Chart:
     columns, shares, spans = list(axis.columns()), series.distress_shares(axis.totals), series.usual_spans(trend)
     bands = [(axis.at_index(first, 0), axis.at_index(last, 1), band) for first, last, band in spans]
     heights = [*(share.negative for share in shares.values()), *(span.band.high for span in spans)]
-    drawing, (top, ticks), distressed = Drawing(42), _scale(heights, room=0.84), colour("series-distress")
+    drawing, (top, ticks), distressed = Drawing(42), _scale(heights, room=0.78), colour("series-distress")
     for left, right, band in bands:
         drawing.box(_USUAL, left, right, band.low / top, band.high / top)
     drawing.rules(height for height, _label in ticks)
@@ -88,7 +89,8 @@ def distress(axis: Axis, trend: Trend, marks: Marks) -> Chart:
     legend += [key(_USUAL, _("Their usual range"))] if bands else []
     for fill, shape, height, days, label in (
         (colour("series-alert"), "triangle", 0.96, marks.alerts, _("Alert")),
-        (colour("series-medication"), "diamond", 0.89, marks.medication, _("Medication change")),
+        (colour("series-score"), "peak", 0.895, marks.scores, _("Pain score")),
+        (colour("series-medication"), "diamond", 0.83, marks.medication, _("Medication change")),
     ):
         for day in sorted(set(days)):
             drawing.mark(fill, shape, axis.at(day), height)

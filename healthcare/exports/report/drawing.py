@@ -9,6 +9,7 @@ INK, GRID = "#1d2a2b", "#dedfd9"
 
 _MARKS = {
     "triangle": "m-1.1 -1h2.2l-1.1 2z",
+    "peak": "m-1.1 1h2.2l-1.1 -2z",
     "diamond": "m0 -1.2l1.1 1.2l-1.1 1.2l-1.1 -1.2z",
     "dot": "m-.9 0a.9 .9 0 0 0 1.8 0a.9 .9 0 0 0 -1.8 0z",
     "square": "m-1.3 -1.3h2.6v2.6h-2.6z",

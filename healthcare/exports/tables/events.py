@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from django_stubs_ext import StrOrPromise
 
 
-def _table(
+def dated_table(
     name: str, title: "StrOrPromise", meaning: str, rows: QuerySet[Any], time: str, fields: Mapping[Column, Any]
 ) -> Table:
     """`time` names the field by which they are dated, and `fields` says where each further column comes from."""
@@ -38,13 +38,13 @@ def _table(
     return Table(name, title, meaning, (*leading, *fields), read, estimate)
 
 
-def _name_of(person: str) -> Coalesce:
+def name_of(person: str) -> Coalesce:
     return Coalesce(f"{person}__name", Value(""))
 
 
 _OUTCOMES = ", ".join(outcome for outcome in Outcome.values if outcome != Outcome.STRUCK_OUT)
 
-ALERTS = _table(
+ALERTS = dated_table(
     "alerts",
     _("Alerts"),
     "Each alert, dated by its opening. Those that rested on struck-out observations are left out.",
@@ -57,9 +57,9 @@ ALERTS = _table(
         Column("negative", Kind.COUNT, "The negative ones among them."): "negative",
         Column("trial", Kind.FLAG, "It opened in a silent trial, and called nobody."): "trial",
         Column("answered_at", Kind.MOMENT, "When someone said that they were going.", True): "answered_at",
-        Column("answered_by", Kind.TEXT, "Who."): _name_of("answered_by"),
+        Column("answered_by", Kind.TEXT, "Who."): name_of("answered_by"),
         Column("closed_at", Kind.MOMENT, "Empty while it is open.", True): "closed_at",
-        Column("closed_by", Kind.TEXT, "Who closed it."): _name_of("closed_by"),
+        Column("closed_by", Kind.TEXT, "Who closed it."): name_of("closed_by"),
         Column("outcome", Kind.TEXT, f"What they found: {_OUTCOMES}."): "outcome",
         Column("came_before", Kind.TEXT, "Their words on what came before."): "came_before",
         Column("seen", Kind.TEXT, "Their words on what was seen."): "note",
@@ -67,7 +67,7 @@ ALERTS = _table(
         Column("like_pain", Kind.FLAG, "Mien said that it looked like pain."): "like_pain",
     },
 )
-EPISODES = _table(
+EPISODES = dated_table(
     "episodes",
     _("Episodes"),
     "Each stretch of lasting distress, at the resident's present sensitivity, whether or not it opened an alert.",
@@ -75,7 +75,7 @@ EPISODES = _table(
     "starts_at",
     {Column("ends_at", Kind.MOMENT, "Its last negative observation so far."): "ends_at"},
 )
-NOTES = _table(
+NOTES = dated_table(
     "notes",
     _("Notes"),
     "What staff noted on the timeline, dated by when it happened.",
@@ -88,7 +88,7 @@ NOTES = _table(
         Column("written_at", Kind.MOMENT, "When it was written, or last corrected."): "written_at",
     },
 )
-FINDINGS = _table(
+FINDINGS = dated_table(
     "findings",
     _("Distress found"),
     "Distress that staff found by themselves, dated by when they found it. Pain notes are in the table of notes.",
@@ -99,7 +99,7 @@ FINDINGS = _table(
         Column("by", Kind.TEXT, "Who found it."): "by__name",
     },
 )
-SPOT_CHECKS = _table(
+SPOT_CHECKS = dated_table(
     "spot_checks",
     _("Spot checks"),
     "Each spot check at which staff saw the resident, dated by when it was asked for.",
@@ -107,7 +107,7 @@ SPOT_CHECKS = _table(
     "asked_at",
     {
         Column("answer", Kind.TEXT, f"One of {', '.join(SAW_THEM)}."): "answer",
-        Column("by", Kind.TEXT, "Who looked."): _name_of("by"),
+        Column("by", Kind.TEXT, "Who looked."): name_of("by"),
     },
 )
 
@@ -117,7 +117,7 @@ _OF_A_CHANGE: Mapping[Column, Any] = {
     Column("usual_share", Kind.SHARE, "The negative share of an average day before it."): "usual_share",
     Column("recent_share", Kind.SHARE, "The moving average: its latest or, once ended, its highest."): "recent_share",
     Column("reviewed_at", Kind.MOMENT, "Empty until a clinician has reviewed it.", True): "reviewed_at",
-    Column("reviewed_by", Kind.TEXT, "Who."): _name_of("reviewed_by"),
+    Column("reviewed_by", Kind.TEXT, "Who."): name_of("reviewed_by"),
     Column("review", Kind.TEXT, "Their words."): "note",
     Column("corrected_at", Kind.MOMENT, "When they last corrected those.", True): "corrected_at",
 }

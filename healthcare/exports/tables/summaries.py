@@ -5,6 +5,7 @@ from datetime import datetime, timedelta
 
 from django.utils.translation import gettext_lazy as _
 
+from healthcare.care.patterns import comforts_of
 from healthcare.exports.about import versions
 from healthcare.exports.selection import Selection
 from healthcare.exports.tables.table import Chunks, Column, Kind, Row, Table
@@ -84,7 +85,7 @@ def _quarter_hours(selection: Selection, stay: Stay, since: datetime) -> Chunks:
 def _residents(selection: Selection, stay: Stay, since: datetime) -> Chunks:
     resident, room = stay.resident, stay.room
     who = (resident.reference, resident.born_on, resident.conditions, room.unit_id, room.unit.name, room.name)
-    yield [(*who, stay.ends_at, *_counts(selection.total_of(resident)))]
+    yield [(*who, stay.ends_at, *_counts(selection.total_of(resident)), comforts_of(resident.pk))]
 
 
 def _count_days(selection: Selection) -> int:
@@ -120,6 +121,7 @@ RESIDENTS = Table(
         Column("room", Kind.TEXT, "The room of that stay."),
         Column("discharged_at", Kind.MOMENT, "When they left.", may_be_empty=True),
         *COUNTS,
+        Column("comforts", Kind.TEXT, "What comforts them, in their staff's words, as it stands now."),
     ),
     _residents,
     lambda selection: len(selection.stays),

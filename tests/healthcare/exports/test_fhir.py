@@ -8,6 +8,9 @@ import fhirkit
 from pydantic import ValidationError
 
 from devices.wire import Sight
+from healthcare.care import findings, pain, rechecks
+from healthcare.care.models import Help, Result, Sign
+from healthcare.care.scales import SELF_REPORT, Score
 from healthcare.exports.formats.fhir_codes import SYSTEM
 from healthcare.timeline.notes import add_note
 
@@ -75,14 +78,21 @@ def test_a_bundle_with_every_kind_of_thing_is_valid_r4_and_whole_in_itself(ward,
     for text in ("", "Her son\ncame"):
         add_note(ada.pk, "visit", by=ward.caregiver.user, text=text)
     ada.resident.changes.create(noticed_on=date(2027, 1, 12), usual_share=0.1, recent_share=0.3)
+    by = ward.caregiver.user
+    findings.record(ada.resident, Sign.CRYING, by=by)
+    recheck = pain.record(ada.pk, Score.of_painad(0, 1, 2, 1, 0), [Help.TOILET], by=by)
+    pain.finish_recheck(recheck, Result.BETTER, Score(SELF_REPORT, 0), by=by)
+    rechecks.end_for_absence(ada.pk)
+    pain.record(ada.pk, Score(SELF_REPORT, 9), by=by)
 
     bundle = desk.bundle(ward.unit, "observations")
     assert problems_of(bundle) == []
     check_that_the_validators_reject_breakages_of(desk.bundle(ada, first="1900-01-01", last="2027-01-05"))
     observations = resources(bundle, "Observation")
     kinds = {"range-summary", "day-summary", "expression", "alert", "episode", "note-visit", "slow-change"}
+    kinds |= {"finding", "pain-score-painad", "pain-score-self_report", "action-toilet", "recheck"}
     assert {each["code"]["coding"][0]["code"] for each in observations} == kinds
-    assert {each["status"] for each in observations} == {"final", "preliminary"}
+    assert {each["status"] for each in observations} == {"final", "preliminary", "registered", "cancelled"}
     assert all(each["meta"]["security"][0]["code"] == "HTEST" for each in [bundle, *observations])
 
     urls = [entry["fullUrl"] for entry in bundle["entry"]]

@@ -9,6 +9,9 @@ from devices import wire
 from healthcare.accounts import services as accounts
 from healthcare.accounts.models import PersonalToken
 from healthcare.audit.models import Action, Entry
+from healthcare.care import pain
+from healthcare.care.models import Help, Result
+from healthcare.care.scales import SELF_REPORT, Score
 from healthcare.exports.tables import TABLES
 from healthcare.home.services import add_room, add_unit
 from healthcare.timeline.notes import add_note
@@ -29,6 +32,8 @@ def test_every_table_fits_its_schema_and_pages_give_each_row_once(ward, ada, pro
     for person in (ada, bo):
         person.shows("sad", minutes=5)
         finds(ward, person)
+        recheck = pain.record(person.pk, Score.of_painad(0, 1, 2, 1, 0), [Help.TOILET], by=ward.caregiver.user)
+        pain.finish_recheck(recheck, Result.BETTER, Score(SELF_REPORT, 0), by=ward.caregiver.user)
         seen = {"answer": "calm", "answered_at": timezone.now(), "by": ward.caregiver.user, "sight": "in_view"}
         pilot.checks.create(resident=person.resident, asked_at=timezone.now(), stands_for_hours=1, **seen)
         for text in ("Tea", "Cake", "More tea"):  # All at one moment.

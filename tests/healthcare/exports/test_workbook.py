@@ -14,7 +14,8 @@ def test_a_workbook_has_real_dates_and_numbers_and_says_what_it_is(ward, desk, a
     ada.resident.save()
     ada.has_shown("sad", minutes=6)
     book = desk.workbook(ward.unit)
-    assert book.sheetnames == ["About", "Residents", "Days", "Alerts", "Episodes", "Notes", "Slow changes"]
+    assert book.sheetnames[:7] == ["About", "Residents", "Days", "Alerts", "Episodes", "Notes", "Slow changes"]
+    assert book.sheetnames[7:] == ["Distress found", "Pain scores", "Actions", "Rechecks"]
     [day], [alert], [resident] = (rows_of(book[name]) for name in ("Days", "Alerts", "Residents"))
     assert [day[name] for name in ("coverage", "negative_share", "negative", "model")] == [0.0099, 1, 36, "m-1"]
     assert (f"{day['date']:%d %B}", f"{alert['time']:%H:%M}", alert["closed_at"]) == ("12 January", "10:06", None)
