@@ -12,8 +12,9 @@ from healthcare.accounts import links, tokens
 from healthcare.accounts.models import Role, User
 from healthcare.alerts.models import Alert, Change
 from healthcare.api import metrics
-from healthcare.care import findings
-from healthcare.care.models import Sign, SpotCheck
+from healthcare.care import findings, pain
+from healthcare.care.models import Help, Sign, SpotCheck
+from healthcare.care.scales import Score
 from healthcare.delivery import targets
 from healthcare.delivery.models import Delivery, Target
 from healthcare.exports.tables import TABLES
@@ -49,8 +50,12 @@ def site() -> Site:
     screen = save_screen(Screen(name="Station", token_hash=tokens.hash_of(token)), Unit.objects.all())
     targets.send_test(target)
     person = User.objects.filter(memberships__role=Role.CAREGIVER).latest("pk")
+    recheck = pain.record(resident, Score.of_painad(1, 1, 2, 1, 0), [Help.COMPANY], by=person)
+    assert recheck
     subjects = {
+        "action_id": recheck.actions.latest("pk").pk,
         "alert_id": alert.pk,
+        "assessment_id": recheck.earlier_id,
         "change_id": Change.objects.latest("pk").pk,
         "check_id": SpotCheck.objects.latest("asked_at").pk,
         "finding_id": findings.record(alert.resident, Sign.PAIN, by=person).pk,
@@ -58,6 +63,7 @@ def site() -> Site:
         "job_id": 1,
         "key": Delivery.objects.filter(kind=Delivery.Kind.TEST).latest("pk").key,
         "note_id": Note.objects.filter(resident=resident).latest("at").pk,
+        "recheck_id": recheck.pk,
         "resident_id": resident,
         "room_id": room.pk,
         "screen_id": screen.pk,

@@ -14,13 +14,15 @@ from healthcare.accounts.models import Membership, Role, User
 from healthcare.accounts.services import add_user
 from healthcare.alerts import changes
 from healthcare.alerts.models import Alert, Event, Outcome
-from healthcare.care.models import Answer, Finding, Pilot, Sign, SpotCheck
+from healthcare.care.models import Answer, Comforts, Finding, Help, Pilot, Recheck, Sign, SpotCheck
+from healthcare.care.scales import Score
 from healthcare.care.sight import Sight
 from healthcare.delivery import targets
 from healthcare.delivery.levels import Level
 from healthcare.delivery.models import Channel, Delivery, Target
 from healthcare.home.models import Unit
 from healthcare.home.services import add_place, add_room, add_unit, create_home
+from healthcare.operations.demo.pain import Records
 from healthcare.residents.models import Resident, Stay
 from healthcare.residents.resting import store_resting_face
 from healthcare.residents.services import record_consent
@@ -51,6 +53,7 @@ def build(residents: int, lengths: history.Lengths, nurse_call: str) -> None:
             name="Nurse call", channel=Channel.WEBHOOK, level=Level.CAREGIVERS, faults=True, answered_at=now
         )
         _file_alerts(stays, staff, targets.save(target, address=nurse_call), now)
+        _file_pain(stays, staff, now)
         _file_a_pilot(stays, staff, now)
         changes.recount_everyone()
     with connection.cursor() as cursor:
@@ -103,6 +106,27 @@ def _file_a_pilot(stays: list[Stay], staff: list[User], now: datetime) -> None:
     pilot.checks.create(resident=stays[0].resident, asked_at=now, stands_for_hours=100)
     Finding.objects.bulk_create(
         Finding(at=now - span * chance.random(), sign=Sign.OTHER, **seen()) for _ in range(6 * len(stays))
+    )
+
+
+def _file_pain(stays: list[Stay], staff: list[User], now: datetime) -> None:
+    """Rechecks follow each alert closed with pain. Everyone is also scored weekly, and one in twenty waits for one."""
+    records, chance = Records(), Random(0)
+    in_pain = Alert.objects.filter(outcome=Outcome.PAIN, closed_at__lt=now - timedelta(hours=4))
+    for alert in in_pain.select_related("closed_by").order_by("pk"):
+        records.follow_up(alert, chance, rates_their_own=alert.resident_id % 4 == 0)
+    for week in range(history.DAYS // 7, 0, -1):
+        for stay in stays:
+            at = now - timedelta(weeks=week - chance.random())
+            records.score(stay.resident_id, Score.of_painad(0, 0, chance.randint(0, 1), 0, 0), at, chance.choice(staff))
+    for stay in stays[::-20]:
+        at = now - timedelta(minutes=chance.uniform(0, 90))
+        score = records.score(stay.resident_id, Score.of_painad(0, 1, 2, 1, 1), at, chance.choice(staff))
+        records.recheck(score, Recheck.Why.SCORE, at, [Help.REPOSITIONED, Help.NURSE_TOLD])
+    records.save()
+    Comforts.objects.bulk_create(
+        Comforts(resident=stay.resident, text="A warm drink, and the radio on low.", by=staff[0], written_at=now)
+        for stay in stays
     )
 
 

@@ -16,7 +16,7 @@ from healthcare.alerts.models import Episode, Outcome
 from healthcare.alerts.rules import RULE, RULES
 from healthcare.home.models import Unit
 from healthcare.home.services import add_place, add_room, add_unit, create_home, set_retention
-from healthcare.operations.demo import cast, history, pilot, rooms, shift
+from healthcare.operations.demo import cast, history, pain, pilot, rooms, shift
 from healthcare.operations.demo.past_alerts import file_closed_alert
 from healthcare.residents.models import Resident
 from healthcare.residents.resting import store_resting_face
@@ -55,6 +55,7 @@ def build_home() -> dict[cast.Character, str]:
         _file_events(character, resident, life, staff["caregiver"])
         changes.recount(resident.pk)
     shift.work_the_last_shift(staff["caregiver"])
+    pain.follow_up_the_alerts(staff["caregiver"])
     pilot.run_so_far(misses, staff["caregiver"], timezone.now(), home.zone)
     return tokens
 
