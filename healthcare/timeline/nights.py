@@ -34,7 +34,7 @@ def night_in(start: datetime, end: datetime, zone: tzinfo) -> tuple[datetime, da
 def counts_between(resident_ids: Collection[int], start: datetime, end: datetime) -> dict[int, NightCounts]:
     """By resident id, in one query. Those of whom nothing was reported are left out."""
     quarters = QuarterHour.objects.filter(resident__in=among(resident_ids), starts_at__gte=start, starts_at__lt=end)
-    totals = quarters.values_list("resident").annotate(*map(Sum, NightCounts._fields))
+    totals = quarters.values_list("resident").annotate(*(Sum(column) for column in NightCounts._fields))
     return {resident_id: NightCounts(*counts) for resident_id, *counts in totals}
 
 

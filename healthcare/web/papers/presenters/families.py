@@ -78,7 +78,7 @@ def consent_form(home: Home, stay: Stay | None) -> Paper:
         _you_can_stop(),
     ]
     signatures = [(_("Signature of the person who agrees"), ""), (_("Explained by (name and signature)"), "")]
-    sections = [
+    sections: list[Paper] = [
         {"title": _("Resident"), "blanks": [[(_("Name"), name), (_("Room"), room)]]},
         {"title": _("What you should know"), "points": explained},
         question("scope"),

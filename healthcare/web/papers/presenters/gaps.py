@@ -25,7 +25,7 @@ from recognition.reading import Status
 
 
 def unmonitored(scope: Scope) -> Section:
-    groups = {
+    groups: dict[str, list[str]] = {
         _("Face read"): ["read"],
         _("Sensor on, face not read"): [Status.NO_FACE, Status.UNREADABLE, Status.SEVERAL_PEOPLE],
         _("Paused, away or struck out"): ["paused", "away", "struck_out"],
