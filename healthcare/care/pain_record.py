@@ -79,5 +79,6 @@ def _score(path: str = "") -> list[F]:
 
 def _rows(rows: QuerySet[Any], kind: Kind, at: Any, *more: Any) -> QuerySet[Any, Any]:
     cells = (Value(kind, CharField()), F("pk"), F("resident"), at, F("by"), F("by__name"), *more)
-    named = {f"cell_{index}": cell for index, cell in enumerate(cells)}
-    return rows.annotate(**named).values_list(*named)
+    named: dict[str, Any] = {f"cell_{index}": cell for index, cell in enumerate(cells)}
+    rows = rows.annotate(**named)
+    return rows.values_list(*named)

@@ -57,7 +57,7 @@ class Chapter:
     @property
     def rows(self) -> int:
         listed = (self._trend.days.periods, self._alerts, self._episodes, self._notes, self._findings, self._pain)
-        return sum(map(len, listed))
+        return sum(len(each) for each in listed)
 
     def as_data(self, compare_at: date | None, compare_days: int) -> Data:
         resident, room, days = self._stay.resident, self._stay.room, self._trend.days

@@ -29,7 +29,8 @@ class Due(NamedTuple):
 
     @classmethod
     def of(cls, recheck: Recheck, now: datetime) -> Self:
-        return cls(recheck.pk, recheck.resident_id, recheck.due_at, recheck.earlier and recheck.earlier.score, now)
+        earlier = recheck.earlier.score if recheck.earlier else None
+        return cls(recheck.pk, recheck.resident_id, recheck.due_at, earlier, now)
 
     @property
     def has_come(self) -> bool:

@@ -30,7 +30,7 @@ def of_a_resident(request: StaffRequest, resident_id: int) -> HttpResponse:
     stay, now = latest_stay(request, resident_id, *CARE_ROLES), timezone.now()
     audit.record_view(request.user, Action.VIEWED_CARE, resident_id)
     record = whole_record(resident_id, now)
-    context = {
+    context: dict[str, Any] = {
         "stay": stay,
         "due": record.due,
         "lines": Paginator(record.lines, LINES_A_PAGE).get_page(request.GET.get("page")),
