@@ -21,6 +21,8 @@ class Action(models.TextChoices):
     VIEWED_PILOT = "viewed_pilot", _("Viewed the pilot report")
     EXPORTED_PILOT = "exported_pilot", _("Exported the pilot report")
     EXPORTED = "exported", _("Exported the history")
+    EXPORTED_PACK = "exported_pack", _("Exported an inspection pack")
+    EXPORTED_AUDIT = "exported_audit", _("Exported the audit log")
     DOWNLOADED_EXPORT = "downloaded_export", _("Downloaded an export")
     READ_BY_TOKEN = "read_by_token", _("Read the history with a personal token")
 
@@ -70,6 +72,7 @@ class Action(models.TextChoices):
     CHANGED_BUILDING = "changed_building", _("Changed units or rooms")
     CHANGED_RETENTION = "changed_retention", _("Set how long records are kept")
     CHANGED_SENSITIVITY = "changed_sensitivity", _("Set the home's sensitivity and silent trial")
+    CHANGED_PAIN_SCALES = "changed_pain_scales", _("Set the pain scales, thresholds and time to recheck")
     PLANNED_PILOT = "planned_pilot", _("Started or changed a pilot")
     ENDED_PILOT = "ended_pilot", _("Ended the pilot")
     REGISTERED_SENSOR = "registered_sensor", _("Registered a sensor")

@@ -16,7 +16,7 @@ from healthcare.alerts.models import Episode, Outcome
 from healthcare.alerts.rules import RULE, RULES
 from healthcare.home.models import Unit
 from healthcare.home.services import add_place, add_room, add_unit, create_home, set_retention
-from healthcare.operations.demo import cast, history, pilot, rooms, shift
+from healthcare.operations.demo import cast, history, pain, pilot, rooms, shift
 from healthcare.operations.demo.past_alerts import file_closed_alert
 from healthcare.residents.models import Resident
 from healthcare.residents.resting import store_resting_face
@@ -55,14 +55,16 @@ def build_home() -> dict[cast.Character, str]:
         _file_events(character, resident, life, staff["caregiver"])
         changes.recount(resident.pk)
     shift.work_the_last_shift(staff["caregiver"])
+    pain.follow_up_the_alerts(staff["caregiver"])
     pilot.run_so_far(misses, staff["caregiver"], timezone.now(), home.zone)
     return tokens
 
 
 def _move_in(character: cast.Character, unit: Unit, by: User, since: datetime) -> tuple[Resident, Sensor, str]:
     place = add_place(add_room(unit, character.room), character.place)
+    places = [place] if character.place == "bed" else [place, add_place(place.room, "bed")]
     resident = Resident(name=character.name, conditions=character.conditions)
-    admit(resident, [place], by=by, since=since)
+    admit(resident, places, by=by, since=since)
     review_on = timezone.localdate() + timedelta(days=character.review_in_days)
     name, authority = character.proxy
     record_consent(resident, by=by, since=since, review_on=review_on, proxy_name=name, proxy_authority=authority)
