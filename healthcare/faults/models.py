@@ -9,6 +9,7 @@ from healthcare.home.models import Room
 class FaultKind(models.TextChoices):
     """Worst first."""
 
+    OFF = "off", _("Mien was not running")  # It can be recorded only once it is over.
     DATABASE = "database", _("Mien is not watching: it cannot save to its database")
     CLIP_STORE = "clip_store", _("Mien is not watching: it cannot save clips")
     CLOCK_BEHIND = "clock_behind", _("Mien is not watching: the server's clock has gone back by over a day")

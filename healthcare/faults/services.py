@@ -6,7 +6,8 @@ from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from django.db import transaction
-from django.db.models import F, Q, QuerySet
+from django.db.models import F, Q, QuerySet, Subquery
+from django.db.models.functions import Coalesce, Greatest
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -15,14 +16,16 @@ from healthcare.delivery.models import Delivery, Target
 from healthcare.faults import storage
 from healthcare.faults.models import Boot, Fault, FaultKind, Pulse
 from healthcare.home.models import Room, Unit
-from healthcare.home.queries import corridor_order
+from healthcare.home.queries import corridor_order, the_home
 from healthcare.home.services import lock_home
+from healthcare.queues import DELIVERIES
 
 GATHERS_FOR = timedelta(minutes=1)
 GATHERS_AT_MOST = timedelta(minutes=5)
 SAME_FAULT_WITHIN = timedelta(hours=1)
 BACK_FOR_GOOD_AFTER = timedelta(minutes=10)
-KEPT_FOR = timedelta(days=30)
+OFF_AFTER = timedelta(minutes=2)
+MESSAGES_KEPT_FOR = timedelta(days=30)
 ROOMS_NAMED = 5
 STALLED = (FaultKind.SCHEDULER, FaultKind.ALERT_WORKER)
 BLIND = (FaultKind.DATABASE, FaultKind.CLIP_STORE, FaultKind.CLOCK_BEHIND)
@@ -46,12 +49,19 @@ def keep(found: Collection[FaultKey]) -> None:
     over = [fault.pk for key, fault in latest.items() if key not in found]
     Fault.objects.current().filter(pk__in=over).update(ends_at=now)
     for key in found:
-        fault = latest.get(key) or Fault(**key._asdict())
-        if fault.pk is None or fault.ends_at:
-            fault.room_id = key.subject if key.kind in IN_A_ROOM else None
-            fault.starts_at, fault.ends_at = now, None
-            fault.save()
+        if (last := latest.get(key)) is None or last.ends_at:
+            room_id = key.subject if key.kind in IN_A_ROOM else None
+            Fault.objects.create(**key._asdict(), room_id=room_id, starts_at=now, told_at=last and last.told_at)
     _tell(now)
+
+
+def note_time_off() -> None:
+    """Call it before the alerts worker's pulse. If that was missing and no fault says why, all of Mien was off."""
+    now = timezone.now()
+    if last := Pulse.objects.filter(queue=DELIVERIES, at__lt=now - OFF_AFTER).first():
+        explained = Fault.objects.overlapping(last.at, last.at + OFF_AFTER).filter(kind__in=[*STALLED, FaultKind.OFF])
+        if not (explained.exists() or the_home().date_is_in_doubt):
+            Fault.objects.create(kind=FaultKind.OFF, starts_at=last.at, ends_at=now)
 
 
 def is_time_to_tell(untold: Sequence[Fault], now: datetime) -> bool:
@@ -79,15 +89,15 @@ def current_in(units: Iterable[Unit]) -> list[Fault]:
     return [*unrecorded, *current().filter(Q(room=None) | Q(room__unit__in=units))]
 
 
-def forget_old(now: datetime) -> None:
-    long_ago = now - KEPT_FOR
-    Fault.objects.filter(ends_at__lt=long_ago).delete()
-    Delivery.objects.filter(alert=None, created_at__lt=long_ago).delete()
+def forget_old_messages(now: datetime) -> None:
+    """The faults themselves stay, for inspections."""
+    Delivery.objects.filter(alert=None, created_at__lt=now - MESSAGES_KEPT_FOR).delete()
 
 
 def after_restore() -> None:
     """The backup's faults and pulses were those of another time, and perhaps another machine."""
-    Fault.objects.all().delete()
+    last_known = Coalesce(Subquery(Pulse.objects.order_by("-at").values("at")[:1]), "starts_at")
+    Fault.objects.current().update(ends_at=Greatest("starts_at", last_known), told_at=None)
     Pulse.objects.all().delete()
     Boot.objects.all().delete()
 

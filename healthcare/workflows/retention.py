@@ -25,7 +25,7 @@ def enforce() -> None:
     clock.follow()  # After reading the time, so that no leap can come between the check and its use.
     if not (home := the_home()).may_delete_by_age:
         return
-    faults.forget_old(now)
+    faults.forget_old_messages(now)
     bar.forget_old(now)
     for resident in _due_for_erasure(home, now):
         with transaction.atomic():

@@ -8,6 +8,7 @@ from healthcare.alerts.queries import spans_of_distress
 from healthcare.care import rechecks
 from healthcare.delivery import outbox, sending
 from healthcare.faults import liveness
+from healthcare.faults import services as faults
 from healthcare.home.queries import the_home
 from healthcare.residents import resting
 from healthcare.timeline import thresholds
@@ -36,4 +37,5 @@ def call() -> None:
     services.escalate_overdue()
     rechecks.remind()
     outbox.wake_senders(sending.due_targets())
+    faults.note_time_off()
     liveness.record_pulse(queues.DELIVERIES)

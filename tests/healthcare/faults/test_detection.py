@@ -17,7 +17,7 @@ from healthcare.sensors.models import Sensor
 from healthcare.timeline.services import record
 from healthcare.workflows import services as workflows
 from healthcare.workflows import standby
-from healthcare.workflows.tasks import delete_expired
+from healthcare.workflows.tasks import call, delete_expired
 from tests.healthcare.calling import ADDRESS, distressed
 from tests.healthcare.story import reading_of
 
@@ -238,14 +238,29 @@ def test_the_heartbeat_goes_out_only_while_all_is_running(ward, phones, receiver
     assert ("Could not send the heartbeat" in caplog.text, "s3cret" in caplog.text) == (True, False)
 
 
-def test_old_faults_and_their_messages_are_forgotten(ward, ada, phones):
+def test_a_fault_is_kept_and_its_old_messages_are_not(ward, ada, phones):
     ada.agent.greets()
     phones.wait(minutes=4, watching=True)
     faults.keep([])
     for days, left in [(29, 1), (2, 0)]:
         ward.wait(days=days)
         delete_expired()
-        assert (Fault.objects.count(), Delivery.objects.count()) == (left, left)
+        assert (Fault.objects.count(), Delivery.objects.count()) == (1, left)
+
+
+def test_a_fault_that_comes_back_leaves_the_earlier_one_on_record(ward):
+    for found in ([faults.FaultKey(FaultKind.DISK)], []) * 2:
+        faults.keep(found)
+        ward.wait(minutes=5)
+    assert [fault.ends_at - fault.starts_at for fault in Fault.objects.all()] == [timedelta(minutes=5)] * 2
+
+
+def test_the_time_for_which_the_server_was_off_is_on_record_and_no_current_fault(ward, phones):
+    for minutes in (0, 1, 90, 1):
+        ward.wait(minutes=minutes)
+        call()
+    [off] = Fault.objects.all()
+    assert (off.kind, off.ends_at - off.starts_at) == (FaultKind.OFF, timedelta(minutes=90))
 
 
 def test_a_home_with_no_shared_phone_is_warned(ward, phones):

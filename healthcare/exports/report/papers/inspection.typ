@@ -35,7 +35,6 @@
     heading(level: 2, section.title)
     if section.figures != () { figures(section.figures) }
     for sentence in section.sentences { par(sentence) }
-    if section.caution != "" { warning(section.caution) }
   })
   for it in section.tables {
     heading(level: 3, it.title)

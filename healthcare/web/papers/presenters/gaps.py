@@ -9,7 +9,6 @@ from django.utils.translation import gettext as _
 
 from healthcare.exports.report.fonts import own_words
 from healthcare.faults.models import Fault, FaultKind
-from healthcare.faults.services import KEPT_FOR
 from healthcare.home.queries import among
 from healthcare.residents.consent import exclusions_of
 from healthcare.residents.models import Stay
@@ -105,13 +104,7 @@ def outages(scope: Scope) -> Section:
         _("In the whole home"): sum(each.room_id is None for each in faults),
         _("Longest"): duration(max(map(lasted, faults))) if faults else NOTHING,
     }
-    said = _(
-        "A fault counts from when Mien noticed it. While the server is off, Mien records no fault. "
-        "Readings that were lost then count as unmonitored time."
-    )
-    forgotten = _("Mien keeps a fault for %(days)d days. Those that ended before %(day)s may be missing here.")
-    oldest = scope.now - KEPT_FOR
-    caution = forgotten % {"days": KEPT_FOR.days, "day": scope.day(oldest)} if scope.start < oldest else ""
+    said = _("A fault counts from when Mien noticed it. Readings that were lost count as unmonitored time.")
     heads = [_("Noticed"), _("Where"), _("Lasted"), _("What happened")]
     table = Table(_("Each fault"), heads, [2, 2.4, 2, 3.6], rows, if_cut_short(len(faults)))
-    return Section(_("Outages and other faults"), figures, [said], [table], caution)
+    return Section(_("Outages and other faults"), figures, [said], [table])

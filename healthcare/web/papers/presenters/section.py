@@ -24,7 +24,6 @@ class Section:
     figures: Mapping[str, object]
     sentences: Sequence[str]
     tables: Sequence[Table]
-    caution: str = ""
 
     def as_data(self) -> dict[str, object]:
         figures = [(label, str(figure)) for label, figure in self.figures.items()]

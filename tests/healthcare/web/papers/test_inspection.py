@@ -74,7 +74,7 @@ def test_a_clinicians_pack_accounts_for_the_day(ward, ada, a_busy_day):
         "11 Jan 2027, 14:00 Room 1, Garden 3 h Sensor is silent or broken",
     ):
         assert said in words
-    assert ("left out for" in words, "may be missing" in words) == (False, False)
+    assert "left out for" not in words
     log = ward.administrator.sees("audit", resident=ada.pk)
     assert "Clive Exported an inspection pack 2027-01-11 / 2027-01-11" in log
 
@@ -88,7 +88,6 @@ def test_a_pack_has_the_care_record_only_of_units_where_its_maker_may_see_it(war
     assert ("Cy" in of_care, "Ada" in of_care) == (True, False)
     assert "left out for: Garden." in words
     assert "Nils Berg" in words
-    assert "Those that ended before 13 Dec 2026 may be missing" in words
 
     words = words_of(ward.hire("Ann", Role.ADMINISTRATOR, harbour).get("inspection-pack", **DAY).content)
     assert [each for each in ("Cy", "Ada", "Garden", "Median", "Face read", "Done in time") if each in words] == ["Cy"]
