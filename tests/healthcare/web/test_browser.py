@@ -38,7 +38,7 @@ def test_an_alert_appears_is_answered_and_closed_and_shows_in_the_history(ward, 
     page.get_by_role("button", name="Close the alert").click()
     expect(page.get_by_role("heading", name="No open alerts")).to_be_visible()
 
-    page.get_by_role("link", name=MARKUP_NAME).first.click()
+    page.locator("#board").get_by_role("link", name=MARKUP_NAME).first.click()
     expect(page.locator(".chart .bars .point").first).to_be_visible()
     expect(page.locator("section", has_text="Latest alerts").get_by_role("link", name="Pain")).to_be_visible()
     check_the_screen(page)
