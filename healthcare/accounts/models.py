@@ -27,6 +27,7 @@ class User(AbstractBaseUser):
     )
     name = models.CharField(_("name"), max_length=150)
     email = models.EmailField(_("e-mail"), blank=True)
+    language = models.CharField(max_length=10, blank=True, help_text="Empty for the home's.")
     is_active = models.BooleanField(default=True)
 
     objects = BaseUserManager()
