@@ -7,8 +7,9 @@ from django.core.exceptions import ValidationError
 from django.db import models
 from django.db.models import F, Q
 from django.utils import timezone
-from django.utils.dateformat import format as format_date
 from django.utils.translation import gettext as _
+
+from healthcare.home.formats import format_date
 
 DatedModel = TypeVar("DatedModel", bound="Dated")
 

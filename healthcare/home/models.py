@@ -19,6 +19,7 @@ class Home(models.Model):
     uuid = models.UUIDField(default=uuid4, editable=False, help_text="Tells its residents from another home's.")
     name = models.CharField(max_length=100)
     time_zone = models.CharField(max_length=64, default="UTC")
+    language = models.CharField(max_length=10, default="en-gb", help_text="For whoever has not chosen their own.")
     simulated = models.BooleanField(default=False)
     detail_days = models.PositiveIntegerField(null=True, blank=True, help_text="How long observations are kept.")
     discharged_days = models.PositiveIntegerField(null=True, blank=True, help_text="From discharge to erasure.")

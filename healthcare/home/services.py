@@ -13,6 +13,7 @@ from django.utils.translation import gettext_lazy
 
 from healthcare.audit import services as audit
 from healthcare.audit.models import Action
+from healthcare.home.languages import in_english
 from healthcare.home.models import FIRST_BERTH, Home, Place, Room, Unit
 
 RETENTION_PERIODS = {
@@ -36,7 +37,7 @@ def save_home(home: Home, *, by: AbstractBaseUser | None = None) -> Home:
         message = _("“%(zone)s” is not a time zone. Use a name like Europe/Oslo.")
         raise ValidationError(message % {"zone": home.time_zone})
     _save(home)
-    audit.record(by, Action.CHANGED_HOME, detail=f"{home.name}, {home.time_zone}")
+    audit.record(by, Action.CHANGED_HOME, detail=f"{home.name}, {home.time_zone}, {home.language}")
     return home
 
 
@@ -47,7 +48,8 @@ def set_retention(
     """Without a period, those records are kept."""
     home.detail_days, home.discharged_days, home.retention_chosen = detail_days, discharged_days, True
     _save(home)
-    periods = (f"{label}: {getattr(home, name) or _('no limit')}" for name, label in RETENTION_PERIODS.items())
+    with in_english():
+        periods = [f"{label}: {getattr(home, name) or 'no limit'}" for name, label in RETENTION_PERIODS.items()]
     audit.record(by, Action.CHANGED_RETENTION, detail="; ".join(periods))
 
 

@@ -6,6 +6,7 @@ from django import forms
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext_lazy as _
 
+from healthcare.home import languages
 from healthcare.home.services import RETENTION_PERIODS
 from healthcare.web.fields import LongSelect
 
@@ -25,6 +26,12 @@ def _zones() -> list[tuple[str, str]]:
 class HomeForm(forms.Form):
     name = forms.CharField(label=_("Name of the home"), max_length=100)
     time_zone = forms.ChoiceField(label=_("Time zone"), choices=_zones, widget=LongSelect)
+    language = forms.ChoiceField(
+        label=_("Language"),
+        help_text=_("For wall screens, shared phones, and staff who have not chosen their own."),
+        choices=languages.offered,
+        required=False,
+    )
 
 
 class RetentionForm(forms.Form):

@@ -19,7 +19,7 @@ class Step:
 def checklist(home: Home) -> list[Step]:
     done = progress_of(home)
     return [
-        Step(_("Home and time zone"), _("Every time that Mien shows is local."), "home", done.named),
+        Step(_("Home, time zone and language"), _("Every time that Mien shows is local."), "home", done.named),
         Step(_("Units"), _("Floors or wings. Staff see only their own."), "building", done.units),
         Step(_("Rooms"), _("Each with a bed and a chair for every resident."), "building", done.rooms),
         Step(_("Residents"), _("One by one, or from a spreadsheet."), "residents", done.residents),

@@ -1,9 +1,10 @@
 from django.urls import path
 
-from healthcare.web.home.views import building, set_up, start
+from healthcare.web.home.views import building, language, set_up, start
 
 urlpatterns = [
     path("", start.start, name="start"),
+    path("account/language/", language.choose, name="language"),
     path("set-up/", set_up.set_up, name="set-up"),
     path("set-up/home/", set_up.details, name="home"),
     path("set-up/retention/", set_up.retention, name="retention"),

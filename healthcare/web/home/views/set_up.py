@@ -30,10 +30,11 @@ def set_up(request: StaffRequest) -> HttpResponse:
 @page(Role.ADMINISTRATOR, whole_home=True)
 def details(request: StaffRequest) -> HttpResponse:
     home = copy(request.home)
-    form = HomeForm(posted(request), initial=vars(home) if home.name else None)
+    form = HomeForm(posted(request), initial=vars(home) if home.name else {"language": home.language})
     if form.is_valid():
         with saving(form):
             home.name, home.time_zone = form.cleaned_data["name"], form.cleaned_data["time_zone"]
+            home.language = form.cleaned_data["language"] or home.language
             change_home(home, by=request.user)
             return redirect("set-up")
     return render(request, "home/details.html", {"form": form})

@@ -2,6 +2,7 @@ from tests.healthcare.web.roles import ADMINISTRATORS, STAFF
 
 ROUTES = {
     "start": (None, STAFF),
+    "language": (None, STAFF),
     "set-up": (None, ADMINISTRATORS),
     "home": (None, {"home"}),
     "retention": (None, {"home"}),
