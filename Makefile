@@ -4,7 +4,7 @@ PORT ?= 8000
 BIN := .venv/bin
 PIP_INSTALL := $(BIN)/python -m pip install -qq --disable-pip-version-check --constraint constraints.txt
 
-.PHONY: demo install test pytest lint format screenshots constraints
+.PHONY: demo install test pytest lint format catalogues screenshots constraints
 
 demo: .venv/installed-server
 	@exec $(BIN)/mien demo --port $(PORT)
@@ -28,6 +28,9 @@ lint: install
 format: install
 	$(BIN)/ruff check --fix-only
 	$(BIN)/ruff format
+
+catalogues: install
+	$(BIN)/python -m harness.catalogues $(NEW)
 
 screenshots: install
 	$(BIN)/python -m docs.screenshots

@@ -10,7 +10,7 @@ from celery.schedules import schedule
 from environ import Env
 
 from healthcare import queues
-from healthcare.site import data_folder
+from healthcare.site import catalogues, data_folder
 from healthcare.site.environment import LOOPBACK, count, flag, store, text, url
 from healthcare.site.logs import is_not_put_off
 
@@ -114,6 +114,7 @@ MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
+    "healthcare.web.middleware.HomesLanguage",
     "healthcare.web.faults.middleware.Faults",
     "healthcare.web.once.SendOnce",
     "django.contrib.sessions.middleware.SessionMiddleware",
@@ -121,6 +122,7 @@ MIDDLEWARE = [
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django_otp.middleware.OTPMiddleware",
+    "healthcare.web.middleware.PersonsLanguage",
     "healthcare.web.middleware.SignInRequired",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
@@ -159,7 +161,9 @@ MOST_CLIPS_WAITING = count("MIEN_MOST_CLIPS_WAITING", default=500)  # A few seco
 # It holds the rate limits' counts, one for each sensor, and each room's consent.
 CACHES = {"default": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache", "OPTIONS": {"MAX_ENTRIES": 20_000}}}
 
-LANGUAGE_CODE = "en-gb"
+LANGUAGE_CODE = "en-gb"  # Of what is stored, and of what programs read. Pages use the person's, or the home's.
+LANGUAGES = [(code, code) for code in (LANGUAGE_CODE, *catalogues.languages())]
+LOCALE_PATHS = [catalogues.compiled()]
 TIME_ZONE = "UTC"  # Pages use the home's own zone, which is in the database.
 
 # Data

@@ -50,7 +50,7 @@ def page(
     def decorate(view: View) -> View:
         @wraps(view)
         def guarded(request: StaffRequest, **arguments: Any) -> HttpResponseBase:
-            request.home, request.roles = the_home(), roles_of(request.user)
+            request.home, request.roles = getattr(request, "home", None) or the_home(), roles_of(request.user)
             if request.home.awaits_review and Role.ADMINISTRATOR not in request.roles:
                 auth.logout(request)
                 return interrupt(request, settings.LOGIN_URL)

@@ -4,14 +4,40 @@ from functools import cache
 from json import JSONEncoder
 from typing import Any
 
-from django.template import Library
+from django.template import Library, defaultfilters
 from django.templatetags.static import static
+from django.utils import timezone
 from django.utils.html import format_html, json_script
 from django.utils.safestring import SafeString
+from django.utils.translation import gettext_noop
 
+from healthcare.home import formats, languages
 from healthcare.web.badge import Badge
 
 register = Library()
+register.simple_tag(languages.offered, name="languages_offered")
+
+
+@register.filter(expects_localtime=True)
+def date(value: Any, pattern: str = "j F Y") -> str:
+    """In place of Django's, which would translate the month but keep the English order and punctuation."""
+    return defaultfilters.date(value, formats.local_pattern(pattern))
+
+
+@register.simple_tag
+def now(pattern: str) -> str:
+    return formats.format_date(timezone.localtime(), pattern)
+
+
+@register.filter
+def delivery_error(error: str) -> str:
+    """A target's, which is stored in English."""
+    with_a_detail = [
+        gettext_noop("The mail server answered with error %(code)d."),
+        gettext_noop("It answered with error %(code)d."),
+        gettext_noop("It could not be reached (%(error)s)."),
+    ]
+    return languages.translated(error, [*with_a_detail, error])
 
 
 @register.simple_tag

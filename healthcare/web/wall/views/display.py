@@ -8,10 +8,11 @@ from django.contrib.auth.decorators import login_not_required
 from django.http import HttpRequest, HttpResponse, HttpResponseForbidden
 from django.shortcuts import redirect, render
 from django.urls import reverse
-from django.utils import timezone
+from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 
+from healthcare.accounts.languages import language_of
 from healthcare.home.queries import the_home
 from healthcare.sensors import screens
 from healthcare.sensors.models import Screen
@@ -49,7 +50,8 @@ def _show(request: HttpRequest, template: str) -> HttpResponse | None:
     if not (screen := screens.screen_with_token(token)):
         return None
     screens.note_contact(screen)
-    with timezone.override(the_home().zone):
+    home = getattr(request, "home", None) or the_home()
+    with timezone.override(home.zone), translation.override(language_of(None, home)):
         return _remember(render(request, template, {"wall": wall_for(screen, timezone.now())}), token)
 
 
