@@ -15,7 +15,7 @@ from healthcare.residents.models import Occupancy, Stay
 from healthcare.residents.services import why_taken
 from healthcare.timeline.models import QuarterHour
 from healthcare.timeline.rules import QUARTER_HOUR
-from healthcare.workflows.importing.records import ResidentRecord
+from healthcare.workflows.importing.records import WORD_FOR_BED, WORD_FOR_ROOM, ResidentRecord
 
 RoomKey = tuple[str, str]
 
@@ -132,7 +132,7 @@ class Building:
 
 def room_key(unit: str, room: str) -> RoomKey:
     """A spreadsheet drops leading zeros when it saves a file again."""
-    return _unit_key(unit), room.casefold().lstrip("0")
+    return _unit_key(unit), WORD_FOR_ROOM.sub("", room).casefold().lstrip("0")
 
 
 def _unit_key(name: str) -> str:
@@ -140,6 +140,7 @@ def _unit_key(name: str) -> str:
 
 
 def bed_key(name: str) -> str:
+    name = WORD_FOR_BED.sub("", name)
     return str(int(name)) if name.isdecimal() else name.casefold()
 
 

@@ -7,6 +7,8 @@ from django.db.models import TextChoices
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
+from healthcare.workflows.importing.spelling import without_accents
+
 
 class Meaning(TextChoices):
     IGNORED = "ignored", _("Ignored")
@@ -26,7 +28,7 @@ class Meaning(TextChoices):
 
 MAY_REPEAT = (Meaning.IGNORED, Meaning.LEFT, Meaning.STATUS)
 
-_HEADINGS = {
+_ENGLISH = {
     Meaning.NAME: "name, full name, resident, resident name, resident's name, name of resident",
     Meaning.FIRST_NAME: "first name, first names, given name, forename, forenames",
     Meaning.SURNAME: "last name, family name, surname",
@@ -42,13 +44,50 @@ _HEADINGS = {
     "date left, leaving date, date of leaving, deceased, died, date of death, dod",
     Meaning.STATUS: "status, resident status, active",
 }
+_GERMAN = {
+    Meaning.NAME: "bewohner, bewohnerin, bewohner/in, bewohner/innen, bewohnername, vollständiger name, "
+    "vor- und nachname, name und vorname, name/vorname",
+    Meaning.FIRST_NAME: "vorname, vornamen",
+    Meaning.SURNAME: "nachname, familienname, zuname",
+    Meaning.UNIT: "wohnbereich, wb, station, bereich, wohngruppe, abteilung",
+    Meaning.ROOM: "zimmer, zimmernummer, zimmer-nr, zi, zi-nr, raum",
+    Meaning.BED: "bett, bettnummer, bett-nr, bettplatz",
+    Meaning.ADMITTED: "aufgenommen, aufgenommen am, aufnahme, aufnahmedatum, einzug, einzug am, einzugsdatum, "
+    "eintritt, eintrittsdatum, seit",
+    Meaning.BORN: "geboren, geboren am, geburtsdatum, geb, geb-datum, geb am",
+    Meaning.REFERENCE: "referenz, bewohnernummer, bewohner-nr, bewohner-id",
+    Meaning.CONDITIONS: "erkrankungen, erkrankungen mit einfluss auf das gesicht",
+    Meaning.LEFT: "ausgezogen, ausgezogen am, auszug, auszugsdatum, entlassen, entlassen am, entlassung, "
+    "entlassungsdatum, austritt, austrittsdatum, verstorben, verstorben am, sterbedatum, todestag",
+    Meaning.STATUS: "bewohnerstatus, aktiv",
+}
+_FRENCH = {
+    Meaning.NAME: "nom, nom complet, nom du résident, nom et prénom, nom prénom, prénom nom, résidente, résident(e)",
+    Meaning.FIRST_NAME: "prénom, prénoms",
+    Meaning.SURNAME: "nom de famille, nom d'usage",
+    Meaning.UNIT: "unité, unité de vie, unité de soins, service, secteur, aile",
+    Meaning.ROOM: "chambre, numéro de chambre, n° de chambre, n° chambre, no chambre, ch",
+    Meaning.BED: "lit, numéro de lit, n° de lit, n° lit",
+    Meaning.ADMITTED: "admis, admis le, admis(e) le, date d'admission, entrée, date d'entrée, depuis",
+    Meaning.BORN: "né le, né(e) le, naissance, date de naissance, ddn",
+    Meaning.REFERENCE: "identifiant, numéro de dossier, n° de dossier, n° dossier, numéro de résident, n° résident",
+    Meaning.CONDITIONS: "affections, affections touchant le visage",
+    Meaning.LEFT: "sortie, sorti, sorti le, sorti(e) le, date de sortie, départ, date de départ, décès, "
+    "date de décès, date du décès, décédé, décédé(e), décédé le, décédé(e) le",
+    Meaning.STATUS: "statut, actif",
+}
 
 
 def _key(heading: str) -> str:
-    return re.sub(r"[\W_]", "", heading.casefold())
+    return re.sub(r"[\W_]", "", without_accents(heading.casefold()))
 
 
-_MEANINGS = {_key(heading): meaning for meaning, headings in _HEADINGS.items() for heading in headings.split(",")}
+_MEANINGS = {
+    _key(heading): meaning
+    for language in (_ENGLISH, _GERMAN, _FRENCH)
+    for meaning, headings in language.items()
+    for heading in headings.split(",")
+}
 
 
 def meaning_of(heading: str) -> Meaning:

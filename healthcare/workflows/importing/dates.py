@@ -7,12 +7,36 @@ from enum import StrEnum
 
 from dateutil import parser
 from django.core.exceptions import ValidationError
-from django.utils.dateformat import format as format_date
 from django.utils.translation import gettext as _
+
+from healthcare.home.formats import format_date
+from healthcare.workflows.importing.spelling import without_accents
 
 _TIME_OF_DAY = re.compile(r"[T ,]+\d{1,2}:\d\d(:\d\d([.,]\d+)?)? ?([ap]m)?$", re.IGNORECASE)
 _YEAR_FIRST = re.compile(r"(\d{4})[-/. ]+(\d\d?)[-/. ]+(\d\d?)\.?|(\d{4})(\d\d)(\d\d)")
 _YEAR_LAST = re.compile(r"(\d\d?)[-/. ]+(\d\d?)[-/. ]+(\d{4})\.?")
+
+_OTHER_MONTHS = (
+    "januar janner janvier janv",
+    "februar fevrier fevr fev",
+    "marz maerz mrz mars",
+    "avril avr",
+    "mai",
+    "juni juin",
+    "juli juillet juil",
+    "aout",
+    "septembre",
+    "oktober okt octobre",
+    "novembre",
+    "dezember dez decembre",
+)
+
+
+class _Months(parser.parserinfo):
+    """In English, German and French."""
+
+    MONTHS = [(*names, *more.split()) for names, more in zip(parser.parserinfo.MONTHS, _OTHER_MONTHS, strict=True)]
+    JUMP = [*parser.parserinfo.JUMP, "er", "le"]
 
 
 class Order(StrEnum):
@@ -43,7 +67,7 @@ def possible_dates(text: str, order: str) -> set[date]:
         first, second, year = map(int, match.groups())
         day_first = set() if order == Order.MONTH_FIRST else _if_real(year, second, first)
         return day_first | (set() if order == Order.DAY_FIRST else _if_real(year, first, second))
-    return _with_a_named_month(text)
+    return _with_a_named_month(without_accents(text))
 
 
 def _with_a_named_month(text: str) -> set[date]:
@@ -51,7 +75,7 @@ def _with_a_named_month(text: str) -> set[date]:
     if sorted(map(len, re.findall(r"\d+", text))) in ([1, 4], [2, 4]):
         with suppress(ValueError, OverflowError):
             defaults = (datetime.fromisoformat(each) for each in ("2000-01-01", "2004-03-02"))
-            one, other = (parser.parse(text, default=default, ignoretz=True).date() for default in defaults)
+            one, other = (parser.parse(text, _Months(), default=default, ignoretz=True).date() for default in defaults)
             if one == other:
                 return {one}
     return set()

@@ -1,7 +1,5 @@
 """Whether a row is someone whom Mien, or an earlier row, already has."""
 
-import re
-import unicodedata
 from collections import defaultdict
 from dataclasses import dataclass
 from datetime import date
@@ -9,12 +7,12 @@ from difflib import SequenceMatcher
 from functools import cached_property
 
 from healthcare.residents.models import Stay
+from healthcare.workflows.importing.spelling import without_accents
 
 NAMES_ARE_ALIKE_FROM = 0.85
 MOST_BORN_ON_ONE_DAY = 20
 """More share a date that stands for "not known", and comparing each pair of those would take minutes."""
 
-_ACCENTS = re.compile(r"(?<=[a-z])[\u0300-\u036f]+")  # Of Latin letters alone: in other scripts a mark is a sound.
 _PLAIN = str.maketrans(
     {"ø": "o", "æ": "ae", "œ": "oe", "ł": "l", "đ": "d", "ð": "d", "þ": "th", "\N{LATIN SMALL LETTER DOTLESS I}": "i"}
     | dict.fromkeys("'\N{RIGHT SINGLE QUOTATION MARK}", "")
@@ -33,7 +31,7 @@ class Person:
     @cached_property
     def plain_name(self) -> str:
         """The same for "Núñez, María" and "Maria Nunez"."""
-        return _sorted_words(_ACCENTS.sub("", unicodedata.normalize("NFD", self.name.casefold())).translate(_PLAIN))
+        return _sorted_words(without_accents(self.name.casefold()).translate(_PLAIN))
 
     def is_surely(self, other: "Person") -> bool:
         """Of two that `People.find` has matched. Accents may differ if a birth or a reference bears the match out."""

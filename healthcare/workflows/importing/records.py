@@ -17,14 +17,17 @@ from healthcare.workflows.importing.dates import read_date
 from healthcare.workflows.importing.lines import Line
 from healthcare.workflows.importing.table import Table
 
+WORD_FOR_ROOM = re.compile(r"^(room|zimmer|zi\.|chambre|ch\.) ", re.IGNORECASE)
+WORD_FOR_BED = re.compile(r"^(bed|bett|lit) ", re.IGNORECASE)
+
 _EARLIEST = date(1900, 1, 1)
 _WHOLE_NUMBER = re.compile(r"^(\d+)\.0$")
 _FRACTION = re.compile(r"\d+\.0*[1-9]\d*")
 _EXPONENT = re.compile(r"\d([.,]\d+)?e[+-]\d+", re.IGNORECASE)
 _DATE = re.compile(r"\d{4}-\d\d-\d\d|\d\d?-(Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)")
-_ERROR = re.compile(r"#[^\W_][\w/]*[!?]|#N/A|##+|Err:\d{3}")
+_ERROR = re.compile(r"#[^\W_][\w/]*[!?]|#N/A|#NV\b|##+|Err:\d{3}")
 _NOTHING = re.compile(r"[-\N{EN DASH}\N{EM DASH}]*|n/a", re.IGNORECASE)
-_NOTHING_TO_A_PROGRAM = {"null", "none", "nan", "#n/a"}
+_NOTHING_TO_A_PROGRAM = {"null", "none", "nan", "#n/a", "#nv"}
 _NO_NAME_TO_A_PROGRAM = {"NULL", "null", "None", "NaN", "nan"}
 
 _NAMES = (Meaning.NAME, Meaning.FIRST_NAME, Meaning.SURNAME)
@@ -82,8 +85,8 @@ def _entry(
         number=row.number,
         name=_name(cells),
         unit=cells.get(Meaning.UNIT, ""),
-        room=re.sub(r"(?i)^room ", "", cells.get(Meaning.ROOM, "")),
-        bed=re.sub(r"(?i)^bed ", "", cells.get(Meaning.BED, "")),
+        room=WORD_FOR_ROOM.sub("", cells.get(Meaning.ROOM, "")),
+        bed=WORD_FOR_BED.sub("", cells.get(Meaning.BED, "")),
         reference=cells.get(Meaning.REFERENCE, ""),
         conditions=cells.get(Meaning.CONDITIONS, ""),
     )
@@ -103,10 +106,14 @@ def _entry(
 
 
 def _name(cells: Cells) -> str:
-    """Beside a column of surnames, one headed Name may hold the given name or the whole."""
-    given, family = cells.get(Meaning.FIRST_NAME) or cells.get(Meaning.NAME, ""), cells.get(Meaning.SURNAME, "")
-    is_whole = Meaning.FIRST_NAME not in cells and f" {family}" in f" {given}"
-    name = given if is_whole else f"{given} {family}".strip()
+    """Beside a column of surnames or of first names, one headed Name may hold the other part or the whole."""
+    given, family, other = (cells.get(each, "") for each in (Meaning.FIRST_NAME, Meaning.SURNAME, Meaning.NAME))
+    if given and not family:  # As in "Name, Vorname" and "Nom, Prénom".
+        name = other if {*given.split()} < {*other.replace(",", " ").split()} else f"{given} {other}".strip()
+    elif not given and f" {family}" in f" {other}":
+        name = other
+    else:
+        name = f"{given or other} {family}".strip()
     return "" if set(name.split()) <= _NO_NAME_TO_A_PROGRAM else name
 
 
