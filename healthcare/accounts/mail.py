@@ -4,6 +4,7 @@ from django.conf import settings
 from django.core.mail import send_mail
 from django.utils.translation import gettext as _
 
+from healthcare.accounts.languages import speaking_to
 from healthcare.accounts.models import User
 from healthcare.home.queries import the_home
 
@@ -18,6 +19,11 @@ def send_link(user: User, url: str) -> bool:
     """Whether the mail server took it. A restored home may be a copy, and sends nothing."""
     if the_home().awaits_review:
         return False
+    with speaking_to(user):
+        return _send(user, url)
+
+
+def _send(user: User, url: str) -> bool:
     body = _(
         "Hello %(name)s,\n\nChoose your password for Mien at %(home)s here:\n\n%(url)s\n\n"
         "Your user name is %(username)s. The link works once, on the home's network.\n"

@@ -15,6 +15,7 @@ from django.db.models.functions import Coalesce
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from healthcare.accounts.languages import speaking_to
 from healthcare.delivery import channels
 from healthcare.delivery.message import Message, message_for
 from healthcare.delivery.models import Delivery, Target
@@ -44,7 +45,8 @@ def deliver(target_id: int) -> None:
     try:
         while delivery := claim(target_id):
             assert delivery.target
-            message = message_for(delivery)
+            with speaking_to(delivery.target.user):
+                message = message_for(delivery)
             connection.close()  # Many slow targets must not use up the database's connections.
             record(delivery, send(delivery.target, message))
     finally:

@@ -13,10 +13,12 @@ from django.db import DatabaseError, connection
 from django.db.models import F
 from django.utils import timezone
 
+from healthcare.accounts.languages import speaking_to
 from healthcare.exports import file_store, scratch
-from healthcare.exports.models import Job
+from healthcare.exports.models import Format, Job
 from healthcare.exports.queries import order_of
 from healthcare.exports.rules import TIME_LIMIT
+from healthcare.home.languages import in_english
 
 logger = logging.getLogger(__name__)
 
@@ -77,7 +79,7 @@ def make(job_id: int) -> None:
     claim = _Claim(job)
     try:
         scratch.delete_abandoned()
-        with claim.kept_alive():
+        with claim.kept_alive(), speaking_to(job.by) if job.format == Format.PDF else in_english():
             _write(job, claim)
     except _StoppedError:
         pass

@@ -10,6 +10,7 @@ from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from healthcare.accounts.languages import speaking_to
 from healthcare.delivery import outbox
 from healthcare.delivery.models import Delivery, Target
 from healthcare.faults import storage
@@ -100,7 +101,9 @@ def _tell(now: datetime) -> None:
     if all(fault.kind == FaultKind.CHANNEL for fault in untold):
         targets = targets.filter(failing_since=None)  # By the time that it got the news, it would be false.
     if is_time_to_tell(untold, now) and targets:
-        outbox.write(targets, Delivery.Kind.FAULT, text="\n".join(in_words(untold)))
+        for target in targets:
+            with speaking_to(target.user):
+                outbox.write([target], Delivery.Kind.FAULT, text="\n".join(in_words(untold)))
         Fault.objects.filter(pk__in=[fault.pk for fault in untold]).update(told_at=now)
 
 

@@ -9,8 +9,9 @@ from dataclasses import dataclass, field
 
 from django.conf import settings
 from django.db import DatabaseError, connection
-from django.utils import timezone
+from django.utils import timezone, translation
 
+from healthcare.accounts.languages import language_of
 from healthcare.delivery import sending
 from healthcare.delivery.message import Message, message_for
 from healthcare.delivery.models import Delivery, Target
@@ -29,16 +30,17 @@ TOLD_AFTER_S = 30
 
 @dataclass
 class _Outage:
-    message: Message
+    kind: FaultKind
+    delivery: Delivery
     began_s: float = field(default_factory=time.monotonic)
     told: set[int] = field(default_factory=set)
 
 
 class StorageWatch:
-    """It keeps the targets in memory, from when the database could last be read."""
+    """It keeps the targets and their languages in memory, from when the database could last be read."""
 
     def __init__(self) -> None:
-        self._targets: list[Target] = []
+        self._targets: dict[Target, str] = {}
         self._outage: _Outage | None = None
         self._prober = ThreadPoolExecutor(1)  # A database that hangs must not hang the telling.
         self._folder = os.open(settings.DATA_DIR, os.O_RDONLY)
@@ -53,13 +55,15 @@ class StorageWatch:
         if kind is None:
             self._outage = None
             return
-        self._outage = self._outage or _Outage(_message(kind))
+        self._outage = self._outage or _Outage(kind, Delivery(kind=Delivery.Kind.FAULT, created_at=timezone.now()))
         if time.monotonic() - self._outage.began_s >= TOLD_AFTER_S and self._targets and self._speaks_for_all():
             self._tell(self._outage)
 
     def _probe(self) -> FaultKind | None:
         try:
-            self._targets = [] if the_home().awaits_review else list(Target.objects.for_faults())
+            home = the_home()
+            targets = [] if home.awaits_review else Target.objects.for_faults().select_related("user")
+            self._targets = {target: language_of(target.user, home) for target in targets}
             clock.follow()
             return storage.probe()
         finally:
@@ -74,16 +78,17 @@ class StorageWatch:
         return True
 
     def _tell(self, outage: _Outage) -> None:
-        for target in self._targets:
+        for target, language in self._targets.items():
             if target.pk in outage.told:
                 continue
-            if error := sending.send(target, outage.message):
+            if error := sending.send(target, _message(outage, language)):
                 logger.warning("Could not tell %s that nothing can be saved: %s", target, error)
             else:
                 outage.told.add(target.pk)
 
 
-def _message(kind: FaultKind) -> Message:
+def _message(outage: _Outage, language: str) -> Message:
     """With the remedy, since the page that its link leads to may not open."""
-    text = f"{kind.label}. {REMEDIES[kind]}"
-    return message_for(Delivery(kind=Delivery.Kind.FAULT, text=text, created_at=timezone.now()))
+    with translation.override(language):
+        outage.delivery.text = f"{outage.kind.label}. {REMEDIES[outage.kind]}"
+        return message_for(outage.delivery)
