@@ -11,6 +11,7 @@ from healthcare.accounts.models import Membership, Role, User
 from healthcare.accounts.queries import home_administrators, roles_in_words
 from healthcare.audit import services as audit
 from healthcare.audit.models import Action
+from healthcare.home.languages import in_english
 from healthcare.home.models import Unit
 from healthcare.home.services import lock_home
 
@@ -47,7 +48,8 @@ def save_user(user: User, grants: Collection[Grant], *, by: User | None = None) 
         _keep_an_administrator_besides(user)
     user.memberships.all().delete()
     Membership.objects.bulk_create(Membership(user=user, **grant._asdict()) for grant in grants)
-    audit.record(by, action, detail=f"{user.username}: {', '.join(roles_in_words(user))}")
+    with in_english():
+        audit.record(by, action, detail=f"{user.username}: {', '.join(roles_in_words(user))}")
     return user
 
 

@@ -15,6 +15,7 @@ from healthcare.alerts.replay import openings
 from healthcare.alerts.rules import RULES, Rule, Sensitivity
 from healthcare.audit import services as audit
 from healthcare.audit.models import Action
+from healthcare.home.languages import in_english
 from healthcare.home.queries import among, the_home, time_after
 from healthcare.residents.models import Resident, Stay
 from healthcare.timeline.rules import day_bounds
@@ -30,7 +31,8 @@ def the_policy() -> Policy:
 def set_policy(sensitivity: Sensitivity, *, trial_last_day: date | None, by: User) -> None:
     trial_ends_at = day_bounds(trial_last_day, the_home().zone)[1] if trial_last_day else None
     Policy.objects.update_or_create(id=1, defaults={"sensitivity": sensitivity, "trial_until": trial_ends_at})
-    audit.record(by, Action.CHANGED_SENSITIVITY, detail=f"{sensitivity.label}; {trial_in_words(trial_last_day)}")
+    with in_english():
+        audit.record(by, Action.CHANGED_SENSITIVITY, detail=f"{sensitivity.label}; {trial_in_words(trial_last_day)}")
 
 
 def trial_in_words(last_day: date | None) -> str:

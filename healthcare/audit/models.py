@@ -62,7 +62,7 @@ class Action(models.TextChoices):
     DEACTIVATED = "deactivated", _("Deactivated")
     REACTIVATED = "reactivated", _("Reactivated")
 
-    CHANGED_HOME = "changed_home", _("Changed the home's name or time zone")
+    CHANGED_HOME = "changed_home", _("Changed the home's name, time zone or language")
     CHANGED_BUILDING = "changed_building", _("Changed units or rooms")
     CHANGED_RETENTION = "changed_retention", _("Set how long records are kept")
     CHANGED_SENSITIVITY = "changed_sensitivity", _("Set the home's sensitivity and silent trial")

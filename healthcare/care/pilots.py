@@ -4,7 +4,6 @@ from datetime import date, datetime
 
 from django.db import transaction
 from django.utils import timezone
-from django.utils.translation import gettext as _
 
 from healthcare.accounts.models import User
 from healthcare.audit import services as audit
@@ -30,7 +29,7 @@ def plan(budget: Budget, *, last_day: date, by: User) -> Pilot:
     pilot.ends_at = day_bounds(last_day, the_home().zone)[1]
     pilot.full_clean()
     pilot.save()
-    detail = _("to %(day)s; spot checks a shift: %(by_day)d by day, %(by_night)d by night")
+    detail = "to %(day)s; spot checks a shift: %(by_day)d by day, %(by_night)d by night"
     audit.record(by, Action.PLANNED_PILOT, detail=detail % {"day": last_day, **budget._asdict()})
     return pilot
 

@@ -17,6 +17,7 @@ from healthcare.accounts.models import User
 from healthcare.audit import services as audit
 from healthcare.audit.models import Action
 from healthcare.home.dated import in_words, since_or_now
+from healthcare.home.languages import in_english
 from healthcare.home.models import Place
 from healthcare.home.queries import the_home
 from healthcare.home.services import lock_home
@@ -47,7 +48,8 @@ def change_details(resident: Resident, *, by: User, **details: object) -> None:
         setattr(resident, name, details[name])
     resident.full_clean()
     resident.save(update_fields=changed)
-    names = (str(field.verbose_name) for field in Resident._meta.fields if field.name in changed)
+    with in_english():
+        names = [str(field.verbose_name) for field in Resident._meta.fields if field.name in changed]
     if changed:
         audit.record(by, Action.CHANGED_DETAILS, resident.pk, detail=", ".join(names))
 

@@ -81,7 +81,7 @@ def forget_name_of(resident: Resident) -> None:
     for sensor in Sensor.objects.all():
         shared = theirs & _words_of(sensor.name)
         if shared and (shared == theirs or sensor.pk in were_near):
-            rename_sensor(sensor, _("Sensor %(id)d") % {"id": sensor.pk})
+            rename_sensor(sensor, f"Sensor {sensor.pk}")
 
 
 @transaction.atomic

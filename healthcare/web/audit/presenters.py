@@ -13,7 +13,7 @@ from healthcare.accounts.queries import runs_the_home
 from healthcare.audit.models import Action, Entry
 from healthcare.home.models import Unit
 from healthcare.residents.queries import stays_known_to
-from healthcare.workflows import audit_log
+from healthcare.workflows import audit_details, audit_log
 
 PAGE = 100
 
@@ -76,7 +76,7 @@ class Log:
                 entry,
                 self._who(entry),
                 str(labels.get(entry.action, entry.action)),
-                details[entry.detail],
+                audit_details.in_the_readers_language(entry.action, details[entry.detail]),
                 self._about(entry),
             )
             for entry in entries
