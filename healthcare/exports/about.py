@@ -6,6 +6,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from healthcare.exports.selection import Selection
+from healthcare.home.formats import decimal, with_percent_sign
 
 VERSION = 2
 """Of the tables' columns and the FHIR codes. Adding one keeps it; removing or redefining one raises it."""
@@ -19,7 +20,7 @@ def facts(selection: Selection) -> dict[str, str]:
         **({_("Unit"): selection.unit.name} if selection.unit else {}),
         _("Days"): _("%(first)s to %(last)s") % {"first": selection.first, "last": selection.last},
         _("Time zone"): home.time_zone,
-        _("Coverage"): coverage % {"share": f"{selection.total.coverage:.1%}"},
+        _("Coverage"): coverage % {"share": with_percent_sign(decimal(f"{100 * selection.total.coverage:.1f}"))},
         _("Model"): versions(selection.total.tally.models) or _("none, since nothing was read"),
         _("Made"): selection.now.astimezone(home.zone).isoformat(" ", "minutes"),
         _("Format"): _("Mien export, version %(version)d") % {"version": VERSION},

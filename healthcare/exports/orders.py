@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import IO
 
 from django.core.exceptions import ValidationError
+from django.utils.formats import number_format
 from django.utils.translation import gettext as _
 
 from healthcare.exports.formats import csv, fhir
@@ -87,7 +88,10 @@ class Order:
         if self.rows > self._type.most_rows:
             raise ValidationError(
                 _("That is about %(rows)s rows, and this kind of file takes %(most)s. Choose fewer days."),
-                params={"rows": f"{self.rows:,}", "most": f"{self._type.most_rows:,}"},
+                params={
+                    "rows": number_format(self.rows, force_grouping=True),
+                    "most": number_format(self._type.most_rows, force_grouping=True),
+                },
             )
 
     def write(self, file: IO[bytes], advance: Callable[[int], None]) -> int:

@@ -4,10 +4,10 @@ from collections.abc import Iterable
 from datetime import date, timedelta
 from itertools import groupby
 
-from django.utils.dateformat import format as format_date
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, ngettext
 
+from healthcare.home.formats import decimal, format_date, with_percent_sign
 from healthcare.timeline import comparison, time_of_day, usual
 from healthcare.timeline.comparison import Comparison, Declined, Why
 from healthcare.timeline.ranges import Period
@@ -46,12 +46,12 @@ def duration(span: timedelta) -> str:
 
 def percent(share: float) -> str:
     """Whole, and something is never rounded to nothing."""
-    return "<1%" if 0 < share <= 0.005 else f"{share:.0%}"
+    return with_percent_sign("<1" if 0 < share <= 0.005 else f"{100 * share:.0f}")
 
 
 def points(difference: float) -> str:
     """A difference of two shares, in percentage points, with its sign."""
-    return f"{100 * difference:+z.1f}".replace("-", "\N{MINUS SIGN}")
+    return decimal(f"{100 * difference:+z.1f}").replace("-", "\N{MINUS SIGN}")
 
 
 def clock_hours(hours: Iterable[int]) -> str:

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from datetime import date, datetime
 from typing import Any
 
-from django.utils.dateformat import format as format_date
 from django.utils.translation import gettext as _
 
 from healthcare.alerts.changes import changes_during, rise_in_words
@@ -16,6 +15,7 @@ from healthcare.exports.selection import Selection
 from healthcare.exports.tables import ALERTS, EPISODES, NOTES
 from healthcare.exports.tables.events import words_on
 from healthcare.exports.tables.table import Table
+from healthcare.home.formats import format_date
 from healthcare.residents.models import Stay
 from healthcare.timeline import series, trends, words
 from healthcare.timeline.comparison import Comparison

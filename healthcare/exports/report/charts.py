@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Any
 
-from django.utils.dateformat import format as format_date
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from healthcare.exports.report.colours import colour, heat
 from healthcare.exports.report.drawing import INK, Drawing, key
+from healthcare.home.formats import format_date
 from healthcare.timeline import series, time_of_day, words
 from healthcare.timeline.comparison import Comparison
 from healthcare.timeline.ranges import Period, Range

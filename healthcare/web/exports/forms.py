@@ -5,7 +5,6 @@ from typing import Any
 from django import forms
 from django.core.exceptions import ValidationError
 from django.utils import timezone
-from django.utils.dateformat import format as format_date
 from django.utils.text import Truncator
 from django.utils.translation import gettext_lazy as _
 
@@ -13,6 +12,7 @@ from healthcare.exports.models import Format
 from healthcare.exports.orders import FILE_TYPES, Order
 from healthcare.exports.selection import Selection
 from healthcare.exports.tables import DAYS, TABLES
+from healthcare.home.formats import format_date
 from healthcare.timeline.models import Note
 from healthcare.timeline.trends import DAYS_EACH_SIDE, USUAL_DAYS_EACH_SIDE
 from healthcare.web.fields import DayField, ObjectField, offer

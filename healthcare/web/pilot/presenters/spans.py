@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from django.utils import timezone
-from django.utils.dateformat import format as format_date
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from healthcare.care.models import Pilot
+from healthcare.home.formats import format_date
 from healthcare.timeline.rules import day_bounds
 
 WEEKS, USUAL_SPAN = (1, 4, 12), "4-weeks"

@@ -7,11 +7,11 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from django.utils import timezone
-from django.utils.dateformat import format as format_date
 from django.utils.dates import WEEKDAYS, WEEKDAYS_ABBR
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
+from healthcare.home.formats import format_date
 from healthcare.residents.consent import refusals_in
 from healthcare.residents.models import Consent, Exclusion, QuietHours, Stay
 from healthcare.residents.queries import current_consents, ever_consented, exclusions_at

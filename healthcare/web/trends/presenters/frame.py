@@ -12,6 +12,7 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
+from healthcare.home.formats import decimal
 from healthcare.timeline.series import HEAT_STOPS
 from healthcare.web.trends.presenters.coverage import CAUSES
 from healthcare.web.trends.presenters.history import MANY_PERIODS, History
@@ -59,6 +60,7 @@ def frame_of(history: History) -> Frame:
         "barmode": "stack",
         "bargap": 0.15 if len(history.labels) <= MANY_PERIODS else 0,
         "hovermode": "closest",
+        "separators": decimal("."),
         "showlegend": False,
         "dragmode": False,
         "margin": {"l": 54, "r": 12, "t": 2, "b": 28},

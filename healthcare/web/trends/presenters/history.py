@@ -8,10 +8,9 @@ from functools import cached_property
 from itertools import groupby
 
 from django.db.models import TextChoices
-from django.utils.dateformat import format as format_date
-from django.utils.dates import MONTHS_3
 from django.utils.translation import gettext_lazy as _
 
+from healthcare.home.formats import format_date, short_days
 from healthcare.residents.consent import exclusions_of
 from healthcare.residents.rules import Span
 from healthcare.timeline.ranges import Period, Range, Step
@@ -77,8 +76,7 @@ class History:
     def labels(self) -> list[str]:
         if self.is_one_day:  # The hour that an autumn night repeats is told apart by its zone's name.
             return [f"{start:%H:%M %Z}" if start.fold else f"{start:%H:%M}" for start in self.starts]
-        months = {number: name.title() for number, name in MONTHS_3.items()}
-        return [f"{start.day} {months[start.month]}" for start in self.starts]
+        return short_days(self.starts)
 
     @cached_property
     def ticks(self) -> dict[int, str]:

@@ -7,10 +7,10 @@ from functools import cached_property
 from itertools import starmap, takewhile
 
 from django.utils import timezone
-from django.utils.dateformat import format as format_date
 from django.utils.translation import gettext as _
 
 from healthcare.alerts.rules import RULE
+from healthcare.home.formats import format_date
 from healthcare.timeline.recent import Counts
 from healthcare.timeline.rules import QUARTER_HOUR, SLOT, floor
 from healthcare.timeline.words import duration
