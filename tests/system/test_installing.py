@@ -14,6 +14,9 @@ PAGES = """
 from django.contrib.staticfiles.finders import find
 from django.template.loader import get_template
 print(get_template("base.html").origin.name, find("mien/mien.css"), sep="\\n")
+from django.utils import translation
+with translation.override("fr"):
+    print(translation.gettext("Room"))
 """
 
 
@@ -42,8 +45,9 @@ def test_it_holds_and_finds_every_template_and_static_file(installed, tmp_path):
         assert files_in(wheel.ROOT / package) <= files_in(installed / package)
     for assets in ("templates", "static"):
         assert files_in(wheel.ROOT / assets) == files_in(site / assets)
+    assert (installed / "healthcare/locale/compiled/de/LC_MESSAGES/django.mo").exists()
     found = run(installed, tmp_path, "mien", "shell", "--no-imports", "-c", PAGES, MIEN_DATA_DIR=str(tmp_path))
-    assert found.splitlines() == [f"{site}/templates/base.html", f"{site}/static/mien/mien.css"]
+    assert found.splitlines() == [f"{site}/templates/base.html", f"{site}/static/mien/mien.css", "Chambre"]
 
 
 def test_a_clip_is_read_with_nowhere_to_write(tmp_path):

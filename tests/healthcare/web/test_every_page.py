@@ -12,6 +12,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from healthcare.accounts.models import Role
+from healthcare.home.models import Home
 from healthcare.home.services import add_room, add_unit
 from healthcare.timeline.models import NoteKind
 from healthcare.timeline.notes import add_note
@@ -19,6 +20,7 @@ from healthcare.workflows.services import discharge, mark_away
 from tests.healthcare.story import text_of
 from tests.healthcare.web.browsing import MARKUP_NAME, borrow_the_sign_in, faults_of
 from tests.healthcare.web.every_route import ROUTES, arguments_by_subject
+from tests.healthcare.web.in_german import faults_in_german, typed_by_staff
 
 HOLLOW = re.compile(r"<(ul|ol|dl|tbody|select)\b[^>]*>\s*</\1>")
 HAS_CONTENT = re.compile(r'<form|<li|class="button')
@@ -78,27 +80,33 @@ def open_in(page, address, browser):
 
 
 def test_no_page_has_a_fault_in_the_browser(ward, page):
+    """In German, which has the longest words."""
     arguments = arguments_by_subject(ward, ward.admit(MARKUP_NAME))
     admit_one_of_each(ward, add_unit("Harbour"))
-    faults = {}
-    for name, address, browser, response in pages(staff_of(ward), arguments):
+    Home.objects.update(language="de")
+    faults, staff, typed = {}, staff_of(ward), typed_by_staff()
+    for name, address, browser, response in pages(staff, arguments):
         if is_whole_page(response):
             open_in(page, address, browser)
-            faults[name] = faults_of(page)
+            faults[name] = faults_of(page) + faults_in_german(page, typed)
     assert {"ward", "resident", "sign-in", "audit"} < set(faults)
-    assert {name: found for name, found in faults.items() if found} == {}
+    faulty = [f"{name}: {found}" for name, found in faults.items() if found]
+    assert not faulty, "\n".join(faulty)
 
 
 def test_nor_has_a_page_that_refuses_or_that_has_nothing_to_show(ward, page):
+    Home.objects.update(language="de")
     ward.caregiver.is_let_in()
     borrow_the_sign_in(page, ward.caregiver.browser)
     statuses = {"/ward/": 200, "/staff/": 403, "/nowhere/": 404, "/sign-out/": 405, "/welcome/unknown/": 410}
     for address, status in statuses.items():
         assert page.goto(address).status == status
         assert [fault for fault in faults_of(page) if f"status of {status}" not in fault] == [], address
+        assert faults_in_german(page, typed_by_staff()) == [], address
 
 
 def test_the_checks_notice_what_is_wrong(ward, page):
+    Home.objects.update(language="de")
     page.goto("/sign-in/")
     page.evaluate("""() => {
         document.querySelector("main").append(Object.assign(new Image(900, 10), {src: "/static/mien/logo.svg"}));
@@ -107,6 +115,13 @@ def test_the_checks_notice_what_is_wrong(ward, page):
     }""")
     kinds = [fault.partition(":")[0] for fault in faults_of(page)]
     assert kinds == ["dark, color-contrast", "light, image-alt", "it scrolls sideways", "broken"]
+    page.evaluate("""() => {
+        const button = document.querySelector("main .button");
+        Object.assign(button.style, {whiteSpace: "nowrap", width: "2rem"});
+        Object.assign(button, {title: "Resident", value: "0,5"});
+    }""")
+    found = faults_in_german(page, typed_by_staff())
+    assert found == ["English: resident", "it spills: Anmelden", "a decimal comma: value=0,5"]
 
 
 @pytest.mark.parametrize("with_a_new_resident", [False, True])
