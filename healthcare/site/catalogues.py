@@ -24,9 +24,14 @@ def compiled(sources: Path = SOURCES) -> Path:
     try:
         return _compile(sources, into=sources / "compiled")
     except OSError:  # A service may not be allowed to write in its own code.
-        folder, owner = Path(mkdtemp(prefix="mien-locale-")), os.getpid()
-        atexit.register(lambda: os.getpid() == owner and shutil.rmtree(folder, ignore_errors=True))
+        folder = Path(mkdtemp(prefix="mien-locale-"))
+        atexit.register(_remove, folder, owner=os.getpid())
         return _compile(sources, into=folder)
+
+
+def _remove(folder: Path, *, owner: int) -> None:
+    if os.getpid() == owner:  # A forked worker may end before the others.
+        shutil.rmtree(folder, ignore_errors=True)
 
 
 def _compile(sources: Path, *, into: Path) -> Path:

@@ -4,6 +4,7 @@ import re
 from contextlib import suppress
 from datetime import date, datetime
 from enum import StrEnum
+from typing import Any
 
 from dateutil import parser
 from django.core.exceptions import ValidationError
@@ -35,7 +36,9 @@ _OTHER_MONTHS = (
 class _Months(parser.parserinfo):
     """In English, German and French."""
 
-    MONTHS = [(*names, *more.split()) for names, more in zip(parser.parserinfo.MONTHS, _OTHER_MONTHS, strict=True)]
+    MONTHS: list[Any] = [
+        (*names, *more.split()) for names, more in zip(parser.parserinfo.MONTHS, _OTHER_MONTHS, strict=True)
+    ]
     JUMP = [*parser.parserinfo.JUMP, "er", "le"]
 
 
