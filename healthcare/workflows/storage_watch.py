@@ -62,7 +62,7 @@ class StorageWatch:
     def _probe(self) -> FaultKind | None:
         try:
             home = the_home()
-            targets = [] if home.awaits_review else Target.objects.for_faults().select_related("user")
+            targets = [] if home.awaits_review else list(Target.objects.for_faults().select_related("user"))
             self._targets = {target: language_of(target.user, home) for target in targets}
             clock.follow()
             return storage.probe()
