@@ -12,6 +12,7 @@ from django.db import connection, transaction
 from django.db.models import F
 from django.utils import timezone
 
+from healthcare.accounts.languages import speaking_to
 from healthcare.delivery import channels
 from healthcare.delivery.message import Message, message_for
 from healthcare.delivery.models import Channel, Delivery, Target
@@ -43,7 +44,8 @@ def deliver(target_id: int) -> None:
     try:
         while delivery := claim(target_id):
             assert delivery.target
-            message = message_for(delivery)
+            with speaking_to(delivery.target.user):
+                message = message_for(delivery)
             connection.close()  # Many slow targets must not use up the database's connections.
             record(delivery, send(delivery.target, message))
     finally:

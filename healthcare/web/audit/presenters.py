@@ -15,7 +15,7 @@ from healthcare.audit.models import Action, Entry
 from healthcare.home.models import Unit
 from healthcare.home.queries import among
 from healthcare.residents.queries import stays_known_to
-from healthcare.workflows import audit_log
+from healthcare.workflows import audit_details, audit_log
 
 PAGE = 100
 
@@ -89,7 +89,7 @@ class Log:
                 entry,
                 self._who(entry),
                 in_words[entry.action],
-                details[entry.detail],
+                audit_details.in_the_readers_language(entry.action, details[entry.detail]),
                 self._about(entry),
             )
             for entry in entries

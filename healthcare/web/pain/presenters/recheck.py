@@ -5,11 +5,11 @@ from typing import NamedTuple, Self
 
 from django.db.models import Count, Q
 from django.utils import timezone
-from django.utils.dateformat import format as format_date
 from django.utils.translation import gettext as _
 
 from healthcare.care.models import OVERDUE_AFTER, Recheck, Result
 from healthcare.care.scales import Score
+from healthcare.home.formats import format_date
 from healthcare.residents.models import Stay
 from healthcare.timeline.queries import observations
 from healthcare.timeline.rules import SLOT

@@ -5,11 +5,11 @@ from typing import Any
 
 from django import forms
 from django.utils import timezone
-from django.utils.dateformat import format as format_date
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from healthcare.exports.report.fonts import own_words
+from healthcare.home.formats import format_date
 from healthcare.home.models import Home
 from healthcare.residents.models import Stay
 from healthcare.residents.rules import PAUSE_LASTS

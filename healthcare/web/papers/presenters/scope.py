@@ -5,11 +5,10 @@ from dataclasses import dataclass
 from datetime import date, datetime
 from functools import cached_property
 
-from django.utils.dateformat import format as format_date
-
 from healthcare.accounts.models import CARE_ROLES, User
 from healthcare.accounts.queries import units_of
 from healthcare.exports.report.fonts import own_words
+from healthcare.home.formats import format_date
 from healthcare.home.models import Home, Unit
 from healthcare.residents.models import Stay
 from healthcare.residents.queries import stays_known_to
