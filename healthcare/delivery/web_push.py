@@ -100,7 +100,7 @@ def _for_the_service_worker(message: Message) -> dict[str, Any]:
         "title": message.title[:LONGEST_TITLE],
         "text": message.text[:LONGEST_TEXT],
         "path": message.link.removeprefix(settings.PUBLIC_ADDRESS),
-        "tag": f"alert-{message.data['alert']}" if "alert" in message.data else kind,
+        "tag": message.tag,
         "quiet": kind in QUIET,
         "at": message.data["at"],
         "receipt": reverse("push-receipt", args=[message.key]),

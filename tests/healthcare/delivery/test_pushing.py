@@ -14,6 +14,8 @@ from healthcare.accounts.models import Role
 from healthcare.alerts import services
 from healthcare.alerts.models import Outcome
 from healthcare.audit.models import Entry
+from healthcare.care import pain
+from healthcare.care.scales import SELF_REPORT, Score
 from healthcare.delivery import channels, outbox, problems, subscriptions, web_push
 from healthcare.delivery.models import Delivery, PushKey, Target
 from healthcare.faults.models import Fault, FaultKind
@@ -69,6 +71,22 @@ def test_a_caregiver_is_tested_then_called_then_quietly_told_that_someone_is_goi
     pocket.presses("duty-end")
     distressed(ward.admit("Bo"))
     assert pocket.texts() == []
+
+
+def test_a_reminder_replaces_only_its_own_earlier_one_and_a_fault_replaces_nothing(ward, ada, phones, pocket):
+    for person in (ada, ward.admit("Bo")):
+        pain.record(person.pk, Score(SELF_REPORT, 8), (), by=ward.caregiver.user)
+    for text in ("A sensor is silent.", "The disk is full."):
+        outbox.write(Target.objects.all(), Delivery.Kind.FAULT, text=text)
+    phones.wait(minutes=75, every=timedelta(minutes=15))
+    messages = pocket.gets()
+    assert len(messages) == 6
+    assert sorted({message["tag"]: message["text"] for message in messages}.values()) == [
+        "A sensor is silent.",
+        "It is time to look in on Room 1, Garden again.",
+        "It is time to look in on Room 2, Garden again.",
+        "The disk is full.",
+    ]
 
 
 def test_a_service_that_refuses_redirects_or_hangs_is_tried_again(ward, ada, phones, pocket, monkeypatch, caplog):
