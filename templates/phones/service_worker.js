@@ -4,7 +4,7 @@ const OFFLINE_PAGE = "{{ offline_page|escapejs }}";
 const UNREADABLE = { title: "Mien", text: "{% filter escapejs %}{% translate 'Open Mien to see what is new.' %}{% endfilter %}", path: "/", tag: "other" };
 const ICONS = { icon: "{% static 'mien/app/icon-192.png' %}", badge: "{% static 'mien/app/badge.png' %}" };
 // The icon and a message open these. Other pages, such as an export, may rightly take longer.
-const OPENED_IN_A_HURRY = /^\/($|ward\/|alerts\/)/;
+const OPENED_IN_A_HURRY = /^\/($|(ward|alerts|rechecks|faults|test-alert)\/)/;
 const [PATIENCE_MS, RECEIPT_WAITS_MS] = [10_000, [0, 3000, 7000]];
 
 const wait = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
@@ -59,7 +59,8 @@ async function open(path) {
   const address = new URL(path, location.origin).href;
   // Only a window that shows it already. Another may hold a note that someone is typing.
   const there = (await clients.matchAll({ type: "window" })).find(({ url }) => url === address);
-  return there ? there.focus() : clients.openWindow(address);
+  const isStale = path === "{% url 'faults' %}"; // That page does not refresh itself, so it lacks the new fault.
+  return there && !isStale ? there.focus() : clients.openWindow(address);
 }
 
 addEventListener("notificationclick", (event) => {

@@ -7,7 +7,8 @@ from django.db import connections
 from playwright.sync_api import expect, sync_playwright
 
 from healthcare.alerts import services
-from healthcare.delivery.models import Target
+from healthcare.delivery import outbox
+from healthcare.delivery.models import Delivery, Target
 from healthcare.operations.certificates import of_our_own
 from tests.healthcare.calling import distressed
 from tests.healthcare.pushing import Subscription
@@ -30,7 +31,7 @@ TAP = """async (tag) => {
     const [notification] = await registration.getNotifications({tag});
     const event = new NotificationEvent("notificationclick", {notification});
     return new Promise((opened) => {
-        [clients.openWindow, event.waitUntil] = [opened, () => null];
+        [clients.openWindow, event.waitUntil] = [opened, (done) => done.finally(opened)];
         dispatchEvent(event);
     });
 }"""
@@ -98,6 +99,10 @@ def test_a_phone_from_its_first_test_to_its_last_permission(ward, ada, phones, p
     push(news)
     assert [body for _, body, _ in phone.evaluate(SHOWN)] == ["Please go to Room 1, Garden."]
     assert worker.evaluate(TAP, call["tag"]) == f"{origin}/alerts/{alert.pk}/"
+
+    phone.goto("/faults/")
+    outbox.write(Target.objects.all(), Delivery.Kind.FAULT, text="The disk is full.")
+    assert worker.evaluate(TAP, arrives()["tag"]) == phone.url
 
     phone.context.route("**/ward/", lambda route: route.abort())
     phone.goto("/ward/")
