@@ -53,16 +53,34 @@ class Intrinsics:
         return np.concatenate([(pixels - (self.cx, self.cy)) / (self.fx, self.fy) * z, z], axis=-1)
 
 
+class UnknownCameraError(InputError):
+    """Neither the frames nor the user say which camera it is. A wrong guess would bend every face."""
+
+
 # Nominal focal lengths in pixels, by frame width and height. One unit differs from the next by a few percent.
 # A size that is not listed is taken for a crop of the first, if it fits inside that.
+# Paired rooms name these, so a focal length that was released must not change.
+_AZURE = {(640, 576): 504.0, (320, 288): 252.0, (1024, 1024): 504.0, (512, 512): 252.0}
+_WIDE_D400 = {(848, 480): 425.0, (1280, 720): 640.0, (640, 480): 385.0, (640, 360): 320.0}
+_WIDE_D400 |= {(480, 270): 240.0, (424, 240): 212.5}
+_D415 = {(1280, 720): 940.0, (848, 480): 625.0, (640, 480): 625.0, (640, 360): 470.0}
+_D415 |= {(480, 270): 352.5, (424, 240): 312.5}
+_GEMINI = {(1280, 800): 630.0, (1280, 720): 630.0, (848, 480): 417.0, (640, 480): 378.0, (640, 400): 315.0}
+_GEMINI |= {(640, 360): 315.0, (480, 270): 236.0, (424, 240): 208.5}
 SENSORS: dict[str, dict[tuple[int, int], float]] = {
-    "kinect1": {(640, 480): 525.0, (320, 240): 262.5},
+    "kinect1": {(640, 480): 525.0, (320, 240): 262.5},  # Registered to its colour picture.
+    "kinect1-raw": {(640, 480): 571.0, (320, 240): 285.5},
     "kinect2": {(512, 424): 365.0},
-    "azure-kinect": {(640, 576): 504.0, (320, 288): 252.0, (1024, 1024): 504.0, (512, 512): 252.0},
-    "d415": {(1280, 720): 940.0, (848, 480): 625.0, (640, 480): 625.0, (640, 360): 470.0, (424, 240): 312.5},
-    "d435": {(848, 480): 425.0, (1280, 720): 640.0, (640, 480): 385.0, (640, 360): 320.0, (424, 240): 212.5},
+    "azure-kinect": _AZURE,
+    "femto-bolt": _AZURE,
+    "d405": _WIDE_D400,
+    "d415": _D415,
+    "d435": _WIDE_D400,
+    "d455": _WIDE_D400,
+    "gemini-335": _GEMINI,
 }
-USUAL_SENSOR = {(640, 480): "kinect1", (512, 424): "kinect2", (640, 576): "azure-kinect"}
+# Every sensor with frames of one of these sizes has the same focal length.
+TELLING_SIZES = {(512, 424): "kinect2", (640, 576): "azure-kinect"}
 
 
 def check_size(width: int, height: int) -> None:
@@ -86,13 +104,16 @@ def intrinsics_for(shape: tuple[int, ...], sensor: str | None = None, focal_px: 
 
 
 def _nominal_focal_px(width: int, height: int, sensor: str | None) -> float:
-    sensor = sensor or USUAL_SENSOR.get((width, height))
+    size = max(width, height), min(width, height)  # Frames from a sensor on its side are turned upright.
+    sensor = sensor or TELLING_SIZES.get(size)
     if sensor is None:
-        raise InputError(
-            f"A {width}x{height} frame does not tell its sensor. Give --sensor ({', '.join(SENSORS)}) or --focal-px."
+        fitting = [name for name, modes in SENSORS.items() if size in modes] or list(SENSORS)
+        kinects = " A kinect1 is registered to colour, and a kinect1-raw is not." if "kinect1" in fitting else ""
+        raise UnknownCameraError(
+            f"A {width}x{height} frame does not tell its sensor. Give --sensor ({', '.join(fitting)}) or --focal-px."
+            + kinects
         )
     modes = SENSORS[sensor.lower()]
-    size = max(width, height), min(width, height)  # Frames from a sensor on its side are turned upright.
     if size in modes:
         return modes[size]
     (full_width, full_height), focal_px = next(iter(modes.items()))

@@ -68,10 +68,17 @@ SENSOR_MODELS = {
     "d415": SensorModel(940, (720, 1280), 1.44, baseline_mm=55, grain_px=1.6, blur_px=1.5),
     "d415-vga": SensorModel(627, (480, 640), 1.44, baseline_mm=55, grain_px=1.1, blur_px=1),
     "d435": SensorModel(425, (480, 848), 3.6, baseline_mm=50, grain_px=1.3, blur_px=1),
+    # These four are in the mode that a room uses. Their noise is 0.08 px of disparity, about as for the two above.
+    "d435-hd": SensorModel(640, (720, 1280), 2.5, baseline_mm=50, grain_px=1.6, blur_px=1.5),
+    "d455": SensorModel(640, (720, 1280), 1.3, baseline_mm=95, grain_px=1.6, blur_px=1.5),
+    "d405": SensorModel(640, (720, 1280), 6.9, baseline_mm=18, grain_px=1.6, blur_px=1.5),
+    "gemini-335": SensorModel(630, (800, 1280), 2.5, baseline_mm=50, grain_px=1.6, blur_px=1.5),
     "kinect1": SensorModel(525, (480, 640), 1, baseline_mm=75, grain_px=1.5, blur_px=1.3, disparity_step_px=0.125),
     "kinect2": _TIME_OF_FLIGHT(365, (424, 512), 1.2, grain_px=0.7, blur_px=0.6, warp_mm=0.8, steepest=35),
     "azure-kinect": _TIME_OF_FLIGHT(504, (576, 640), 1.3, grain_px=0.4, blur_px=0.55, warp_mm=0.7),
 }
+SENSOR_MODELS["kinect1-raw"] = replace(SENSOR_MODELS["kinect1"], focal_px=571)
+SENSOR_MODELS["femto-bolt"] = SENSOR_MODELS["azure-kinect"]  # It has the same depth camera.
 
 
 class Exposure:
