@@ -37,7 +37,12 @@ def run(*, tiny: bool) -> dict[str, object]:
     for outcomes in simulate(lambda rng, n: list(_simulated(rng, studio, finder, HELD_OUT + n)), count, 0, "Finding"):
         tally.add(outcomes)
     frames = [*DATA.glob("rooms/*.png"), *DATA.glob("rooms/*.tiff"), *DATA.glob("kinect2-pgm/*.pgm")]
-    people = {path.name: finder.survey(next(read_clips(path))).people for path in sorted(frames)}
+    people = {
+        path.name: finder.survey(
+            next(read_clips(path, sensor="kinect1" if path.parent.name == "rooms" else None))
+        ).people
+        for path in sorted(frames)
+    }
     return {**tally.shares(), "real_rooms_people": people}
 
 

@@ -37,7 +37,7 @@ Job = tuple[Clip, RestingFace]
 def run(*, tiny: bool) -> dict[str, object]:
     network, ldpp_dbn = Reader.load(), Reader.load("ldpp-dbn")
     jobs = list(_jobs(network, 2 if tiny else PEOPLE))
-    busy_room_mm = next(read_clips(BUSY_ROOM)).frames_mm
+    busy_room_mm = next(read_clips(BUSY_ROOM, sensor="kinect1")).frames_mm
     in_busy_room = [(_before(clip, busy_room_mm), resting) for clip, resting in jobs]
     python = None if tiny else _peer_environment()  # Installing it takes minutes.
     os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})  # The peer inherits it.

@@ -24,7 +24,7 @@ def simulate(
     ] = None,
     takes: Annotated[int, typer.Option(min=1, max=1000, help="Clips of each act by each person.")] = 1,
     elders: Annotated[bool | None, typer.Option("--elders/--young", show_default="both")] = None,
-    sensor: Annotated[str, typer.Option(help="d415, d415-vga, d435, kinect1, kinect2 or azure-kinect.")] = "d415-vga",
+    sensor: Annotated[str, typer.Option(help="One that `read --sensor` takes, d415-vga or d435-hd.")] = "d415-vga",
     distance_mm: Annotated[Span, typer.Option(min=300, max=4500, metavar="LOW HIGH")] = (600, 1200),
     strength: Annotated[
         Span | None, typer.Option(min=0, max=1.5, metavar="LOW HIGH", show_default="each person's own")

@@ -116,7 +116,7 @@ def test_real_company_sends_no_clip_and_the_timeline_says_why(mien, clinician, s
     resident = mien.call(seed.move_in, "Visited Victor")
     scenes = [shared_data / "rooms" / f"{name}.png" for name in ("office1", "five_people", "person")]
 
-    assert replay(mien, resident, scenes) == {"nobody": 1, "several_people": 2}
+    assert replay(mien, resident, scenes, "--sensor=kinect1") == {"nobody": 1, "several_people": 2}
     assert Counter(row["status"] for row in clinician.export(resident.id)) == {"no_face": 1, "several_people": 2}
     assert {"Not in view", "Someone else there"} <= clinician.charted(resident.id)
 

@@ -43,11 +43,12 @@ def test_more_than_ten_frames_are_cut_into_clips(tmp_path):
 
 def test_resting_clips_that_cannot_be_read_are_skipped_with_a_notice(shared_data):
     empty_room = shared_data / "rooms" / "office1.png"
-    result, [line] = read(CHAIR / "happy", "--resting", empty_room, "--resting", "absent", "--resting", CHAIR / "rest")
+    resting = ("--sensor", "kinect1", "--resting", empty_room)
+    result, [line] = read(CHAIR / "happy", *resting, "--resting", "absent", "--resting", CHAIR / "rest")
     assert (result.exit_code, line["calibrated"]) == (0, True)
     assert "office1.png: no face" in result.stderr
     assert "absent" in result.stderr
-    result, [line] = read(CHAIR / "happy", "--resting", empty_room)
+    result, [line] = read(CHAIR / "happy", *resting)
     assert not line["calibrated"]
     assert "provisional" in result.stderr
 

@@ -31,7 +31,7 @@ def test_real_nose_tips_are_found_within_five_pixels(finder, shared_data):
 
 def test_real_rooms_have_the_right_number_of_people(finder, shared_data):
     rooms = [*shared_data.glob("rooms/*.png"), *shared_data.glob("rooms/*.tiff")]
-    people = {path.stem: finder.survey(next(read_clips(path))).people for path in rooms}
+    people = {path.stem: finder.survey(next(read_clips(path, sensor="kinect1"))).people for path in rooms}
     assert len(people) == 10
     assert {name: count for name, count in people.items() if count} == {"person": 1, "five_people": 5}
 
