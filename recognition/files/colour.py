@@ -10,6 +10,7 @@ import numpy as np
 from recognition.arrays import Rgb
 from recognition.clip import FRAMES_PER_CLIP
 from recognition.errors import InputError
+from recognition.files.containers import check_whole
 from recognition.files.folders import blaming, frame_files
 
 PHOTOS = (".jpg", ".jpeg", ".png", ".bmp", ".webp", ".tif", ".tiff", ".pgm", ".ppm")
@@ -55,6 +56,7 @@ def _photo(file: Path) -> Rgb:
 
 
 def _video(file: Path) -> Iterator[Rgb]:
+    check_whole(file)
     capture = cv2.VideoCapture(str(file.resolve()), cv2.CAP_FFMPEG)
     try:
         decoded, frame = capture.read()
@@ -63,5 +65,7 @@ def _video(file: Path) -> Iterator[Rgb]:
         while decoded:
             yield np.asarray(cv2.cvtColor(frame, cv2.COLOR_BGR2RGB), np.uint8)
             decoded, frame = capture.read()
+        if any(capture.grab() for _ in range(FRAMES_PER_CLIP)):  # So that was not the end.
+            raise InputError("it is damaged: a frame in it cannot be decoded. Copy or export it again.")
     finally:
         capture.release()

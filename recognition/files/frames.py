@@ -1,11 +1,13 @@
 """One file to the arrays that it holds, in the file's own units. Sizes are checked before anything is decoded."""
 
+import json
+import math
 import re
 import struct
 from collections.abc import Iterator
 from io import BytesIO
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import cv2
 import numpy as np
@@ -14,6 +16,9 @@ from numpy.typing import NDArray
 from recognition.camera import check_size
 from recognition.errors import InputError
 
+if TYPE_CHECKING:
+    from tifffile import TiffFile, TiffPage
+
 SUFFIXES = (".png", ".pgm", ".tif", ".tiff", ".npy")
 MAX_PICTURE_BYTES = 256 << 20
 
@@ -21,7 +26,8 @@ _COLOUR = "it is a colour picture, which has lost the distances. Export the raw 
 _DAMAGED = "it is damaged or cut short. Copy or export it again."
 _ODD_TIFF = "it is cut short, or a kind of TIFF that Mien cannot decode. Save 16-bit integers or 32-bit floats, in LZW."
 _TIFF_MAGIC = (b"II", b"MM")
-_PGM_HEADER = re.compile(rb"P[2356](?:\s|#[^\n]*\n)+(\d{1,9})(?:\s|#[^\n]*\n)+(\d{1,9})\s")
+_GAP = rb"(?:\s|#[^\n]*\n)+"
+_PGM_HEADER = re.compile(rb"P([2356])%b(\d{1,9})%b(\d{1,9})%b(\d{1,5})\s" % (_GAP, _GAP, _GAP))
 
 
 def read_frames(path: Path) -> Iterator[NDArray[Any]]:
@@ -56,6 +62,8 @@ def _mapped(path: Path) -> NDArray[Any]:
         raise
     except Exception as error:  # The header is Python source, and NumPy lets its parser's many errors through.
         raise InputError("it is not a whole .npy file of numbers. Write it with numpy.save.") from error
+    if stack.offset + stack.nbytes != path.stat().st_size:
+        raise InputError("it holds more than its header describes. Write all its frames with one numpy.save.")
     if stack.ndim > 2 and stack.shape[-1] in (3, 4):
         raise InputError(_COLOUR)
     frames = stack[..., 0] if stack.ndim > 2 and stack.shape[-1] == 1 else stack
@@ -87,10 +95,25 @@ def _page_sizes(data: bytes) -> list[tuple[int, int]]:
     if data.startswith(b"\x89PNG") and len(data) >= 24:
         return [struct.unpack_from(">II", data, 16)]
     if header := _PGM_HEADER.match(data):
-        return [(int(header[1]), int(header[2]))]
+        return [_pgm_size(header, data[header.end() :])]
     if data.startswith(_TIFF_MAGIC):
         return _tiff_page_sizes(data)
     raise InputError("it is not a PNG, PGM or TIFF picture, whatever its name says." if data else "it is empty.")
+
+
+def _pgm_size(header: re.Match[bytes], body: bytes) -> tuple[int, int]:
+    kind, width, height, greatest = map(int, header.groups())
+    check_size(width, height)
+    if kind in (3, 6):
+        raise InputError(_COLOUR)
+    if kind == 5:
+        pixel_bytes = width * height * (2 if greatest > 255 else 1)
+        is_whole = len(body) >= pixel_bytes and body[pixel_bytes:] in (b"", b"\n", b"\r\n")
+    else:
+        is_whole = body[-1:].isspace() and len(re.sub(rb"#.*", b"", body).split()) == width * height
+    if not is_whole:
+        raise InputError("it is cut short, or holds more than its header describes. Save one frame in each PGM.")
+    return width, height
 
 
 def _tiff_page_sizes(data: bytes) -> list[tuple[int, int]]:
@@ -98,10 +121,32 @@ def _tiff_page_sizes(data: bytes) -> list[tuple[int, int]]:
 
     try:
         with tifffile.TiffFile(BytesIO(data)) as tiff:
-            pages = (page.aspage() for page in tiff.pages)
+            pages = list(_tiff_pages(tiff))
             sizes = [(int(page.imagewidth), int(page.imagelength)) for page in pages]
+            ends = [sum(part) for page in pages for part in zip(page.dataoffsets, page.databytecounts, strict=True)]
+            # tifffile stops without an error at a link that leads out of the file. The last link must be zero.
+            last_link = data[tiff.pages.next_page_offset :][: tiff.tiff.offsetsize]
+            is_whole = max(ends) <= len(data) and last_link == bytes(tiff.tiff.offsetsize)
+            is_whole &= _pixels_described(tiff) <= sum(page.size for page in pages)
     except Exception as error:  # tifffile has no one error for a damaged file.
         raise InputError(_DAMAGED) from error
-    if not sizes:
+    if not is_whole:
         raise InputError(_DAMAGED)
     return sizes
+
+
+def _tiff_pages(tiff: "TiffFile") -> Iterator["TiffPage"]:
+    seen = set()
+    for page in tiff.pages:
+        if page.offset in seen:  # tifffile would go round for ever.
+            raise ValueError("A page links to an earlier one.")
+        seen.add(page.offset)
+        yield page.aspage()
+
+
+def _pixels_described(tiff: "TiffFile") -> int:
+    """ImageJ and tifffile note in the first page how much a stack holds. Other writers do not."""
+    first = tiff.pages.first
+    if first.is_shaped and first.description.startswith("{"):
+        return int(math.prod(json.loads(first.description)["shape"]))
+    return int((tiff.imagej_metadata or {}).get("images", 0)) * first.size

@@ -14,6 +14,7 @@ import numpy as np
 from recognition.camera import Intrinsics
 from recognition.clip import MIN_FRAME_GAP_S, Frame
 from recognition.errors import InputError
+from recognition.files.containers import check_whole
 from recognition.files.pipes import Child
 
 SUFFIXES = (".mkv",)
@@ -43,13 +44,14 @@ def read_recording(path: Path) -> Iterator[Frame]:
     if not (shutil.which("ffmpeg") and shutil.which("ffprobe")):
         raise InputError("reading an Azure Kinect recording needs ffmpeg. Install the system's package of that name.")
     source = ("-v", "error", "-f", "matroska", "-i", f"file:{path}")
+    check_whole(path)
     track = _depth_track(source)
     lens, (width, height) = track.intrinsics, track.size
     matrix = np.array([[lens.fx, 0, lens.cx], [0, lens.fy, lens.cy], [0, 0, 1]])
     maps = cv2.initUndistortRectifyMap(matrix, np.array(track.distortion), np.eye(3), matrix, track.size, cv2.CV_32FC1)
-    pace = f"select='isnan(prev_selected_t)+gte(t-prev_selected_t,{MIN_FRAME_GAP_S})'"
-    output = ("-map", f"0:{track.index}", "-vf", pace, "-vsync", "passthrough", "-pix_fmt", "gray16le")
-    command = ("ffmpeg", "-nostdin", *source, *output, "-f", "rawvideo", "-")
+    pace = f"select='isnan(prev_selected_t)+gte(abs(t-prev_selected_t),{MIN_FRAME_GAP_S})'"
+    output = ("-map", f"0:{track.index}", "-vf", pace, "-fps_mode", "passthrough", "-pix_fmt", "gray16le")
+    command = ("ffmpeg", "-nostdin", "-xerror", *source, *output, "-f", "rawvideo", "-")
     with closing(Child("ffmpeg", command, PATIENCE_S)) as ffmpeg, suppress(EOFError):
         while True:
             depth_mm = np.frombuffer(ffmpeg.read(2 * width * height), "<u2").reshape(height, width)

@@ -18,6 +18,8 @@ PATIENCE_S = 15
 
 HEADER = struct.Struct("=2I5d")
 """Before each frame's 16-bit pixels: width, height, fx, fy, cx, cy, and the millimetres in one unit."""
+CAMERA_BYTES = 1024
+"""A live sensor's driver first describes the device in JSON, padded to this length."""
 
 
 def start(module: str, *arguments: str, patience_s: float = PATIENCE_S) -> Child:
@@ -32,6 +34,9 @@ def next_frame(sdk: Child) -> Frame:
 
 
 def read_recording(path: Path) -> Iterator[Frame]:
-    with closing(start("recognition.files.realsense_sdk", str(path))) as sdk, suppress(EOFError):
+    from recognition.files.realsense_index import depth_frames_in  # Here, so that a live sensor never loads SQLite.
+
+    expected = str(depth_frames_in(path))
+    with closing(start("recognition.files.realsense_sdk", str(path), expected)) as sdk, suppress(EOFError):
         while True:
             yield next_frame(sdk)

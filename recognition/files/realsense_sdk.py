@@ -1,6 +1,6 @@
 """The calls into Intel's SDK. They can hang, so this module only ever runs in a `Child`.
 
-As a program, it writes out the depth frames of the recording that it is given.
+As a program, it takes a recording and the number of its depth frames, and writes them out.
 """
 
 import os
@@ -60,7 +60,7 @@ def write(frame: Any, scale_m: float, to: BinaryIO) -> None:
     to.flush()
 
 
-def _play(path: str, to: BinaryIO) -> None:
+def _play(path: str, expected_frames: int, to: BinaryIO) -> None:
     device = rs.context().load_device(path)
     playback, sensor = device.as_playback(), device.first_depth_sensor()
     playback.set_real_time(False)  # Now it waits for the queue, and drops nothing.
@@ -71,12 +71,17 @@ def _play(path: str, to: BinaryIO) -> None:
     sensor.start(queue)
 
     def frames() -> Iterator[Any]:
-        over = False
+        over, count = False, 0
         while True:
             arrived, frame = queue.try_wait_for_frame(100)
             if arrived:
+                count += 1
                 yield frame
             elif over:
+                if count < expected_frames:
+                    raise RuntimeError(
+                        f"only {count} of its {expected_frames} depth frames can be read. It is damaged."
+                    )
                 return
             else:
                 over = playback.current_status() == rs.playback_status.stopped
@@ -87,5 +92,5 @@ def _play(path: str, to: BinaryIO) -> None:
 
 if __name__ == "__main__":
     with output() as pipe:
-        _play(sys.argv[1], pipe)
+        _play(sys.argv[1], int(sys.argv[2]), pipe)
     os._exit(0)

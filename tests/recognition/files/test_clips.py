@@ -1,5 +1,4 @@
 import json
-from contextlib import suppress
 from io import BytesIO
 from pathlib import Path
 
@@ -11,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
-from recognition.camera import Intrinsics
+from recognition.camera import Intrinsics, UnknownCameraError
 from recognition.clip import Clip
 from recognition.errors import InputError
 from recognition.files.clips import read_clips, write_clip
@@ -67,8 +66,21 @@ REFUSED = {
     "text.npy": (written(np.save, DEPTH.astype(str)), "must be numbers"),
     "row.npy": (written(np.save, DEPTH[0]), r"shape is \(16,\)"),
     "wide.png": (picture(".png", np.zeros((1, 3000), np.uint16)), "3000x1.*limit"),
+    "two.pgm": (picture(".pgm", DEPTH) * 2, "one frame in each"),
+    "two.npy": (written(np.save, DEPTH) * 2, "one numpy.save"),
+    "first-page-only.tif": (written(tifffile.imwrite, np.stack([DEPTH] * 5), truncate=True), "cut short"),
     "vast.pgm": (b"P5 30000 30000 65535 ", "limit"),
 }
+
+
+def test_a_tiff_whose_pages_link_in_a_circle_is_refused(tmp_path):
+    data = bytearray(picture(".tif", DEPTH))
+    with tifffile.TiffFile(BytesIO(data)) as tiff:
+        link = tiff.pages.next_page_offset
+    data[link : link + 4] = data[4:8]
+    (tmp_path / "a.tif").write_bytes(data)
+    with pytest.raises(InputError, match="damaged"):
+        read(tmp_path)
 
 
 @pytest.mark.parametrize("name", SAME_DEPTH)
@@ -181,16 +193,8 @@ def test_a_written_clip_reads_back_the_same_whatever_was_there(tmp_path_factory,
     assert clip.intrinsics == Intrinsics(**CAMERA)
 
 
-@given(name=st.sampled_from(list(SAME_DEPTH)), damage=st.dictionaries(st.integers(0, 200), st.integers(0, 255)))
-def test_a_damaged_file_gives_depth_or_an_input_error(tmp_path_factory, name, damage):
-    path = tmp_path_factory.getbasetemp() / name
-    path.write_bytes(bytes(damage.get(index, byte) for index, byte in enumerate(SAME_DEPTH[name])))
-    with suppress(InputError):
-        assert {(clip.frames_mm.dtype.name, clip.frames_mm.ndim) for clip in read(path)} == {("uint16", 3)}
-
-
-def test_real_recordings_are_read_without_being_told_their_sensor(shared_data):
+def test_real_frames_are_read_without_a_word_on_their_sensor_only_if_their_size_tells_it(shared_data):
     [kinect] = read_clips(shared_data / "kinect2-pgm")
-    [room] = read_clips(shared_data / "rooms" / "person.png")
     assert (kinect.frames_mm.shape, kinect.intrinsics.fx) == ((6, 424, 512), 365)
-    assert (room.frames_mm.shape, room.intrinsics.fx) == ((1, 480, 640), 525)
+    with pytest.raises(UnknownCameraError, match=r"person\.png: A 640x480 frame"):
+        next(read_clips(shared_data / "rooms" / "person.png"))

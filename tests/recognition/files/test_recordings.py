@@ -9,6 +9,7 @@ import pytest
 from recognition.errors import InputError
 from recognition.files.clips import read_clips
 from tests.needs import ffmpeg, realsense_sdk
+from tests.recognition.files.recordings import long_kinect_recording
 
 BAG, MKV = "realsense-bag/single_depth_color_640x480.bag", "azure-kinect-mkv/recording.mkv"
 
@@ -47,17 +48,8 @@ def test_without_ffmpeg_the_error_says_what_to_install(tmp_path, monkeypatch):
 
 
 def test_a_long_kinect_recording_is_thinned_to_ten_frames_a_second(shared_data, tmp_path):
-    def run(arguments, *paths):
-        subprocess.run(["ffmpeg", "-v", "error", *arguments.split(), *paths], cwd=tmp_path, check=True)
-
     ffmpeg()
-    run("-dump_attachment:t calibration.json -i", shared_data / MKV, "-t", "0", "-f", "null", "-")
-    np.repeat(np.arange(1000, 1045).astype(">u2"), 320 * 288).tofile(tmp_path / "raw")
-    run(
-        "-f rawvideo -pix_fmt gray16be -s 320x288 -r 30 -i raw -c:v ffv1 -metadata:s:v title=DEPTH "
-        "-attach calibration.json -metadata:s:t mimetype=application/json long.mkv"
-    )
-    clips = list(read_clips(tmp_path / "long.mkv"))
+    clips = list(read_clips(long_kinect_recording(shared_data, tmp_path)))
     assert [clip.frames_mm[:, 144, 160].tolist() for clip in clips] == [
         list(range(1000, 1030, 3)),
         list(range(1030, 1045, 3)),
