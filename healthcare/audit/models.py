@@ -70,6 +70,7 @@ class Action(models.TextChoices):
     ENDED_PILOT = "ended_pilot", _("Ended the pilot")
     REGISTERED_SENSOR = "registered_sensor", _("Registered a sensor")
     RENAMED_SENSOR = "renamed_sensor", _("Renamed a sensor")
+    CHANGED_CAMERA = "changed_camera", _("Found that a sensor's camera had changed")
     MOVED_SENSOR = "moved_sensor", _("Moved a sensor")
     UNPAIRED_SENSOR = "unpaired_sensor", _("Revoked a sensor's token, to pair it again")
     CHECKED_SENSOR = "checked_sensor", _("Checked a sensor's placement")
