@@ -125,7 +125,8 @@ class Agent:
 
     def _health(self, backlog: int) -> wire.Health:
         fault = " ".join(str(self.fault or "").encode(errors="replace").decode().split())[: wire.Health.MAX_FAULT]
-        return wire.Health.now(sight=self._sight, fault=fault, backlog=backlog, dropped=self.spool.dropped)
+        camera = dict(self.source.camera)
+        return wire.Health.now(sight=self._sight, fault=fault, backlog=backlog, dropped=self.spool.dropped, **camera)
 
     def _send(self, entry: SpooledReport) -> None:
         if not (spooled := self.spool.read(entry)):

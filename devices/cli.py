@@ -6,7 +6,7 @@ import signal
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 from threading import Event
 from typing import TYPE_CHECKING, Annotated, Any
@@ -15,6 +15,7 @@ from typer import Argument, Exit, Option, Typer, echo, prompt
 
 from devices.footprint import compile_elsewhere, keep_small, leave_out
 from recognition.errors import InputError
+from recognition.version import show_version
 
 if TYPE_CHECKING:
     from devices.config import Config, SourceConfig
@@ -31,6 +32,7 @@ Kind = Annotated[str | None, Option("--sensor", help="The kind of sensor that to
 FocalPx = Annotated[float | None, Option(help="Or its focal length, in pixels.")]
 DepthScale = Annotated[float | None, Option(help="The millimetres in one unit of depth.")]
 CaFile = Annotated[Path | None, Option(help="The certificate to trust, behind a proxy that has the home's own.")]
+Root = Annotated[Path, Option(help="Act on the system in this folder, such as a card. Nothing is started there.")]
 Verbose = Annotated[bool, Option("--verbose", help="Log every report.")]
 
 app = Typer(
@@ -39,6 +41,69 @@ app = Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
+app.callback()(show_version)
+
+
+@app.command()
+def install(
+    server: Annotated[str | None, Argument(metavar="URL", help="The server's address.")] = None,
+    code: Annotated[str | None, Argument(help="From the server's Sensors page.")] = None,
+    serial: Serial = None,
+    stdin: Stdin = None,
+    pipe: Annotated[str | None, Option(metavar="COMMAND", help="The program that writes the frames.")] = None,
+    files: Files = None,
+    kind: Kind = None,
+    focal_px: FocalPx = None,
+    depth_scale_mm: DepthScale = None,
+    ca_file: CaFile = None,
+    check: Annotated[bool, Option(help="Show the placement check.")] = True,
+    root: Root = Path("/"),
+) -> None:
+    """As root: set up the service, pair, check the placement and start. Without URL and CODE, keep the pairing."""
+    from devices.installing import service
+    from devices.installing.computer import Computer
+
+    with _explaining(logging.WARNING):
+        source = _source(serial, stdin, files, sensor=kind, focal_px=focal_px, depth_scale_mm=depth_scale_mm)
+        _check_source(source)
+        if not code and (server or serial or stdin or files or ca_file):
+            raise InputError("To pair, give both the address and the code from the server's Sensors page.")
+        invitation = service.Invitation(server, code, source, ca_file) if server and code else None
+        for line in service.install(Computer.at(root), invitation, pipe, check=check):
+            echo(line)
+
+
+@app.command()
+def uninstall(root: Root = Path("/")) -> None:
+    """As root: stop the service, and remove it with its tokens and waiting clips."""
+    from devices.installing import service
+    from devices.installing.computer import Computer
+
+    with _explaining(logging.WARNING):
+        service.uninstall(Computer.at(root))
+        echo("The agent is removed. Retire its sensors on the Sensors page. The program is still in /opt/mien.")
+
+
+@app.command()
+def update(
+    wheel: Annotated[Path, Argument(help="Mien's wheel, with its constraints.txt in the same folder.")],
+) -> None:
+    """As root: install another version beside this one, try it, and change over to it."""
+    from devices.installing import versions
+    from devices.installing.computer import Computer
+
+    with _explaining(logging.WARNING):
+        echo(f"This room now runs {versions.update(Computer.at(Path('/')), wheel)}.")
+
+
+@app.command()
+def rollback() -> None:
+    """As root: go back to the version from before the last update. It needs no network."""
+    from devices.installing import versions
+    from devices.installing.computer import Computer
+
+    with _explaining(logging.WARNING):
+        echo(f"This room now runs {versions.roll_back(Computer.at(Path('/')))}.")
 
 
 @app.command()
@@ -61,7 +126,7 @@ def pair(
     with _explaining(logging.WARNING):
         path = config_file or location()
         source = _source(serial, stdin, files, sensor=kind, focal_px=focal_px, depth_scale_mm=depth_scale_mm)
-        _check_files(source)
+        _check_source(source)
         paired = pairing.pair(path, server, code, source, ca_file)
         echo(f"Paired as {paired.name}, and saved in {path}.\nNow start `mien-agent run`, or restart it if it runs.")
 
@@ -74,10 +139,14 @@ def run(
 ) -> None:
     """Watch with every paired sensor, until stopped."""
     from devices.config_file import load, location
+    from recognition.camera import UnknownCameraError
 
     with _explaining(logging.DEBUG if verbose else logging.WARNING if quiet else logging.INFO):
         config = load(config_file or location())
         compile_elsewhere()
+        for sensor in config.sensors:
+            with suppress(UnknownCameraError):  # It reports that as its fault, and the room's other sensors go on.
+                _check_source(sensor)
         _watch(config)
 
 
@@ -105,6 +174,7 @@ def check(
             config = load(config_file or location())
             if sensor := config.sensor_with(source):
                 source, server = sensor, uplink.Uplink(opened.enter_context(uplink.connect(config)), sensor.token)
+        _check_source(source)
         finder, frames = Finder.load(), opened.enter_context(closing(open_source(source)))
         while True:
             result = placement_cli.check_once(finder, frames, server)
@@ -137,6 +207,7 @@ def replay(
         if once:
             _play_once(config)
         else:
+            _check_source(config.sensors[0])
             _watch(config)
 
 
@@ -154,18 +225,18 @@ def _source(serial: str | None, stdin: str | None, files: list[Path] | None, **c
     return checked(SourceConfig, {name: source for name, source in sources.items() if source})
 
 
-def _check_files(source: "SourceConfig") -> None:
+def _check_source(source: "SourceConfig") -> None:
     from devices.sources.replay import Replay
 
     if source.replay:
         Replay(source.replay).count()
+    if source.stdin:
+        source.stdin.intrinsics.checked()
 
 
 def _watch(config: "Config") -> None:
     from devices.running import assembled, keep_watch
 
-    for sensor in config.sensors:
-        _check_files(sensor)
     keep_small()
     stop = Event()
     for number in (signal.SIGINT, signal.SIGTERM):

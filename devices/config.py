@@ -4,12 +4,13 @@ import hashlib
 import ipaddress
 import os
 import tempfile
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
 from pydantic import BaseModel, Field, FilePath, HttpUrl, ValidationError, field_validator, model_validator
 
-from recognition.camera import MAX_SIDE_PX, Intrinsics, intrinsics_for
+from recognition.camera import MAX_SIDE_PX, Intrinsics, UnknownCameraError, intrinsics_for
 from recognition.errors import InputError
 
 Model = TypeVar("Model", bound=BaseModel)
@@ -36,8 +37,9 @@ class PipeConfig(CameraConfig, frozen=True):
         return intrinsics_for((self.height, self.width), self.sensor, self.focal_px)
 
     @model_validator(mode="after")
-    def _tells_its_camera(self) -> Self:
-        self.intrinsics.checked()
+    def _fits_its_camera(self) -> Self:
+        with suppress(UnknownCameraError):  # A room that release 0.1.0 paired must still start, to report the fault.
+            self.intrinsics.checked()
         return self
 
 

@@ -29,7 +29,7 @@ import zstandard
 from numpy.typing import NDArray
 from pydantic import AfterValidator, AwareDatetime, BaseModel, Field, ValidationError, model_validator
 
-from recognition.camera import MAX_SIDE_PX
+from recognition.camera import MAX_FOCAL_PX, MAX_SIDE_PX, MIN_FOCAL_PX
 from recognition.clip import FRAMES_PER_CLIP, Clip
 from recognition.errors import InputError
 from recognition.files.lens import Lens
@@ -99,7 +99,30 @@ class Layout(Lens, frozen=True):
         return 2 * self.frames * self.height * self.width
 
 
-class Health(BaseModel, frozen=True):
+class Feed(StrEnum):
+    """Where a sensor's frames come from."""
+
+    REALSENSE = "realsense"
+    PIPE = "pipe"
+    REPLAY = "replay"
+
+
+Label = Annotated[str, Field(max_length=60, pattern=r"^[ -~]*$")]
+
+
+class Camera(BaseModel, frozen=True):
+    """What an agent knows of its camera. Without a `feed` it knows nothing yet, and the server keeps what it has."""
+
+    feed: Feed | None = None
+    model: Label = ""
+    serial: Label = ""
+    firmware: Label = ""
+    usb: Label = Field(default="", description="The version of USB that it is connected by, such as 3.2.")
+    focal_px: float | None = Field(default=None, ge=MIN_FOCAL_PX, le=MAX_FOCAL_PX, description="As it was described.")
+    depth_scale_mm: float | None = Field(default=None, gt=0, allow_inf_nan=False, description="As it was described.")
+
+
+class Health(Camera, frozen=True):
     """The state of the agent as it sends, however old the report that it sends."""
 
     MAX_FAULT: ClassVar = 200

@@ -9,7 +9,16 @@ from threading import Thread
 import numpy as np
 
 from devices.config import PipeConfig
-from devices.sources import SensorFaultError, SourceEndedError, unless_frozen
+from devices.sources import (
+    ONCE_ASSUMED_FOCAL_PX,
+    SensorFaultError,
+    SourceEndedError,
+    UndescribedError,
+    described,
+    unless_frozen,
+)
+from devices.wire import Feed
+from recognition.camera import UnknownCameraError
 from recognition.clip import FRAMES_PER_CLIP, MIN_FRAME_GAP_S, Clip, Frame
 from recognition.files.pipes import read_exactly
 from recognition.files.units import to_millimetres
@@ -25,11 +34,18 @@ class Piped:
 
     def __init__(self, config: PipeConfig, pipe: int = STANDARD_INPUT, patience_s: float = PATIENCE_S) -> None:
         self._config, self._patience_s = config, patience_s
+        try:
+            focal_px, self._is_described = config.intrinsics.fx, True
+        except UnknownCameraError:
+            focal_px, self._is_described = ONCE_ASSUMED_FOCAL_PX, False
+        self.camera = described(Feed.PIPE, config, focal_px)
         self._wanted: SimpleQueue[bytearray] | None = None
         self._reader = Thread(target=self._drain, args=[pipe], daemon=True)
         self._reader.start()
 
     def capture(self) -> Clip:
+        if not self._is_described:
+            raise UndescribedError
         self._wanted = SimpleQueue()
         try:
             if self._reader.is_alive():

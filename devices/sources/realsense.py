@@ -2,6 +2,7 @@
 
 from devices.config import RealSenseConfig
 from devices.sources import SensorFaultError, unless_frozen
+from devices.wire import Camera
 from recognition.clip import FRAMES_PER_CLIP, Clip
 from recognition.errors import InputError
 from recognition.files import realsense
@@ -19,6 +20,7 @@ class RealSense:
         self._serial, self._driver, self._patience_s = config.serial, driver, patience_s
         self._sdk: Child | None = None
         self._faults = 0
+        self.camera = Camera()
 
     def capture(self) -> Clip:
         try:
@@ -39,6 +41,7 @@ class RealSense:
         if not self._sdk:
             task = "reset" if self._faults and self._faults % RESET_EVERY_FAULTS == 0 else "watch"
             self._sdk = realsense.start(self._driver, task, self._serial, patience_s=self._patience_s)
+            self.camera = Camera.model_validate_json(self._sdk.read(realsense.CAMERA_BYTES))
         sdk = self._sdk
         sdk.prompt()
         return Clip.of(realsense.next_frame(sdk) for _ in range(FRAMES_PER_CLIP))

@@ -1,12 +1,15 @@
 """The child process of `RealSense`. It answers each line of input with a clip, and streams depth only meanwhile."""
 
+import json
 import os
+import re
 import sys
 from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import Any, BinaryIO
 
 from recognition.clip import FRAMES_PER_CLIP
+from recognition.files.realsense import CAMERA_BYTES
 from recognition.files.realsense_sdk import depth_profiles, output, paced, rs, write
 
 WIDEST_PX = 1280
@@ -21,6 +24,8 @@ def serve(devices: Sequence[Any], task: str, serial: str, to: BinaryIO) -> None:
     if task == "reset":
         device.hardware_reset()
         sys.exit("it kept failing, and is being reset.")
+    to.write(json.dumps(_camera(device)).encode().ljust(CAMERA_BYTES))
+    to.flush()
     sensor = device.first_depth_sensor()
     profile = _best(depth_profiles(sensor))
     for _ in sys.stdin:
@@ -42,6 +47,19 @@ def _chosen(devices: Sequence[Any], serial: str) -> Any:
     if serial in found or (not serial and len(found) == 1):
         return found[serial or next(iter(found))]
     sys.exit(f"pair again with --serial and one of the RealSenses that are plugged in: {', '.join(sorted(found))}.")
+
+
+def _camera(device: Any) -> dict[str, str]:
+    """The fields of a `wire.Camera`."""
+    info = rs.camera_info
+    wanted = {
+        "model": info.name,
+        "serial": info.serial_number,
+        "firmware": info.firmware_version,
+        "usb": info.usb_type_descriptor,
+    }
+    found = {name: device.get_info(key) for name, key in wanted.items() if device.supports(key)}
+    return {"feed": "realsense"} | {name: re.sub("[^ -~]", "", text)[:60] for name, text in found.items()}
 
 
 def _best(profiles: list[Any]) -> Any:

@@ -36,6 +36,7 @@ class Room:
         self.clock_error = timedelta(0)
         self.view = View()
         self.unplugged = False
+        self.camera = wire.Camera()
         self.captures = 0
         self.consent = True
         self.pauses = []

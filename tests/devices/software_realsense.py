@@ -20,6 +20,9 @@ MODES = [(32, 24, 30), (64, 48, 90), (64, 48, 30), (128, 96, 6)]
 def plug_in():
     device = rs.software_device()
     device.register_info(rs.camera_info.serial_number, "0042")
+    device.register_info(rs.camera_info.name, "RealSense D415")
+    device.register_info(rs.camera_info.firmware_version, "5.16.0.1")
+    device.register_info(rs.camera_info.usb_type_descriptor, "2.1")
     sensor = device.add_sensor("Stereo Module")
     sensor.add_read_only_option(rs.option.depth_units, UNIT_M)
     for uid, (width, height, fps) in enumerate(MODES):

@@ -69,6 +69,7 @@ def test_the_command_stops_at_once_with_a_sentence(tmp_path, token, advice):
         ([LOCAL, CODE[:-1]], "not a whole pairing code"),
         ([LOCAL, CODE, "--stdin=wide"], "stdin.width"),
         ([LOCAL, CODE, "--stdin=100x100"], "does not tell its sensor"),
+        ([LOCAL, CODE, "--stdin=640x480"], "kinect1-raw, d405, d415"),
         ([LOCAL, CODE, "--stdin=640x480", "--serial=1"], "one source"),
         ([LOCAL, CODE, "--focal-px=500"], "knows its own calibration"),
     ],

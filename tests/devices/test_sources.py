@@ -12,6 +12,7 @@ from devices.config import PipeConfig, RealSenseConfig
 from devices.sources import SensorFaultError, SourceEndedError
 from devices.sources.piped import Piped
 from devices.sources.realsense import RealSense
+from devices.wire import Camera
 from recognition.camera import Intrinsics
 from tests.needs import realsense_sdk
 
@@ -38,6 +39,9 @@ def test_a_realsense_gives_ten_frames_a_second_in_its_own_calibration(state):
     numbers = np.concatenate([first.frames_mm[:, 0, 0], second.frames_mm[:, 0, 0]]).astype(int) - 1000
     assert 0 < numbers[0] < 2000
     assert np.diff(numbers).min() == 3
+    assert sensor.camera == Camera(
+        feed="realsense", model="RealSense D415", serial="0042", firmware="5.16.0.1", usb="2.1"
+    )
 
 
 @pytest.mark.parametrize(

@@ -59,7 +59,8 @@ def test_a_clip_is_read_with_nowhere_to_write(tmp_path):
 
 @pytest.mark.parametrize("unit", ["mien.service", "mien-agent.service"])
 def test_systemd_understands_the_unit(tmp_path, unit):
-    (tmp_path / unit).write_text((wheel.ROOT / "deploy" / unit).read_text().replace("/opt/mien", sys.prefix))
+    folder = "deploy" if unit == "mien.service" else "devices/installing"
+    (tmp_path / unit).write_text((wheel.ROOT / folder / unit).read_text().replace("/opt/mien", sys.prefix))
     result = subprocess.run(
         [needs.program("systemd-analyze"), "verify", tmp_path / unit], capture_output=True, text=True
     )

@@ -1,0 +1,1 @@
+"""Making a computer into a room's, and keeping it up to date."""
