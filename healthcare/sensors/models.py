@@ -48,8 +48,22 @@ class Sensor(Device):
     sight = models.CharField(max_length=20, blank=True)
     fault = models.CharField(max_length=wire.Health.MAX_FAULT, blank=True)
 
+    # The latest `wire.Camera`.
+    feed = models.CharField(max_length=20, blank=True)
+    model = models.CharField(max_length=60, blank=True)
+    serial = models.CharField(max_length=60, blank=True)
+    firmware = models.CharField(max_length=60, blank=True)
+    usb = models.CharField(max_length=60, blank=True)
+    focal_px = models.FloatField(null=True, blank=True)
+    depth_scale_mm = models.FloatField(null=True, blank=True)
+    camera_changed_at = models.DateTimeField(null=True, blank=True)
+
     def __str__(self) -> str:
         return f"sensor {self.pk}"
+
+    @property
+    def replays_files(self) -> bool:
+        return self.feed == wire.Feed.REPLAY
 
 
 class Placement(Dated):

@@ -18,6 +18,7 @@ from healthcare.audit.models import Action
 from healthcare.home.dated import since_or_now
 from healthcare.home.models import Place
 from healthcare.residents.models import Resident
+from healthcare.sensors.cameras import note_camera
 from healthcare.sensors.models import CHECK_LASTS, CODE_LASTS, Device, Placement, Screen, Sensor
 
 CONTACT_NOTED_EVERY = timedelta(seconds=25)
@@ -122,7 +123,9 @@ def end_check(placement: Placement) -> None:
 def note_contact(sensor: Sensor, report: wire.Report) -> None:
     """A change of health is written at once. With none, the time of contact is written for every third report."""
     now = timezone.now()
-    health = report.health.model_dump() | {"sight": report.health.sight or report.sight}
+    note_camera(sensor, report)
+    health = report.health.model_dump(exclude=set(wire.Camera.model_fields))
+    health["sight"] = report.health.sight or report.sight
     is_fresh = sensor.last_contact_at and timedelta() <= now - sensor.last_contact_at < CONTACT_NOTED_EVERY
     if not is_fresh or any(getattr(sensor, name) != value for name, value in health.items()):
         Sensor.objects.filter(pk=sensor.pk).update(last_contact_at=now, **health)

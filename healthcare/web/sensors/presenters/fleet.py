@@ -1,5 +1,6 @@
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from typing import TYPE_CHECKING
 
 from django.core.paginator import Page, Paginator
 from django.utils.translation import gettext_lazy as _
@@ -11,6 +12,10 @@ from healthcare.sensors.models import Placement, Sensor
 from healthcare.sensors.queries import placements_managed_by, sensors_managed_by
 from healthcare.timeline.queries import coverage_by_sensor
 from healthcare.web.badge import Badge
+from healthcare.web.sensors.presenters.equipment import warnings_about
+
+if TYPE_CHECKING:
+    from django_stubs_ext import StrOrPromise
 
 SILENT = Badge(_("Sensor is silent"), "off", "off")
 FAULT = Badge(_("Sensor fault"), "off", "off")
@@ -36,6 +41,10 @@ class SensorStatus:
     @property
     def is_dead(self) -> bool:
         return self.state.tone == "off"
+
+    @property
+    def warnings(self) -> list[tuple[Badge, "StrOrPromise"]]:
+        return list(warnings_about(self.placement.sensor))
 
 
 def trouble_with(sensor: Sensor, now: datetime) -> Badge | None:
