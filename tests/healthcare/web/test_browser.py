@@ -143,7 +143,7 @@ def test_an_administrator_registers_a_sensor_and_watches_its_placement_check(war
     page.get_by_label("What does it look at?").select_option(str(ada.chair.pk))
     page.get_by_label("Name").fill(MARKUP_NAME)
     page.get_by_role("button", name="Register").click()
-    expect(page.locator("#command")).to_contain_text("sudo -H -u mien /opt/mien/bin/mien-agent pair http://")
+    expect(page.locator("#command")).to_contain_text("sudo /opt/mien/bin/mien-agent install http://")
     check_the_screen(page)
 
     page.goto(f"/sensors/{ada.agent.sensor.pk}/")

@@ -11,12 +11,14 @@ from healthcare.alerts.rules import RULE
 from healthcare.residents.models import Stay
 from healthcare.residents.queries import latest_calibrations, resting_face_dates
 from healthcare.residents.resting import state_at
+from healthcare.sensors.models import Sensor
 from healthcare.sensors.queries import sensors_by_stay
 from healthcare.timeline.recent import best_status_between, last_read, quarter_counts
 from healthcare.timeline.rules import QUARTER_HOUR, SLOT, floor
 from healthcare.web.badge import Badge
 from healthcare.web.residents.presenters.consent import ConsentStatus, consent_statuses
 from healthcare.web.residents.presenters.resting_face import NEWS_FOR
+from healthcare.web.sensors.presenters.equipment import noting_a_replay
 from healthcare.web.sensors.presenters.fleet import trouble_with
 from healthcare.web.ward.presenters.since import RecentHistory, since_when
 from healthcare.web.ward.presenters.state import RIGHT_NOW, STILL_GOING_FOR, Facts, state_of
@@ -34,6 +36,7 @@ class CurrentState:
     silent_since: datetime | None
     episodes: Sequence[tuple[datetime, datetime]]
     """The start and end of those that reach into the strip, in order."""
+    sensors: Sequence[Sensor]
 
     @property
     def stay(self) -> Stay:
@@ -56,7 +59,7 @@ class Tile(CurrentState):
 
     @property
     def since(self) -> str:
-        return since_when(self.state, self.consent_status, self.past)
+        return noting_a_replay(self.sensors, since_when(self.state, self.consent_status, self.past))
 
 
 def current_states(stays: Sequence[Stay], now: datetime) -> list[CurrentState]:
@@ -83,8 +86,9 @@ def current_states(stays: Sequence[Stay], now: datetime) -> list[CurrentState]:
             calibration=state_at(calibrations[resident_id], now) if resident_id in calibrations else None,
         )
         silent_since = min(filter(None, (sensor.last_contact_at for sensor in sensors[stay.pk])), default=None)
+        taken_at = resting_faces.get(resident_id)
         return CurrentState(
-            consent_status, facts, state_of(facts), resting_faces.get(resident_id), silent_since, episodes[resident_id]
+            consent_status, facts, state_of(facts), taken_at, silent_since, episodes[resident_id], sensors[stay.pk]
         )
 
     return [current(consent_status) for consent_status in consent_statuses(stays, now)]
