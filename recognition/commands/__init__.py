@@ -10,6 +10,7 @@ from recognition.commands.reproduce import reproduce
 from recognition.commands.show import show
 from recognition.commands.simulate import simulate
 from recognition.commands.train import train
+from recognition.version import show_version
 
 app = typer.Typer(
     help="Read facial expression from depth frames.",
@@ -17,5 +18,6 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_show_locals=False,
 )
+app.callback()(show_version)
 for command in (read, show, train, evaluate, reproduce, simulate, rebuild):
     app.command()(explaining(command))
