@@ -4,7 +4,7 @@ PORT ?= 8000
 BIN := .venv/bin
 PIP_INSTALL := $(BIN)/python -m pip install -qq --disable-pip-version-check --constraint constraints.txt
 
-.PHONY: demo install test pytest lint format screenshots constraints
+.PHONY: demo install test pytest lint format screenshots constraints room
 
 demo: .venv/installed-server
 	@exec $(BIN)/mien demo --port $(PORT)
@@ -31,6 +31,18 @@ format: install
 
 screenshots: install
 	$(BIN)/python -m docs.screenshots
+
+# All that a room's computer installs, in dist/room. It fails if a pinned package has no wheel for that computer.
+ROOM_MACHINE ?= aarch64
+ROOM_PYTHON ?= 3.12
+room: | $(BIN)/pip
+	rm -rf dist/room
+	$(BIN)/python -m pip wheel -q --no-deps --wheel-dir dist/room .
+	cp constraints.txt dist/room/
+	$(BIN)/python -m pip download -q --dest dist/room --constraint constraints.txt --only-binary :all: \
+		--python-version $(ROOM_PYTHON) --platform manylinux2014_$(ROOM_MACHINE) \
+		--platform manylinux_2_27_$(ROOM_MACHINE) --platform manylinux_2_28_$(ROOM_MACHINE) \
+		"$$(echo dist/room/mien-*.whl)[realsense]"
 
 # Pins what is installed now. A local version such as "+cpu" would tie the file to one kind of machine.
 constraints:
