@@ -19,7 +19,8 @@ def pair(path: Path, server: str, code: str, source: SourceConfig, ca_file: Path
     if pin and config.server.scheme != "https":
         raise InputError("The server that made this code serves HTTPS. Begin its address with https://.")
     before = load(path) if path.exists() else config
-    others = [each for each in before.sensors if each.source != source]
+    # There is only one standard input, however its frames are described.
+    others = [each for each in before.sensors if each.source != source and not (each.stdin and source.stdin)]
     if others and before.server != config.server:
         raise InputError(
             f"{path} has other sensors, paired with {before.server}. Use that address, or delete the file."

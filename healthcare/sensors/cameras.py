@@ -63,4 +63,4 @@ def _record(sensor_id: int, told: dict[str, object], camera: wire.Camera) -> Non
     if resident:
         lock(resident.pk)
         erase_if_taken_between(resident, EVER, until)
-    audit.record(None, Action.CHANGED_CAMERA, resident and resident.pk, detail=audit.numbered(sensor))
+    audit.record(None, Action.CHANGED_CAMERA, resident.pk if resident else None, detail=audit.numbered(sensor))

@@ -93,5 +93,13 @@ def test_pairing_keeps_the_rooms_other_sensors_and_replaces_the_same_one(tmp_pat
         pair(path, "http://localhost:8299", CODE, SourceConfig())
 
 
+def test_a_pipe_that_is_described_anew_replaces_the_old_one(tmp_path, monkeypatch):
+    answers = iter(Paired(sensor_id=number, name="S", token=f"t{number}") for number in (1, 2))
+    monkeypatch.setattr(uplink, "redeem", lambda client, secret: next(answers))
+    for sensor in (None, "d415"):
+        pair(tmp_path / "agent.toml", LOCAL, CODE, SourceConfig(stdin={"width": 640, "height": 480, "sensor": sensor}))
+    assert [each.stdin.sensor for each in config_file.load(tmp_path / "agent.toml").sensors] == ["d415"]
+
+
 def test_running_before_pairing_says_to_pair(tmp_path):
     assert "mien-agent pair" in CliRunner().invoke(app, ["run"], env={"XDG_CONFIG_HOME": str(tmp_path)}).stderr
