@@ -4,7 +4,7 @@ from collections.abc import Collection
 from datetime import datetime, timedelta
 
 from django.db import transaction
-from django.db.models import F, QuerySet
+from django.db.models import F, Max, QuerySet
 from django.utils import timezone
 
 from healthcare.accounts.models import User
@@ -111,7 +111,9 @@ def _remind(recheck: Recheck, now: datetime) -> None:
 
 
 def _scores_of(recheck: Recheck) -> QuerySet[Assessment]:
-    """Without the score of a pain that has since been relieved."""
+    """Without those of a pain that has since been relieved, and the low ones from before its alert."""
     scores = Assessment.objects.filter(resident=recheck.resident_id, at__gte=recheck.set_at - SAME_PAIN_WITHIN)
-    dealt_with = Recheck.objects.filter(resident=recheck.resident_id, result=Result.RELIEVED, earlier__isnull=False)
-    return scores.exclude(pk__in=dealt_with.values("earlier"))
+    if recheck.alert:
+        scores = scores.exclude(at__lt=recheck.alert.opened_at, total__lt=F("threshold"))
+    relieved = Recheck.objects.filter(resident=recheck.resident_id, result=Result.RELIEVED)
+    return scores.filter(pk__gt=relieved.aggregate(last=Max("earlier"))["last"] or 0)

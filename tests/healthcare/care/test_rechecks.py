@@ -162,6 +162,19 @@ def test_removing_a_mistaken_score_takes_only_the_recheck_that_it_alone_had_set(
     assert Recheck.objects.get().earlier is None
 
 
+def test_a_new_pain_takes_no_score_from_one_that_was_relieved_or_from_the_calm_before_it(ward, ada):
+    by = ward.caregiver.user
+    scores(ward, ada)
+    scores(ward, ada)
+    finds(ward, ada, Result.RELIEVED, MILD)
+    pain.remove(scores(ward, ada).earlier, by=by)
+    assert not rechecks.open_of(ada.pk).exists()
+    ward.wait(minutes=10)
+    pain.close_alert(distressed(ada), Outcome.PAIN, by=by)
+    assert rechecks.open_of(ada.pk).get().earlier is None
+    assert scores(ward, ada, MILD).earlier.score == MILD
+
+
 def test_two_at_once_set_one_recheck_and_send_one_reminder(ward, ada, phones):
     phones.caregiver("Day")
     at_once(lambda: scores(ward, ada), lambda: scores(ward, ada))
