@@ -8,6 +8,7 @@ from django.utils import timezone
 from django.utils.dateformat import format as format_date
 from django.utils.translation import gettext as _
 
+from healthcare.alerts.services import is_absent
 from healthcare.care.models import OVERDUE_AFTER, Recheck, Result
 from healthcare.care.scales import Score
 from healthcare.residents.models import Stay
@@ -51,6 +52,8 @@ def saved(stay: Stay, score: Score | None, then: Recheck | None, result: Result 
     sentences += [f"{each}." for each in (result and result.label, score) if each]
     if then:
         sentences.append(check_again_at(then))
+    elif score and is_absent(stay.resident_id, timezone.now()):
+        sentences.append(_("They are marked as away, so Mien sets no recheck."))
     return " ".join(sentences)
 
 

@@ -1,7 +1,12 @@
+from datetime import timedelta
+
+from django.utils import timezone
+
 from healthcare.accounts.models import Role
 from healthcare.audit.models import Action, Entry
 from healthcare.care.models import Assessment, CareAction, Recheck
 from healthcare.home.services import add_unit
+from healthcare.workflows.services import mark_away
 from tests.healthcare.calling import distressed
 from tests.healthcare.story import text_of
 
@@ -61,3 +66,9 @@ def test_someone_called_from_another_unit_sets_a_recheck_but_sees_none_of_the_re
     assert "is closed" in seen
     assert not any(word in seen for word in ("shawl", "Score pain", "Check again"))
     assert helper.get("recheck", Recheck.objects.get(actions__kind="company").pk).status_code == 404
+
+
+def test_a_score_for_someone_still_marked_as_away_says_that_no_recheck_follows(ward, ada):
+    mark_away(ada.resident, by=ward.caregiver.user, expected_back_at=timezone.now() + timedelta(hours=1))
+    saved = text_of(ward.caregiver.post("assess", ada.pk, **PAINAD))
+    assert "PAINAD: 4 of 10. They are marked as away, so Mien sets no recheck." in saved
