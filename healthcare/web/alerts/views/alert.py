@@ -30,6 +30,8 @@ def detail(request: StaffRequest, alert_id: int) -> HttpResponse:
     if alert.is_theirs:
         audit.record_view(request.user, Action.VIEWED_CARE, alert.resident_id)
     form = CloseAlertForm(posted(request))
+    if alert.is_theirs and alert.actions.exists():  # Pain relief that is tapped twice would read as two doses.
+        form.fields["done"].label = _("Did you do anything more?")
     if form.is_valid():
         with saving(form):
             if pain.close_alert(alert, by=request.user, **form.cleaned_data):

@@ -78,9 +78,13 @@ def lines_of_recheck(recheck: Recheck, now: datetime) -> list[Line]:
 
 
 def record_during(alert: Alert, now: datetime) -> Record:
-    """While it was open, and in the hour after."""
-    end = alert.closed_at + SAME_PAIN_WITHIN if alert.closed_at else now
-    return record_of(entries_between([alert.resident_id], alert.opened_at, end), now)
+    """While it was open, in the hour after, and up to its recheck. A later pain's recheck is not part of it."""
+    end = now
+    if alert.closed_at:
+        rechecked = (at or now for at in alert.rechecks.values_list("ended_at", flat=True))
+        end = max([alert.closed_at + SAME_PAIN_WITHIN, *rechecked])
+    record = record_of(entries_between([alert.resident_id], alert.opened_at, end), now)
+    return record._replace(due=None) if end < now else record
 
 
 def known_before(alert: Alert, now: datetime) -> Before:

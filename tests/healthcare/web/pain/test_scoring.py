@@ -72,3 +72,20 @@ def test_a_score_for_someone_still_marked_as_away_says_that_no_recheck_follows(w
     mark_away(ada.resident, by=ward.caregiver.user, expected_back_at=timezone.now() + timedelta(hours=1))
     saved = text_of(ward.caregiver.post("assess", ada.pk, **PAINAD))
     assert "PAINAD: 4 of 10. They are marked as away, so Mien sets no recheck." in saved
+
+
+def test_an_alert_asks_only_for_more_actions_and_then_shows_its_own_recheck_and_no_other(ward, ada):
+    alert, staff = distressed(ada), ward.caregiver
+    assert "What did you do?" in staff.sees("alert", alert.pk)
+    staff.post("assess", ada.pk, **PAINAD, done="pain_relief")
+    assert "Did you do anything more?" in staff.sees("alert", alert.pk)
+    staff.post("alert", alert.pk, outcome="pain")
+    ward.wait(minutes=70)
+    assert "Recheck due now" in staff.sees("alert", alert.pk)
+    staff.post("recheck", Recheck.objects.get().pk, result="relieved")
+    day = f"{timezone.localdate().day} {timezone.localdate():%b}"
+    ward.wait(hours=24)
+    staff.post("assess", ada.pk, scale="self_report", self_report=9)
+    seen = staff.sees("alert", alert.pk)
+    assert all(fact in seen for fact in ("Recheck: Comfortable now", f"{day}, 10:"))
+    assert not any(fact in seen for fact in ("Recheck at", "9 of 10"))
