@@ -7,6 +7,7 @@ from django.utils.translation import gettext, gettext_lazy
 
 from healthcare.alerts.models import Outcome
 from healthcare.alerts.queries import opened_between
+from healthcare.care.scales import Score
 from healthcare.care.timeliness import assessments_between
 from healthcare.home.queries import time_after
 from healthcare.timeline.models import NoteKind
@@ -28,6 +29,7 @@ class Mark(NamedTuple):
     kind: str
     words: str
     """Plain text, which staff may have written."""
+    score: Score | None = None
 
 
 def marks_on(resident_id: int, periods: Range) -> list[Mark]:
@@ -35,7 +37,8 @@ def marks_on(resident_id: int, periods: Range) -> list[Mark]:
     alerts = opened_between([resident_id], start, end)
     outcomes = {value: gettext("Alert: %s") % label for value, label in [*Outcome.choices, ("", gettext("Still open"))]}
     marks = [Mark(at, "alert", outcomes[outcome]) for at, outcome in alerts.values_list("opened_at", "outcome")]
-    marks += [Mark(each.at, "score", str(each.score)) for each in assessments_between([resident_id], start, end)]
+    scored = assessments_between([resident_id], start, end)
+    marks += [Mark(each.at, "score", str(each.score), each.score) for each in scored]
 
     labels = {value: str(label) for value, label in NoteKind.choices}
     notes = notes_between([resident_id], start, end)

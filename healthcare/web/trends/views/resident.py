@@ -19,6 +19,7 @@ from healthcare.timeline.trends import trend
 from healthcare.web.access import StaffRequest, page
 from healthcare.web.alerts.presenters.sensitivity import sensitivity_of
 from healthcare.web.lookups import latest_stay
+from healthcare.web.pain.presenters.chart import score_charts
 from healthcare.web.pain.presenters.record import latest_between
 from healthcare.web.pilot.presenters.found import found_between
 from healthcare.web.submitting import bad_address
@@ -87,6 +88,7 @@ def _for_a_clinician(resident_id: int, view: View, last: date, now: datetime) ->
     history = History.of(resident_id, periods, now)
     is_blank = not periods.total.tally.observed and (history.is_one_day or not history.left_out)
     charts = [] if is_blank else charts_of(history, days)
+    charts[1:1] = score_charts(history) if charts else []
     changes = list(Change.objects.filter(resident=resident_id).order_by("-noticed_on"))
     return {
         "history": history,

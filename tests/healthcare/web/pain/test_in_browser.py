@@ -82,6 +82,9 @@ def test_an_alert_leads_to_relief_across_a_change_of_shift_and_every_record_agre
     chart.locator("svg").first.wait_for()
     marks = chart.evaluate("chart => chart.data.find(trace => trace.meta === 'score').text")
     assert marks == ["PAINAD: 6 of 10<br>PAINAD: 0 of 10"]
+    dots = page.locator("[data-figure=scores-0]")
+    expect(dots.locator(".ytick").last).to_have_text("10")
+    assert dots.evaluate("chart => [chart.data[0].x, chart.data[0].y]") == [[6, 6], [6, 0]]
     taps(page, "link", "Pain and comfort")
     expect(page.get_by_role("row", name="Pain 0 1 0 0")).to_be_visible()
     expect(page.get_by_role("row", name="Pain relief given 1 of 1 0")).to_be_visible()

@@ -89,3 +89,16 @@ def test_an_alert_asks_only_for_more_actions_and_then_shows_its_own_recheck_and_
     seen = staff.sees("alert", alert.pk)
     assert all(fact in seen for fact in ("Recheck: Comfortable now", f"{day}, 10:"))
     assert not any(fact in seen for fact in ("Recheck at", "9 of 10"))
+
+
+def test_each_scale_has_a_chart_of_its_own(ward, ada):
+    ada.has_shown("neutral", minutes=1)
+    for answers in (PAINAD, {"scale": "self_report", "self_report": 7}, {"scale": "self_report", "self_report": 0}):
+        ward.caregiver.post("assess", ada.pk, **answers)
+        ward.wait(minutes=1)
+    charts = ward.clinician.get("resident", ada.pk).context["charts"][1:3]
+    assert [(each.title, [cells for *_, cells in each.table.rows]) for each in charts] == [
+        ("Pain scores: PAINAD", [[4]]),
+        ("Pain scores: Their own rating", [[7], [0]]),
+    ]
+    assert charts[1].sentence.startswith("The latest score was 0 of 10")
