@@ -1,7 +1,12 @@
+from datetime import timedelta
+
+from django.utils import timezone
+
 from healthcare.accounts.models import Role
 from healthcare.audit.models import Action, Entry
 from healthcare.care.models import Assessment, CareAction, Recheck
 from healthcare.home.services import add_unit
+from healthcare.workflows.services import mark_away
 from tests.healthcare.calling import distressed
 from tests.healthcare.story import text_of
 
@@ -61,3 +66,39 @@ def test_someone_called_from_another_unit_sets_a_recheck_but_sees_none_of_the_re
     assert "is closed" in seen
     assert not any(word in seen for word in ("shawl", "Score pain", "Check again"))
     assert helper.get("recheck", Recheck.objects.get(actions__kind="company").pk).status_code == 404
+
+
+def test_a_score_for_someone_still_marked_as_away_says_that_no_recheck_follows(ward, ada):
+    mark_away(ada.resident, by=ward.caregiver.user, expected_back_at=timezone.now() + timedelta(hours=1))
+    saved = text_of(ward.caregiver.post("assess", ada.pk, **PAINAD))
+    assert "PAINAD: 4 of 10. They are marked as away, so Mien sets no recheck." in saved
+
+
+def test_an_alert_asks_only_for_more_actions_and_then_shows_its_own_recheck_and_no_other(ward, ada):
+    alert, staff = distressed(ada), ward.caregiver
+    assert "What did you do?" in staff.sees("alert", alert.pk)
+    staff.post("assess", ada.pk, **PAINAD, done="pain_relief")
+    assert "Did you do anything more?" in staff.sees("alert", alert.pk)
+    staff.post("alert", alert.pk, outcome="pain")
+    ward.wait(minutes=70)
+    assert "Recheck due now" in staff.sees("alert", alert.pk)
+    staff.post("recheck", Recheck.objects.get().pk, result="relieved")
+    day = f"{timezone.localdate().day} {timezone.localdate():%b}"
+    ward.wait(hours=24)
+    staff.post("assess", ada.pk, scale="self_report", self_report=9)
+    seen = staff.sees("alert", alert.pk)
+    assert all(fact in seen for fact in ("Recheck: Comfortable now", f"{day}, 10:"))
+    assert not any(fact in seen for fact in ("Recheck at", "9 of 10"))
+
+
+def test_each_scale_has_a_chart_of_its_own(ward, ada):
+    ada.has_shown("neutral", minutes=1)
+    for answers in (PAINAD, {"scale": "self_report", "self_report": 7}, {"scale": "self_report", "self_report": 0}):
+        ward.caregiver.post("assess", ada.pk, **answers)
+        ward.wait(minutes=1)
+    charts = ward.clinician.get("resident", ada.pk).context["charts"][1:3]
+    assert [(each.title, [cells for *_, cells in each.table.rows]) for each in charts] == [
+        ("Pain scores: PAINAD", [[4]]),
+        ("Pain scores: Their own rating", [[7], [0]]),
+    ]
+    assert charts[1].sentence.startswith("The latest score was 0 of 10")
