@@ -97,6 +97,17 @@ def finish_recheck(
 
 
 @transaction.atomic
+def take_back(recheck: Recheck, *, by: User) -> None:
+    """An answer that was given for the wrong resident must not end their reminders. Its score goes too."""
+    lock(recheck.resident_id)
+    recheck.refresh_from_db()
+    if rechecks.can_reopen(recheck):
+        rechecks.reopen(recheck)
+        Assessment.objects.filter(pk=recheck.later_id).delete()
+        audit.record(by, Action.CHANGED_CARE, recheck.resident_id)
+
+
+@transaction.atomic
 def remove(mistake: Assessment | CareAction, *, by: User) -> None:
     """An open recheck goes too, if only this score had set it."""
     lock(mistake.resident_id)

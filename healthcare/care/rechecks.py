@@ -69,6 +69,16 @@ def end(resident_id: int, result: Result, *, by: User | None = None, later: Asse
     open_of(resident_id).update(ended_at=timezone.now(), remind_at=None, result=result, by=by, later=later)
 
 
+def can_reopen(recheck: Recheck) -> bool:
+    """Any other answer, and any pain since, has set another."""
+    since = Recheck.objects.filter(resident=recheck.resident_id, pk__gt=recheck.pk)
+    return recheck.result == Result.RELIEVED and not (since.exists() or is_absent(recheck.resident_id, timezone.now()))
+
+
+def reopen(recheck: Recheck) -> None:
+    Recheck.objects.filter(pk=recheck.pk).update(ended_at=None, remind_at=F("due_at"), result="", by=None, later=None)
+
+
 @transaction.atomic
 def end_for_absence(resident_id: int) -> None:
     """When they go away or leave: nobody is sent to an empty room. It takes the resident's row itself."""

@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from django.utils.translation import gettext as _
 
-from healthcare.home.models import Place
 from healthcare.timeline import eyes_words, nights
 from healthcare.timeline.nights import NightCounts
 from healthcare.timeline.rules import SLOT
@@ -46,7 +45,7 @@ def night_of(handover: Handover, zone: tzinfo) -> Night | None:
     for each in handover.entries:
         seen, negative, eyes_read, closed = counts.get(each.stay.resident_id, NightCounts())
         if seen or each.tile:
-            remark = no_sensor if each.tile and Place.Kind.BED not in each.tile.watched else ""
+            remark = no_sensor if each.tile and not each.tile.watches_the_bed else ""
             times = (minutes(seen), minutes(closed) if eyes_read else unknown, minutes(negative)) if seen else ()
             lines.append(NightLine(each.stay.resident.name, each.stay.where, remark, times))
     return Night(start, end, lines, eyes_words.how_far_to_trust()) if lines else None

@@ -7,10 +7,10 @@ from math import ceil
 from typing import NamedTuple
 
 from django.utils import timezone
-from django.utils.dateformat import format as format_date
 from django.utils.translation import gettext as _
 
 from healthcare.care.scales import Scale
+from healthcare.home.formats import format_date
 from healthcare.web.trends.presenters.charts import Chart
 from healthcare.web.trends.presenters.frame import trace_of
 from healthcare.web.trends.presenters.history import History

@@ -9,7 +9,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from healthcare.accounts.models import CARE_ROLES, Role
+from healthcare.accounts.models import CARE_ROLES, Role, User
 from healthcare.accounts.queries import roles_in
 from healthcare.audit import services as audit
 from healthcare.audit.models import Action
@@ -77,9 +77,13 @@ def comforts(request: StaffRequest, resident_id: int) -> HttpResponse:
     return render(request, "pain/comforts.html", {"form": form, "stay": stay})
 
 
+def may_correct(request: StaffRequest, stay: Stay, recorded_by: User | None) -> bool:
+    """As with a note: whoever recorded it, or a clinician."""
+    return recorded_by == request.user or _is_their_clinician(request, stay)
+
+
 def _one(request: StaffRequest, stay: Stay, entry: Assessment | CareAction, shown: dict[str, Any]) -> HttpResponse:
-    """As with a note, whoever recorded it or a clinician may remove it."""
-    may_remove = entry.by == request.user or _is_their_clinician(request, stay)
+    may_remove = may_correct(request, stay, entry.by)
     if "remove" in request.POST:
         if not may_remove:
             raise PermissionDenied

@@ -5,6 +5,7 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from healthcare.accounts.models import CARE_ROLES
 from healthcare.alerts.models import Alert
@@ -17,6 +18,7 @@ from healthcare.web.lookups import current_stay, latest_stay
 from healthcare.web.pain.forms import RecheckForm, ScoreForm
 from healthcare.web.pain.presenters.recheck import Due, comparison, face_since, saved
 from healthcare.web.pain.presenters.record import lines_of_recheck
+from healthcare.web.pain.views.record import may_correct
 from healthcare.web.submitting import onward, posted, saving
 
 
@@ -41,10 +43,19 @@ def check_again(request: StaffRequest, recheck_id: int) -> HttpResponse:
     recheck = get_object_or_404(Recheck.objects.select_related("earlier", "later", "by"), pk=recheck_id)
     resident_id, now = recheck.resident_id, timezone.now()
     stay = latest_stay(request, resident_id, *CARE_ROLES)
+    may_take_back = may_correct(request, stay, recheck.by) and rechecks.can_reopen(recheck)
+    if "take_back" in request.POST:
+        if may_take_back:
+            pain.take_back(recheck, by=request.user)
+        return redirect("recheck", recheck.pk)
     form = RecheckForm(posted(request), pain.the_policy(), _last_scale(resident_id))
     if form.is_valid():
         with saving(form):
             result, alert = form.cleaned_data["result"], _alert(request, resident_id)
+            if recheck.ended_at and any(form.answers.values()):
+                pain.record(resident_id, by=request.user, alert=alert, **form.answers)
+                messages.warning(request, _("This recheck had already ended. Your score, actions and note are saved."))
+                return redirect("pain", resident_id)
             then = pain.finish_recheck(recheck, result, by=request.user, alert=alert, **form.answers)
             messages.success(request, saved(stay, form.answers["score"], then, result))
             return onward(request, "ward")
@@ -53,6 +64,7 @@ def check_again(request: StaffRequest, recheck_id: int) -> HttpResponse:
         "form": form,
         "stay": stay,
         "recheck": recheck,
+        "may_take_back": may_take_back,
         "due": Due.of(recheck, now),
         "timing": recheck.timing(now),
         "lines": lines_of_recheck(recheck, now),

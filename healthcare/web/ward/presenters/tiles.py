@@ -40,9 +40,13 @@ class CurrentState:
     sensors: Sequence[Sensor]
 
     @property
+    def watches_the_bed(self) -> bool:
+        return any(sensor.place_kind == Place.Kind.BED for sensor in self.sensors)
+
+    @property
     def only_in_the_chair(self) -> bool:
         """Nobody should take a chair's sensor for cover at night."""
-        return bool(self.sensors) and all(sensor.place_kind != Place.Kind.BED for sensor in self.sensors)
+        return bool(self.sensors) and not self.watches_the_bed
 
     @property
     def stay(self) -> Stay:

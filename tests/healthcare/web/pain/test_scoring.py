@@ -41,10 +41,23 @@ def test_the_homes_own_scale_is_never_compared_with_another(ward, ada):
     assert ward.caregiver.get("assess", ada.pk).url == f"/rechecks/{recheck.pk}/"
     assert "cannot say how they looked" in ward.caregiver.sees("recheck", recheck.pk)
     ward.caregiver.post("recheck", recheck.pk, result="relieved", scale="self_report", self_report=0)
-    late = text_of(ward.clinician.post("recheck", recheck.pk, result="no_better", text="Still rubs it"))
-    for said in ("different scales", "was not saved", "Still rubs it", "12 of 18"):
+    late = text_of(ward.clinician.post("recheck", recheck.pk, result="no_better", scale="painad"))
+    for said in ("different scales", "was not saved", "12 of 18"):
         assert said in late
+    ward.clinician.post("recheck", recheck.pk, result="no_better", scale="painad", done="pain_relief")
+    assert (Recheck.objects.get().result, CareAction.objects.latest("pk").kind) == ("relieved", "pain_relief")
+
+
+def test_comfortable_now_on_the_wrong_resident_is_taken_back_with_its_score(ward, ada):
+    ward.caregiver.post("assess", ada.pk, **PAINAD)
+    recheck = Recheck.objects.get()
+    ward.caregiver.post("recheck", recheck.pk, result="relieved", scale="self_report", self_report=0)
+    assert "It was a mistake" in ward.caregiver.sees("recheck", recheck.pk)
+    ward.hire("Other", Role.CAREGIVER, ward.unit).post("recheck", recheck.pk, take_back="")
     assert Recheck.objects.get().result == "relieved"
+    ward.caregiver.post("recheck", recheck.pk, take_back="")
+    again = Recheck.objects.get()
+    assert (again.ended_at, again.remind_at, Assessment.objects.get()) == (None, recheck.due_at, recheck.earlier)
 
 
 def test_a_pain_note_leads_to_a_score_which_only_its_writer_or_a_clinician_removes(ward, ada):
