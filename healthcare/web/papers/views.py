@@ -36,7 +36,7 @@ def consent_form(request: StaffRequest, resident_id: int | None = None) -> HttpR
     stay = None if resident_id is None else latest_stay(request, resident_id, *Role)
     if stay:
         audit.record_view(request.user, Action.VIEWED_STAY, resident_id)
-    return _pdf("sheet", families.consent_form(request.home, stay), "consent-form")
+    return _pdf("sheet", families.consent_form(request.home, stay, trial_until(timezone.now())), "consent-form")
 
 
 @require_GET

@@ -24,31 +24,22 @@ def leaflet(home: Home, trial_until: datetime | None) -> Paper:
         "Some people cannot call, or say that something hurts. If you agree, we put a small sensor by your chair or "
         "bed. It tells our staff when you have looked distressed for a while, so that someone comes to see you."
     )
-    in_trial = []
-    if trial_until:  # That is the midnight after its last day.
-        last_day = format_date(timezone.localtime(trial_until - timedelta(seconds=1)), "j F Y")
-        in_trial = [_("We are still trying it out. Until %(day)s, it calls nobody.") % {"day": last_day}]
     sections = {
         _("What it does"): [
             _what_is_measured(),
             _("It is not for visitors or staff. While it sees two people, it reads nobody."),
-            *in_trial,
+            *_while_on_trial(trial_until),
         ],
         _("What it cannot do"): [
             _it_can_be_wrong(),
             _("It sees you only at that chair or bed. It does not know what you feel, and it diagnoses nothing."),
         ],
         _("What is kept"): [_what_becomes_of_the_face(), _what_is_recorded(), _for_how_long(home)],
-        _("Who sees it"): [
-            _(
-                "The caregivers and clinicians of your unit. Administrators see your details and your consent. "
-                "Mien logs who opens your record. Messages to phones give the room, and never your name."
-            )
-        ],
+        _("Who sees it"): [_who_sees_the_record(), _what_an_alert_tells()],
         _("It is your choice"): [
             _("Nothing is measured until you, or someone who may decide for you, and any room-mate have agreed."),
             _you_can_stop(),
-            _("You can ask for a copy of your record, to know who has seen it, or to have it erased."),
+            _("You can ask for a copy of your record, and to know who has seen it."),
         ],
     }
     questions = {"title": _("Questions"), "blanks": [[(_("Whom to ask"), ""), (_("Telephone"), "")]]}
@@ -56,7 +47,7 @@ def leaflet(home: Home, trial_until: datetime | None) -> Paper:
     return _sheet(home, _("About the Mien sensor"), lead, [*listed, questions])
 
 
-def consent_form(home: Home, stay: Stay | None) -> Paper:
+def consent_form(home: Home, stay: Stay | None, trial_until: datetime | None) -> Paper:
     """Its questions are those of the page on which the answers are recorded."""
     fields = ConsentForm().fields
 
@@ -74,7 +65,10 @@ def consent_form(home: Home, stay: Stay | None) -> Paper:
         _what_becomes_of_the_face(),
         _what_is_recorded(),
         _for_how_long(home),
+        _who_sees_the_record(),
+        _what_an_alert_tells(),
         _it_can_be_wrong(),
+        *_while_on_trial(trial_until),
         _you_can_stop(),
     ]
     signatures = [(_("Signature of the person who agrees"), ""), (_("Explained by (name and signature)"), "")]
@@ -94,6 +88,7 @@ def door_sign(home: Home) -> Paper:
     return heading(home, _("This room has a Mien sensor")) | {
         "lead": _("It measures the shape of the resident's face. It takes no colour picture and no sound."),
         "points": [
+            _("It also measures anyone else in its view, to count the people."),
             _("It is not for visitors or staff. While it sees two people, it reads nobody."),
             _("Please do not sit alone in the resident's chair or bed. It would take you for them."),
             _("For personal care or a private visit, any member of staff can pause it."),
@@ -119,9 +114,31 @@ def _what_becomes_of_the_face() -> str:
 
 def _what_is_recorded() -> str:
     return _(
-        "Your record holds your expressions, whether you were in view, whether your eyes were closed, and alerts. "
-        "It also holds the staff's notes, their pain scores and what they did."
+        "Your record holds your expressions, and whether your eyes were closed, you were in view or someone else was "
+        "there. It also holds your details and conditions, alerts, and the staff's notes, pain scores and actions."
     )
+
+
+def _who_sees_the_record() -> str:
+    return _(
+        "Your unit's caregivers and clinicians see your record, and can make copies, such as for a doctor or an "
+        "inspector. Administrators see your details and your consent. Mien logs who opens it."
+    )
+
+
+def _what_an_alert_tells() -> str:
+    return _(
+        "Wall screens and messages to phones give your room, and never your name. "
+        "The messages may pass through another company's service."
+    )
+
+
+def _while_on_trial(until: datetime | None) -> list[str]:
+    """`until` is the midnight after the trial's last day."""
+    if not until:
+        return []
+    last_day = format_date(timezone.localtime(until - timedelta(seconds=1)), "j F Y")
+    return [_("We are still trying it out. Until %(day)s, it calls nobody.") % {"day": last_day}]
 
 
 def _for_how_long(home: Home) -> str:
@@ -152,5 +169,5 @@ def _it_can_be_wrong() -> str:
 def _you_can_stop() -> str:
     return _(
         "Any member of staff can pause it for %(minutes)d minutes. You can ask for quiet hours, or say no at any "
-        "time. Your care goes on either way."
+        "time. Your care goes on either way. Saying no does not erase your record, but you can ask for that too."
     ) % {"minutes": PAUSE_LASTS // timedelta(minutes=1)}

@@ -49,11 +49,13 @@ def test_the_consent_form_asks_all_that_mien_records_and_a_name_stays_text(ward)
 @pytest.mark.parametrize("paper", ["leaflet", "consent form", "door sign"])
 def test_a_paper_stays_on_one_page_in_a_wordier_language(ward, paper):
     ward.home.simulated, ward.home.name = True, "The Linden House Home for Older People " * 2
+    trial_until = timezone.now() + timedelta(days=3)
     template, contents = {
-        "leaflet": ("sheet", families.leaflet(ward.home, timezone.now() + timedelta(days=3))),
-        "consent form": ("sheet", families.consent_form(ward.home, None)),
+        "leaflet": ("sheet", families.leaflet(ward.home, trial_until)),
+        "consent form": ("sheet", families.consent_form(ward.home, None, trial_until)),
         "door sign": ("sign", families.door_sign(ward.home)),
     }[paper]
     words = the_one_page(typeset(f"papers/{template}.typ", longer(contents)))
-    assert ("Until 15 January 2027, it calls nobody" in words) == (paper == "leaflet")
+    for told in ("Until 15 January 2027, it calls nobody", "see your record", "another company", "does not erase"):
+        assert (told in words) == (paper != "door sign")
     assert "Simulated home" in words
