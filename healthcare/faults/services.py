@@ -51,7 +51,8 @@ def keep(found: Collection[FaultKey]) -> None:
     for key in found:
         if (last := latest.get(key)) is None or last.ends_at:
             room_id = key.subject if key.kind in IN_A_ROOM else None
-            Fault.objects.create(**key._asdict(), room_id=room_id, starts_at=now, told_at=last and last.told_at)
+            told_at = last.told_at if last else None
+            Fault.objects.create(**key._asdict(), room_id=room_id, starts_at=now, told_at=told_at)
     _tell(now)
 
 
@@ -95,9 +96,10 @@ def forget_old_messages(now: datetime) -> None:
 
 
 def after_restore() -> None:
-    """The backup's faults and pulses were those of another time, and perhaps another machine."""
+    """The backup's faults and pulses were those of another time. The time since has no record, so it is an outage."""
     last_known = Coalesce(Subquery(Pulse.objects.order_by("-at").values("at")[:1]), "starts_at")
     Fault.objects.current().update(ends_at=Greatest("starts_at", last_known), told_at=None)
+    note_time_off()
     Pulse.objects.all().delete()
     Boot.objects.all().delete()
 

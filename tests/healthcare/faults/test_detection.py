@@ -263,6 +263,14 @@ def test_the_time_for_which_the_server_was_off_is_on_record_and_no_current_fault
     assert (off.kind, off.ends_at - off.starts_at) == (FaultKind.OFF, timedelta(minutes=90))
 
 
+def test_the_time_that_a_restore_loses_is_an_outage(ward, phones):
+    call()
+    ward.wait(hours=20)
+    faults.after_restore()
+    [off] = Fault.objects.all()
+    assert (off.kind, off.ends_at - off.starts_at) == (FaultKind.OFF, timedelta(hours=20))
+
+
 def test_a_home_with_no_shared_phone_is_warned(ward, phones):
     answer_test(phones.caregiver("gina").user.targets.get())
     assert "While nobody is on duty, alerts reach no phone." in ward.administrator.sees("targets")
