@@ -34,6 +34,7 @@ from healthcare.care.models import Recheck
 from healthcare.delivery.models import Delivery, Target
 from healthcare.exports.models import Job
 from healthcare.faults import liveness
+from healthcare.faults import services as faults
 from healthcare.faults.models import Boot, Fault, FaultKind, Pulse
 from healthcare.home.models import LEAP, Home
 from healthcare.home.queries import the_home
@@ -110,6 +111,8 @@ def _jump(started_at_s: float) -> timedelta | None:
     boot, is_new = Boot.objects.get_or_create(id=boot_id(), defaults={"started_at_s": started_at_s})
     if is_new:
         gap = liveness.since_last_running(timezone.now())
+        if gap >= LEAP:  # It may have been off so long. If the clock is put back instead, the outage shrinks with it.
+            faults.note_time_off()
         return None if -JUMP < gap < LEAP else gap  # A short gap is a machine that was off.
     if abs(by := timedelta(seconds=started_at_s - boot.started_at_s)) <= JUMP:
         return None

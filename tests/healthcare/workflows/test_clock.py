@@ -10,7 +10,7 @@ from healthcare.alerts import services as alerts
 from healthcare.alerts.models import Outcome
 from healthcare.delivery.levels import Level
 from healthcare.faults import detection, liveness
-from healthcare.faults.models import FaultKind
+from healthcare.faults.models import Fault, FaultKind
 from healthcare.home.services import set_retention
 from healthcare.residents.models import Resident
 from healthcare.workflows import clock, standby, tasks
@@ -150,6 +150,17 @@ def test_a_night_without_power_is_no_jump(ward, restart):
     tasks.call()
     detection.look_for_faults()
     assert "clock" not in ward.caregiver.sees("ward")
+
+
+@pytest.mark.parametrize(("wrong_by_days", "was_off"), [(0, timedelta(days=2)), (730, timedelta(minutes=5))])
+def test_days_without_power_are_on_record_and_a_wrong_date_is_no_outage(ward, restart, wrong_by_days, was_off):
+    ward.wait(seconds=was_off.total_seconds())
+    ward.set_clock(days=wrong_by_days)
+    restart()
+    tasks.call()
+    ward.set_clock(days=-wrong_by_days)
+    tasks.call()
+    assert [(each.kind, each.ends_at - each.starts_at) for each in Fault.objects.all()] == [(FaultKind.OFF, was_off)]
 
 
 def test_an_alert_closed_by_a_fast_clock_does_not_hold_back_one_hours_later(ward, ada):
