@@ -29,6 +29,7 @@
 #heading(data.title)
 #for sentence in data.sentences { par(sentence) }
 #for caution in data.cautions { warning(caution) }
+#block(above: 1.5em, outline(title: none, indent: 0pt, target: heading.where(level: 2)))
 
 #for section in data.sections {
   block(breakable: false, above: 2em, sticky: section.tables != (), {

@@ -89,22 +89,27 @@ def outages(scope: Scope) -> Section:
     def lasted(fault: Fault) -> timedelta:
         return (fault.ends_at or scope.now) - fault.starts_at
 
-    labels = {kind: str(label) for kind, label in FaultKind.choices}
-    rows = [
-        [
-            scope.time(each.starts_at),
-            f"{own_words(str(each.room))}, {own_words(each.room.unit.name)}" if each.room else _("The whole home"),
-            duration(lasted(each)) if each.ends_at else _("%(span)s so far") % {"span": duration(lasted(each))},
-            labels[each.kind],
+    def table(title: str, some: list[Fault]) -> Table:
+        rows = [
+            [
+                scope.time(each.starts_at),
+                f"{own_words(str(each.room))}, {own_words(each.room.unit.name)}" if each.room else _("The whole home"),
+                duration(lasted(each)) if each.ends_at else _("%(span)s so far") % {"span": duration(lasted(each))},
+                str(FaultKind(each.kind).label),
+            ]
+            for each in sorted(nlargest(MOST_LISTED, some, key=lasted), key=lambda each: each.starts_at)
         ]
-        for each in sorted(nlargest(MOST_LISTED, faults, key=lasted), key=lambda each: each.starts_at)
-    ]
-    figures = {
-        _("In one room"): sum(each.room_id is not None for each in faults),
-        _("In the whole home"): sum(each.room_id is None for each in faults),
-        _("Longest"): duration(max(map(lasted, faults))) if faults else NOTHING,
+        heads = [_("Noticed"), _("Where"), _("Lasted"), _("What happened")]
+        return Table(title, heads, [2, 2.4, 2, 3.6], rows, if_cut_short(len(some)))
+
+    groups = {  # Listed apart, or the many faults of sensors would crowd out a short outage of the whole home.
+        _("In the whole home"): [each for each in faults if not each.room_id],
+        _("In one room"): [each for each in faults if each.room_id],
     }
-    said = _("A fault counts from when Mien noticed it. Readings that were lost count as unmonitored time.")
-    heads = [_("Noticed"), _("Where"), _("Lasted"), _("What happened")]
-    table = Table(_("Each fault"), heads, [2, 2.4, 2, 3.6], rows, if_cut_short(len(faults)))
-    return Section(_("Outages and other faults"), figures, [said], [table])
+    longest = duration(max(map(lasted, faults))) if faults else NOTHING
+    figures = {title: str(len(some)) for title, some in groups.items()} | {_("Longest"): longest}
+    said = [
+        _("A fault counts from when Mien noticed it. Readings that were lost count as unmonitored time."),
+        _("“Mien was not running” includes a database that was down, and the time lost by restoring a backup."),
+    ]
+    return Section(_("Outages and other faults"), figures, said, [table(*each) for each in groups.items()])

@@ -55,9 +55,9 @@ def alerts(scope: Scope) -> Section:
         for each in sorted(slowest, key=lambda alert: alert.opened_at)
     ]
     said = _(
-        "The time to answer runs from the first call until someone says that they are going, or closes or silences "
-        "the alert. It is not the time until they reached the room. An alert that still waits counts until now. "
-        "One that called nobody, as in a silent trial, has no such time."
+        "The time to answer runs from the first call until someone says that they are going, closes or silences the "
+        "alert, or records that the resident is away. It is not the time until they reached the room. An alert that "
+        "still waits counts until now. One that called nobody, as in a silent trial, has no such time."
     )
     figures, heads = _figures(found), [_("Opened"), _("Resident"), _("Time to answer"), _("Staff found")]
     tables = [

@@ -11,7 +11,7 @@ from healthcare.home.services import add_room, add_unit
 from healthcare.residents.rules import Refusal
 from healthcare.timeline.rules import SLOT
 from healthcare.timeline.services import record
-from healthcare.web.papers.presenters import responses
+from healthcare.web.papers.presenters import gaps, responses
 from healthcare.web.papers.presenters.scope import Scope
 from recognition.reading import Reading, Status
 from tests.healthcare.exports.test_report import words_of
@@ -104,6 +104,15 @@ def test_an_alert_that_still_waits_counts_against_the_home_and_a_long_list_keeps
         ["5 min 15 s", "Pain"],
         ["No answer after 2 h", "Still open"],
     ]
+
+
+def test_long_faults_of_sensors_do_not_crowd_out_a_short_outage_of_the_whole_home(ward, ada, monkeypatch):
+    monkeypatch.setattr(gaps, "MOST_LISTED", 1)
+    now = timezone.now()
+    Fault.objects.create(kind=FaultKind.SENSOR, room=ada.chair.room, starts_at=now - HOUR)
+    Fault.objects.create(kind=FaultKind.OFF, starts_at=now - 9 * MINUTE, ends_at=now)
+    section = gaps.outages(Scope(ward.clinician.user, ward.home, [ward.unit], YESTERDAY, now.date(), now))
+    assert [row[2] for table in section.tables for row in table.rows] == ["9 min", "1 h so far"]
 
 
 @pytest.mark.parametrize(
