@@ -1,4 +1,4 @@
-"""Each resident's night, for a handover that reaches into one. It costs one query."""
+"""Each resident's night, for a handover that reaches into one. It costs one query, or two after an arrival."""
 
 from dataclasses import dataclass
 from datetime import datetime, tzinfo
@@ -8,6 +8,7 @@ from typing import NamedTuple
 from django.utils.translation import gettext as _
 
 from healthcare.home.models import Place
+from healthcare.residents.queries import time_stayed
 from healthcare.timeline import eyes_words, nights
 from healthcare.timeline.nights import NightCounts
 from healthcare.timeline.rules import SLOT
@@ -36,6 +37,8 @@ def night_of(handover: Handover, zone: tzinfo) -> Night | None:
         return None
     start, end = span[0], min(span[1], handover.now)
     counts = nights.counts_between([each.stay.resident_id for each in handover.entries], start, end)
+    came_since = [each.stay.resident_id for each in handover.entries if each.stay.starts_at >= end]
+    not_yet_here = set(came_since) - set(time_stayed(came_since, start, end)) if came_since else set()
     no_sensor, unknown, none = _("No sensor at the bed"), _("not known"), _("none seen")
 
     @cache
@@ -45,7 +48,7 @@ def night_of(handover: Handover, zone: tzinfo) -> Night | None:
     lines = []
     for each in handover.entries:
         seen, negative, eyes_read, closed = counts.get(each.stay.resident_id, NightCounts())
-        if seen or each.tile:
+        if seen or (each.tile and each.stay.resident_id not in not_yet_here):
             remark = no_sensor if each.tile and Place.Kind.BED not in each.tile.watched else ""
             times = (minutes(seen), minutes(closed) if eyes_read else unknown, minutes(negative)) if seen else ()
             lines.append(NightLine(each.stay.resident.name, each.stay.where, remark, times))

@@ -41,6 +41,14 @@ def test_the_morning_handover_has_each_residents_night(ward, ada):
     assert night_of(ward, hours=3) is None
 
 
+def test_someone_who_came_this_morning_had_no_night_here_unlike_one_who_changed_rooms(ward, ada):
+    morning = DUSK + timedelta(hours=11)
+    ward.admit("Bo").resident.stays.update(starts_at=morning)
+    ada.resident.stays.update(ends_at=morning)
+    ada.resident.stays.create(room=ada.chair.room, starts_at=morning)
+    assert list(night_of(ward)) == ["Ada Berg"]
+
+
 def test_the_ward_and_the_residents_page_say_when_only_the_chair_has_a_sensor(ward, ada):
     def says_so(person):
         return NO_SENSOR in ward.caregiver.sees("ward"), NO_SENSOR in ward.caregiver.sees("resident", person.pk)
