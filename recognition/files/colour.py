@@ -12,6 +12,7 @@ from recognition.clip import FRAMES_PER_CLIP
 from recognition.errors import InputError
 from recognition.files.containers import check_whole
 from recognition.files.folders import blaming, frame_files
+from recognition.files.frame_counts import frames_stated
 
 PHOTOS = (".jpg", ".jpeg", ".png", ".bmp", ".webp", ".tif", ".tiff", ".pgm", ".ppm")
 VIDEOS = (".mp4", ".avi", ".mov", ".mkv", ".webm", ".mpg", ".wmv")
@@ -62,10 +63,12 @@ def _video(file: Path) -> Iterator[Rgb]:
         decoded, frame = capture.read()
         if not decoded:
             raise InputError("it is damaged, or not a video that OpenCV can decode. Export it again as H.264 in MP4.")
+        count, stated = 0, frames_stated(file)
         while decoded:
+            count += 1
             yield np.asarray(cv2.cvtColor(frame, cv2.COLOR_BGR2RGB), np.uint8)
             decoded, frame = capture.read()
-        if any(capture.grab() for _ in range(FRAMES_PER_CLIP)):  # So that was not the end.
+        if count < stated or any(capture.grab() for _ in range(FRAMES_PER_CLIP)):  # Then that was not the end.
             raise InputError("it is damaged: a frame in it cannot be decoded. Copy or export it again.")
     finally:
         capture.release()

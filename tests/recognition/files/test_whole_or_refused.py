@@ -103,9 +103,26 @@ def test_a_realsense_database(tmp_path):
 
 @pytest.mark.parametrize(("name", "codec"), [("a.avi", "MJPG"), ("a.mkv", "FFV1"), ("a.mp4", "mp4v")])
 def test_a_video(tmp_path, name, codec):
-    """Of these, only Matroska has the checksums that show damage."""
     video = cv2.VideoWriter(str(tmp_path / name), cv2.VideoWriter.fourcc(*codec), 10, (32, 32))
     for frame in np.random.default_rng(0).integers(0, 255, (12, 32, 32, 3), np.uint8):
         video.write(frame)
     video.release()
-    assert_whole_or_refused(tmp_path / name, colour, {cut: 30, damaged: 30 * (name == "a.mkv")})
+    assert_whole_or_refused(tmp_path / name, colour, {cut: 30, damaged: 30 if name == "a.mkv" else 120})
+
+
+@pytest.mark.parametrize(
+    ("name", "making", "trimming", "frames"),
+    [
+        ("a.avi", "-vf select=not(mod(n\\,3)) -fps_mode passthrough -c:v mjpeg", "", 10),
+        ("a.mp4", "-c:v libx264 -g 12", "-ss 0.55", 24),
+        ("a.mp4", "-c:v libx264 -x264-params open-gop=1:keyint=10:b-adapt=0:scenecut=0", "-ss 1", 20),
+    ],
+)
+def test_a_whole_video_may_show_fewer_frames_than_it_counts(tmp_path, name, making, trimming, frames):
+    ffmpeg()
+    for options in (
+        f"-f lavfi -i testsrc=s=32x32:r=10:d=3 {making} all-{name}",
+        f"{trimming} -i all-{name} -c copy {name}",
+    ):
+        subprocess.run(["ffmpeg", "-nostdin", "-v", "error", *options.split()], cwd=tmp_path, check=True)
+    assert len(colour(tmp_path / name)) == frames
