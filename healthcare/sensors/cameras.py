@@ -1,9 +1,10 @@
 """Which camera a sensor has. A face that is read against a resting face from another may read as the opposite."""
 
-from datetime import UTC, datetime
+from datetime import timedelta
 from math import isclose
 
 from django.db import transaction
+from django.db.models import Q
 from django.utils import timezone
 
 from devices import wire
@@ -14,8 +15,9 @@ from healthcare.residents.resting import erase_if_taken_between
 from healthcare.residents.services import lock
 from healthcare.sensors.models import Placement, Sensor
 
-SAME_WITHIN = 0.01
-EVER = datetime.min.replace(tzinfo=UTC)
+SAME_WITHIN = 0.02
+"""The sample face reads alike with a focal length that is 3% off, and not with one that is 6% off."""
+NEW_AT_A_PLACE_FOR = timedelta(days=1)
 
 
 def note_camera(sensor: Sensor, report: wire.Report) -> None:
@@ -52,15 +54,22 @@ def _record(sensor_id: int, told: dict[str, object], camera: wire.Camera) -> Non
     if not (placement := Placement.objects.current().filter(sensor=sensor).select_related("place").first()):
         return
     before, until = sensor, timezone.now()
-    if not (sensor.feed or sensor.focal_px):  # A new sensor may have taken the place of another.
-        ended = Placement.objects.filter(place=placement.place, ends_at__isnull=False).order_by("ends_at").last()
-        if ended and ended.ends_at:
-            before, until = ended.sensor, ended.ends_at
+    if not (sensor.feed or sensor.focal_px) and (ended := _taken_over_by(placement)) and ended.ends_at:
+        before, until = ended.sensor, ended.ends_at
     if not is_another_camera(before, camera):
         return
-    Sensor.objects.filter(pk=sensor_id).update(camera_changed_at=timezone.now())
+    Sensor.objects.filter(pk=sensor_id).update(camera_changed_at=until)
     resident = occupants_of([placement.place]).get(placement.place_id)
     if resident:
         lock(resident.pk)
-        erase_if_taken_between(resident, EVER, until)
+        # A face from before there was a sensor here is another place's, such as the chair's when this is the bed.
+        first = Placement.objects.filter(Q(place=placement.place) | Q(sensor=before)).earliest("starts_at")
+        erase_if_taken_between(resident, first.starts_at, until)
     audit.record(None, Action.CHANGED_CAMERA, resident.pk if resident else None, detail=audit.numbered(sensor))
+
+
+def _taken_over_by(placement: Placement) -> Placement | None:
+    """Sensors that changed rooms long ago first tell their cameras when release 0.1.0 is updated. That is no news."""
+    ended = Placement.objects.filter(place=placement.place, ends_at__isnull=False).order_by("ends_at").last()
+    is_new = timezone.now() - placement.starts_at < NEW_AT_A_PLACE_FOR
+    return ended if ended and (is_new or ended.sensor.retired_at) else None

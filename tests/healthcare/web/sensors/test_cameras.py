@@ -4,7 +4,7 @@ import pytest
 
 from healthcare.audit.models import Action, Entry
 from healthcare.residents.resting import resting_face_of
-from healthcare.sensors.services import retire_sensor
+from healthcare.sensors.services import move_sensor, retire_sensor
 from healthcare.web.sensors.presenters import equipment
 from tests.healthcare.story import Agent, clip_of
 
@@ -42,7 +42,8 @@ def test_a_replay_is_shown_as_one_until_a_live_agent_takes_over(ward, ada):
         (PIPE, PIPE | {"model": "d415", "focal_px": 625}, True),
         (PIPE, PIPE | {"focal_px": 1050}, True),
         (PIPE, PIPE | {"depth_scale_mm": 0.25}, True),
-        (PIPE, PIPE | {"model": "", "focal_px": 526}, False),
+        (PIPE, PIPE | {"model": "", "focal_px": 533}, False),
+        (PIPE, PIPE | {"model": "kinect1-raw", "focal_px": 571}, True),
         (D415, D415 | {"serial": "0043"}, True),
         (D415, D415 | {"firmware": "5.17", "usb": "2.1"}, False),
         (REPLAY, D415, True),
@@ -75,3 +76,29 @@ def test_a_second_sensor_keeps_the_resting_face_and_a_replacement_does_not(ward,
     retire_sensor(ada.agent.sensor)
     Agent(ada.chair, None).greets(**D415 | {"serial": "0043"})
     assert not resting_face_of(ada.pk)
+
+
+def test_an_update_a_rollback_and_a_clip_that_waited_keep_the_resting_face(ward, ada):
+    for _ in range(2):
+        ada.shows("happy", seconds=10)  # As release 0.1.0 does, and an agent that has not opened its camera yet.
+        ada.agent.greets(**D415)
+        ada.agent.sends("happy", minutes=5)
+    assert resting_face_of(ada.pk)
+    assert not Entry.objects.filter(action=Action.CHANGED_CAMERA).exists()
+
+
+@pytest.mark.parametrize(("hours", "is_kept"), [(1, False), (48, True)])
+def test_an_update_long_after_a_sensor_was_moved_keeps_the_resting_face(ward, ada, hours, is_kept):
+    move_sensor(ada.agent.sensor, ward.spare_chair()[0])
+    successor = Agent(ada.chair, None)
+    ward.wait(hours=hours)
+    ada.agent.greets(**D415)
+    successor.greets(**D415 | {"serial": "0043"})
+    assert bool(resting_face_of(ada.pk)) == is_kept
+
+
+def test_putting_right_a_new_bed_sensor_keeps_the_face_that_the_chair_took(ward, ada):
+    bed = Agent(ada.chair.room.places.get(kind="bed"), None)
+    bed.greets(**PIPE)
+    bed.greets(**PIPE | {"model": "d415", "focal_px": 625})
+    assert resting_face_of(ada.pk)
