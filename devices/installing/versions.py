@@ -48,7 +48,7 @@ def _build(computer: Computer, folder: Path, wheel: Path) -> None:
     folder.chmod(0o755)
     python, has_realsense = folder / "bin/python", _has(computer, "pyrealsense2")
     computer.run(Path(sys.executable).resolve(), "-m", "venv", folder)
-    offered = ("--constraint", wheel.with_name("constraints.txt"), "--find-links", wheel.parent)
+    offered = ("--no-index", "--find-links", wheel.parent, "--constraint", wheel.with_name("constraints.txt"))
     computer.run(python, "-m", "pip", "install", *offered, f"{wheel}[realsense]" if has_realsense else wheel)
     computer.run(python, "-m", "devices.footprint")  # It finds and measures a sample's face.
     if has_realsense:
