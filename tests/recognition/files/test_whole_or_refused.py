@@ -108,6 +108,10 @@ def test_a_video(tmp_path, name, codec):
         video.write(frame)
     video.release()
     assert_whole_or_refused(tmp_path / name, colour, {cut: 30, damaged: 30 if name == "a.mkv" else 120})
+    if name == "a.avi":  # Its decoder passes over a chunk whose name is damaged.
+        (tmp_path / name).write_bytes((tmp_path / name).read_bytes().replace(b"\xff\xd900dc", b"\xff\xd9??dc", 1))
+        with pytest.raises(InputError, match="cannot be decoded"):
+            colour(tmp_path / name)
 
 
 @pytest.mark.parametrize(
