@@ -98,6 +98,13 @@ class Config(BaseModel, frozen=True, extra="forbid", hide_input_in_errors=True):
     spool: Path | None = None
     sensors: tuple[SensorConfig, ...] = Field(min_length=1)
 
+    @field_validator("server", mode="before")
+    @classmethod
+    def _has_a_scheme(cls, server: object) -> object:
+        if isinstance(server, str) and "://" not in server:
+            raise ValueError("begin its address with https://")
+        return server
+
     @field_validator("server")
     @classmethod
     def _is_private(cls, server: HttpUrl) -> HttpUrl:

@@ -176,3 +176,8 @@ def test_an_update_never_replaces_a_server(root):
     (root / "opt/mien/lib/python3.12/site-packages/django").mkdir(parents=True)
     with pytest.raises(InputError, match="also holds the server"):
         versions.update(Running(root), wheel(root, "2"))
+
+
+def test_an_address_without_its_scheme_keeps_the_code(root, codes):
+    assert "begin its address with https://" in agent(root, "install", "mien.test:8000", CODE).stderr
+    assert len(codes) == 1
