@@ -3,6 +3,7 @@ from typing import Any
 from django import forms
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
 
 from healthcare.care.models import FOUND, Help, PainPolicy, Result
 from healthcare.care.scales import HIGHEST, PAINAD, PAINAD_ITEMS, SELF_REPORT, Scale, ScaleKind, Score
@@ -12,7 +13,12 @@ PAINAD_PROMPTS = {
     "breathing": (_("Breathing"), _("Easy"), _("Strained or fast at times"), _("Noisy, or stays fast")),
     "voice": (_("Sounds and words"), _("No upset sounds"), _("Some moans or grumbles"), _("Cries, or keeps calling")),
     "face": (_("Face"), _("At ease, or blank"), _("Unhappy or afraid"), _("A grimace")),
-    "body": (_("Body"), _("Loose"), _("Tight or restless"), _("Stiff, curled up or resisting")),
+    "body": (
+        pgettext_lazy("a person's", "Body"),
+        _("Loose"),
+        _("Tight or restless"),
+        _("Stiff, curled up or resisting"),
+    ),
     "consoling": (_("Soothing"), _("Needs none"), _("Words or touch help"), _("Nothing helps")),
 }
 """Reminders in Mien's own words, and not the scale's text: a heading, and then what 0, 1 and 2 look like."""
