@@ -1,7 +1,7 @@
-{% load i18n static %}// Shows Mien's messages while it is closed, and says so when Mien cannot be reached. It stores nothing.
+{% load static %}// Shows Mien's messages while it is closed, and says so when Mien cannot be reached. It stores nothing.
 
 const OFFLINE_PAGE = "{{ offline_page|escapejs }}";
-const UNREADABLE = { title: "Mien", text: "{% filter escapejs %}{% translate 'Open Mien to see what is new.' %}{% endfilter %}", path: "/", tag: "other" };
+const UNREADABLE = { title: "Mien", text: "{{ unreadable|escapejs }}", path: "/", tag: "other" };
 const ICONS = { icon: "{% static 'mien/app/icon-192.png' %}", badge: "{% static 'mien/app/badge.png' %}" };
 // The icon and a message open these. Other pages, such as an export, may rightly take longer.
 const OPENED_IN_A_HURRY = /^\/($|ward\/|alerts\/)/;

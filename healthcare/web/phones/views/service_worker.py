@@ -3,6 +3,7 @@
 from django.contrib.auth.decorators import login_not_required
 from django.http import HttpRequest, HttpResponse
 from django.template.loader import render_to_string
+from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_POST, require_safe
@@ -14,8 +15,11 @@ from healthcare.delivery import subscriptions
 @require_safe
 @never_cache
 def script(request: HttpRequest) -> HttpResponse:
-    """Not a static file: it must lie at the root to serve every page, and it holds words."""
-    context = {"offline_page": render_to_string("phones/offline.html")}
+    """Not a static file: it must lie at the root to serve every page, and it holds words, which are marked here."""
+    context = {
+        "offline_page": render_to_string("phones/offline.html"),
+        "unreadable": _("Open Mien to see what is new."),
+    }
     return HttpResponse(render_to_string("phones/service_worker.js", context), "text/javascript; charset=utf-8")
 
 

@@ -7,6 +7,7 @@ from django.core import mail
 from django.core.cache import cache
 from django.db import OperationalError
 from django.test import Client
+from django.urls import reverse
 from pypdfium2 import PdfDocument
 
 from healthcare.accounts import links
@@ -15,6 +16,7 @@ from healthcare.accounts.models import Role, User
 from healthcare.audit.models import Action, Entry
 from healthcare.delivery.levels import Level
 from healthcare.delivery.models import Target
+from healthcare.delivery.problems import Problem
 from healthcare.faults import services as faults
 from healthcare.faults.models import FaultKind
 from healthcare.home.models import Home
@@ -120,8 +122,8 @@ def test_what_is_stored_is_english_and_is_read_in_the_readers_language(ward, ada
 
     phone = phones.add("shared", faults=True)
     for error, german in [
-        ("It answered with error 500.", "mit Fehler 500"),
-        ("It did not answer in time.", "rechtzeitig"),
+        (Problem.STATUS.with_detail(500), "mit Fehler 500"),
+        (Problem.TIMED_OUT, "rechtzeitig"),
     ]:
         Target.objects.update(error=error, failing_since=Entry.objects.last().at)
         assert german in administrator.sees("target", phone.pk)
@@ -151,3 +153,9 @@ def test_charts_and_reports_follow_the_reader_and_files_for_programs_do_not(ward
     page = ward.clinician.get("resident", ada.pk, view="week")
     frame = json.loads(page.text.partition('id="frame" type="application/json">')[2].partition("</script>")[0])
     assert (frame["labels"][-1], frame["layout"]["separators"]) == (day.removesuffix(" 2027"), ",")
+
+
+def test_the_service_worker_speaks_the_homes_language(ward):
+    Home.objects.update(language="de")
+    script = Client().get(reverse("service-worker")).text
+    assert ("Öffnen Sie Mien" in script, "Keine Verbindung zu Mien." in script) == (True, True)
