@@ -7,6 +7,7 @@ from django.views.decorators.http import require_GET
 from healthcare.accounts.models import Role
 from healthcare.audit import services as audit
 from healthcare.audit.models import Action
+from healthcare.home.languages import in_english
 from healthcare.web.access import StaffRequest, page
 from healthcare.web.audit import as_csv
 from healthcare.web.audit.forms import SearchForm
@@ -39,7 +40,8 @@ def download(request: StaffRequest) -> HttpResponse:
         too_many = _("That is more than %(count)d entries. Go back, and search for fewer days.")
         form.add_error(None, too_many % {"count": as_csv.MOST_ENTRIES})
         return bad_address(request, form)
-    table = as_csv.table(reversed(log.lines(ids)), home.zone, simulated=home.simulated)
+    with in_english():  # A new log, since the form's has its names in the reader's language.
+        table = as_csv.table(reversed(Log(request.user).lines(ids)), home.zone, simulated=home.simulated)
     audit.record(request.user, Action.EXPORTED_AUDIT, form.cleaned_data["resident"])
     headers = {"Content-Disposition": content_disposition_header(True, "mien-audit-log.csv")}
     return HttpResponse(table, "text/csv; charset=utf-8", headers=headers)

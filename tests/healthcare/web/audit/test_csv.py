@@ -1,6 +1,7 @@
 import csv
 
 from healthcare.accounts.models import Role
+from healthcare.home.models import Home
 from healthcare.home.services import add_room, add_unit
 from healthcare.web.audit import as_csv, views
 from tests.healthcare.story import text_of
@@ -30,6 +31,14 @@ def test_an_administrator_of_one_unit_gets_only_its_entries(ward, ada):
     theirs = ward.hire("Ann", Role.ADMINISTRATOR, harbour)
     assert {row["about"] for row in rows_of(theirs)} == {"Bo"}
     assert theirs.get("audit-csv", resident=ada.pk).status_code == 400
+
+
+def test_the_file_is_the_same_in_every_language(ward):
+    ward.admit("Bo"), ward.admit("Bo")
+    in_english = rows_of(ward.administrator)
+    Home.objects.update(language="de")
+    assert any(row["about"].startswith("Bo (Garden, room") for row in in_english)
+    assert rows_of(ward.administrator)[:-1] == in_english
 
 
 def test_too_many_entries_are_refused_and_never_cut_short(ward, ada, monkeypatch):
