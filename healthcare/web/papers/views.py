@@ -2,7 +2,7 @@ from typing import Any
 
 from django.http import HttpResponse
 from django.shortcuts import render
-from django.utils import timezone
+from django.utils import timezone, translation
 from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_GET
 
@@ -11,6 +11,7 @@ from healthcare.alerts.sensitivity import trial_until
 from healthcare.audit import services as audit
 from healthcare.audit.models import Action
 from healthcare.exports.report.pdf import typeset
+from healthcare.home.languages import first_offered, offered
 from healthcare.web.access import StaffRequest, page
 from healthcare.web.lookups import CONSENT_ROLES, latest_stay
 from healthcare.web.papers.forms import PackForm
@@ -21,13 +22,14 @@ from healthcare.web.papers.presenters.scope import Scope
 @page(*Role)
 def papers(request: StaffRequest) -> HttpResponse:
     may_pack = not request.roles.isdisjoint(CONSENT_ROLES)
-    return render(request, "papers/page.html", {"form": PackForm(None, user=request.user) if may_pack else None})
+    return _show(request, PackForm(None, user=request.user) if may_pack else None)
 
 
 @require_GET
 @page(*Role)
 def leaflet(request: StaffRequest) -> HttpResponse:
-    return _pdf("sheet", families.leaflet(request.home, trial_until(timezone.now())), "leaflet")
+    with translation.override(_for_families(request)):
+        return _pdf("sheet", families.leaflet(request.home, trial_until(timezone.now())), "leaflet")
 
 
 @require_GET
@@ -36,13 +38,15 @@ def consent_form(request: StaffRequest, resident_id: int | None = None) -> HttpR
     stay = None if resident_id is None else latest_stay(request, resident_id, *Role)
     if stay:
         audit.record_view(request.user, Action.VIEWED_STAY, resident_id)
-    return _pdf("sheet", families.consent_form(request.home, stay), "consent-form")
+    with translation.override(_for_families(request)):
+        return _pdf("sheet", families.consent_form(request.home, stay), "consent-form")
 
 
 @require_GET
 @page(*Role)
 def door_sign(request: StaffRequest) -> HttpResponse:
-    return _pdf("sign", families.door_sign(request.home), "door-sign")
+    with translation.override(_for_families(request)):
+        return _pdf("sign", families.door_sign(request.home), "door-sign")
 
 
 @require_GET
@@ -50,12 +54,22 @@ def door_sign(request: StaffRequest) -> HttpResponse:
 def inspection_pack(request: StaffRequest) -> HttpResponse:
     form = PackForm(request.GET, user=request.user)
     if not form.is_valid():
-        return render(request, "papers/page.html", {"form": form}, status=400)
+        return _show(request, form, status=400)
     first, last, unit = (form.cleaned_data[name] for name in ("first", "last", "unit"))
     scope = Scope(request.user, request.home, [unit] if unit else form.units, first, last, timezone.now())
     response = _pdf("inspection", pack.contents(scope), f"inspection-{first}-{last}")
     audit.record_each(request.user, Action.EXPORTED_PACK, [*scope.stays] or [None], detail=f"{first} / {last}")
     return response
+
+
+def _show(request: StaffRequest, form: PackForm | None, status: int = 200) -> HttpResponse:
+    context = {"form": form, "languages": offered(), "chosen": _for_families(request)}
+    return render(request, "papers/page.html", context, status=status)
+
+
+def _for_families(request: StaffRequest) -> str:
+    """The language of their papers, which whoever prints them may not share."""
+    return first_offered(request.GET.get("language", ""), request.home.language)
 
 
 def _pdf(template: str, contents: dict[str, Any], name: str) -> HttpResponse:

@@ -2,9 +2,12 @@ from datetime import timedelta
 
 import pypdfium2
 import pytest
+from django.urls import reverse
 from django.utils import timezone
 
+from healthcare.accounts.languages import choose_language
 from healthcare.exports.report.pdf import typeset
+from healthcare.home.models import Home
 from healthcare.home.services import set_retention
 from healthcare.web.papers.presenters import families
 from healthcare.web.residents.forms.consent import ConsentForm
@@ -44,6 +47,15 @@ def test_the_consent_form_asks_all_that_mien_records_and_a_name_stays_text(ward)
         assert all(str(each) in words for each in (field.label, *dict(getattr(field, "choices", ())).values()))
     assert (MARKUP in words, "Room 1" in words, "Ada" in form["Content-Disposition"]) == (True, True, False)
     assert "Clive Viewed the stay and consent" in ward.administrator.sees("audit", resident=ada.pk)
+
+
+@pytest.mark.parametrize("paper", ["leaflet", "consent-form", "door-sign"])
+def test_a_paper_is_in_the_language_that_was_chosen_for_it_or_else_in_the_homes(ward, paper):
+    Home.objects.update(language="de")
+    choose_language(ward.caregiver.user, "en-gb")
+    assert f'{reverse(paper)}?language=fr"' in ward.caregiver.get("papers", language="fr").text
+    assert "capteur Mien" in the_one_page(ward.caregiver.get(paper, language="fr").content)
+    assert "Farbbild" in the_one_page(ward.caregiver.get(paper, language="../xx").content)
 
 
 @pytest.mark.parametrize("paper", ["leaflet", "consent form", "door sign"])
