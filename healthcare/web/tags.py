@@ -4,14 +4,28 @@ from functools import cache
 from json import JSONEncoder
 from typing import Any
 
-from django.template import Library
+from django.template import Library, defaultfilters
 from django.templatetags.static import static
+from django.utils import timezone
 from django.utils.html import format_html, json_script
 from django.utils.safestring import SafeString
 
+from healthcare.home import formats, languages
 from healthcare.web.badge import Badge
 
 register = Library()
+register.simple_tag(languages.offered, name="languages_offered")
+
+
+@register.filter(expects_localtime=True)
+def date(value: Any, pattern: str = "j F Y") -> str:
+    """In place of Django's, which would translate the month but keep the English order and punctuation."""
+    return defaultfilters.date(value, formats.local_pattern(pattern))
+
+
+@register.simple_tag
+def now(pattern: str) -> str:
+    return formats.format_date(timezone.localtime(), pattern)
 
 
 @register.simple_tag

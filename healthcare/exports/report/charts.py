@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Any
 
-from django.utils.dateformat import format as format_date
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from healthcare.exports.report.colours import colour, heat
 from healthcare.exports.report.drawing import INK, Drawing, key
+from healthcare.home.formats import format_date
 from healthcare.timeline import series, time_of_day, words
 from healthcare.timeline.comparison import Comparison
 from healthcare.timeline.ranges import Period, Range
@@ -30,6 +30,7 @@ _THIN, _USUAL, _USUAL_EDGE, _UNREAD = "#ecc0b9", "#dbe6f7", "#5f82c2", "#eeefeb"
 class Marks:
     alerts: Sequence[date]
     medication: Sequence[date]
+    scores: Sequence[date] = ()
 
 
 class Axis:
@@ -73,7 +74,7 @@ def distress(axis: Axis, trend: Trend, marks: Marks) -> Chart:
     columns, shares, spans = list(axis.columns()), series.distress_shares(axis.totals), series.usual_spans(trend)
     bands = [(axis.at_index(first, 0), axis.at_index(last, 1), band) for first, last, band in spans]
     heights = [*(share.negative for share in shares.values()), *(span.band.high for span in spans)]
-    drawing, (top, ticks), distressed = Drawing(42), _scale(heights, room=0.84), colour("series-distress")
+    drawing, (top, ticks), distressed = Drawing(42), _scale(heights, room=0.78), colour("series-distress")
     for left, right, band in bands:
         drawing.box(_USUAL, left, right, band.low / top, band.high / top)
     drawing.rules(height for height, _label in ticks)
@@ -88,7 +89,8 @@ def distress(axis: Axis, trend: Trend, marks: Marks) -> Chart:
     legend += [key(_USUAL, _("Their usual range"))] if bands else []
     for fill, shape, height, days, label in (
         (colour("series-alert"), "triangle", 0.96, marks.alerts, _("Alert")),
-        (colour("series-medication"), "diamond", 0.89, marks.medication, _("Medication change")),
+        (colour("series-score"), "peak", 0.895, marks.scores, _("Pain score")),
+        (colour("series-medication"), "diamond", 0.83, marks.medication, _("Medication change")),
     ):
         for day in sorted(set(days)):
             drawing.mark(fill, shape, axis.at(day), height)
@@ -126,10 +128,10 @@ def hours(axis: Axis) -> Chart:
     return axis.chart(drawing, ticks, legend + _changes_of_method(axis, drawing))
 
 
-def before_and_after(days: Range, result: Comparison) -> Chart:
+def before_and_after(days: Range, result: Comparison, dots: str = "series-distress") -> Chart:
     axis, drawing, sides = Axis(days), Drawing(34), series.compared_sides(days, result)
     top, ticks = _scale([share for side in sides for share in side.shares_by_day.values()], room=0.95)
-    distressed, pivot = colour("series-distress"), colour("series-medication")
+    distressed, pivot = colour(dots), colour("series-medication")
     drawing.rules(height for height, _label in ticks)
     drawing.upright(pivot, axis.at(result.pivot))
     for shares, whole in sides:

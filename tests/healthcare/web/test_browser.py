@@ -33,14 +33,14 @@ def test_an_alert_appears_is_answered_and_closed_and_shows_in_the_history(ward, 
 
     page.get_by_role("button", name="I'm going").click()
     page.get_by_role("link", name="Say what you found").click()
-    page.get_by_label("Pain").check()
+    page.get_by_label("Pain", exact=True).check()
     check_the_screen(page)
     page.get_by_role("button", name="Close the alert").click()
     expect(page.get_by_role("heading", name="No open alerts")).to_be_visible()
 
-    page.get_by_role("link", name=MARKUP_NAME).first.click()
+    page.locator("#board").get_by_role("link", name=MARKUP_NAME).first.click()
     expect(page.locator(".chart .bars .point").first).to_be_visible()
-    expect(page.get_by_role("link", name="Pain")).to_be_visible()
+    expect(page.locator("section", has_text="Latest alerts").get_by_role("link", name="Pain")).to_be_visible()
     check_the_screen(page)
     page.get_by_role("link", name="Export the history").click()
     page.get_by_label("Table").select_option("Quarter-hours")
@@ -143,7 +143,7 @@ def test_an_administrator_registers_a_sensor_and_watches_its_placement_check(war
     page.get_by_label("What does it look at?").select_option(str(ada.chair.pk))
     page.get_by_label("Name").fill(MARKUP_NAME)
     page.get_by_role("button", name="Register").click()
-    expect(page.locator("#command")).to_contain_text("sudo -H -u mien /opt/mien/bin/mien-agent pair http://")
+    expect(page.locator("#command")).to_contain_text("sudo /opt/mien/bin/mien-agent install http://")
     check_the_screen(page)
 
     page.goto(f"/sensors/{ada.agent.sensor.pk}/")

@@ -19,6 +19,8 @@ from healthcare.timeline.trends import trend
 from healthcare.web.access import StaffRequest, page
 from healthcare.web.alerts.presenters.sensitivity import sensitivity_of
 from healthcare.web.lookups import latest_stay
+from healthcare.web.pain.presenters.chart import score_charts
+from healthcare.web.pain.presenters.record import latest_between
 from healthcare.web.pilot.presenters.found import found_between
 from healthcare.web.submitting import bad_address
 from healthcare.web.trends.forms import HistoryForm
@@ -60,6 +62,7 @@ def timeline(request: StaffRequest, resident_id: int) -> HttpResponse:
         "last": last,
         "earlier": last - view.length,
         "later": min(last + view.length, latest) if last < latest else None,
+        "pain": latest_between(resident_id, whole.starts_at, whole.ends_at, now),
         "found": found_between([resident_id], whole.starts_at, whole.ends_at)[:ALERTS_LISTED],
         "alerts": alerts.order_by("-opened_at")[:ALERTS_LISTED],
         "sensitivity": sensitivity_of(resident_id, now),
@@ -85,6 +88,7 @@ def _for_a_clinician(resident_id: int, view: View, last: date, now: datetime) ->
     history = History.of(resident_id, periods, now)
     is_blank = not periods.total.tally.observed and (history.is_one_day or not history.left_out)
     charts = [] if is_blank else charts_of(history, days)
+    charts[1:1] = score_charts(history) if charts else []
     changes = list(Change.objects.filter(resident=resident_id).order_by("-noticed_on"))
     return {
         "history": history,
