@@ -81,7 +81,7 @@ class FineTuning(BaseModel):
         """Fit on the whole data set that was cross-validated, with the calibration found there."""
         dataset = tested.outcome.dataset
         network, classes = self._fit(dataset, seed, "Training on everyone"), classes_for(dataset)
-        network.temperatures = tested.temperatures
+        network.soften(tested.temperatures)
         distress = tuple(name for name in classes if name in (*USUAL_DISTRESS, *other_distress))
         manifest = Manifest(kind=KIND, name="network-tuned", classes=classes, distress=distress)
         return ModelFile(manifest, {"onnx": to_onnx(network, _pairs_mm(dataset[np.arange(1)]))})

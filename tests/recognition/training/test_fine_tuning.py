@@ -30,6 +30,17 @@ def test_training_goes_on_from_the_very_network_that_is_served(faces, has_restin
     np.testing.assert_allclose(reopened, [*served.probabilities, served.eyes_closed], atol=1e-3)
 
 
+def test_calibrating_the_expressions_again_leaves_the_eyes_as_sure_as_they_were(faces):
+    network = reopen(ModelFile.load(SHIPPED / "network.npz"))
+    pairs_mm = torch.from_numpy(np.stack([faces.faces[:8, 0], faces.resting_mm[:8]], axis=1))
+    with torch.no_grad():
+        before = network(pairs_mm)
+        network.soften(3 * network.temperatures)
+        after = network(pairs_mm)
+    np.testing.assert_allclose(after[:, -1], before[:, -1], atol=1e-5)
+    assert after[:, :-1].amax(1).mean() < before[:, :-1].amax(1).mean() - 0.1
+
+
 def test_the_faces_that_check_for_forgetting_are_of_other_people_and_show_everything():
     rehearsal = Rehearsal.load()
     assert not set(rehearsal.practice.people) & set(rehearsal.check.people)
