@@ -1,52 +1,96 @@
-"""The published methods on simulated faces, under the depth paper's protocol: 4 folds of 40 clips a class.
+"""The published methods and the network on simulated faces, under both protocols, and what fine-tuning gains.
 
-The people are those of `mien-fer reproduce` with its default seed. No parameter was chosen on them.
+The people are those of `mien-fer reproduce --seed N`, for each of `SEEDS`. Settings were chosen on lower seeds.
 """
 
-from collections.abc import Iterable
-from dataclasses import replace
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from statistics import fmean
 
 import numpy as np
 
+from benchmarks import new_home
 from harness.data import FACE_MODEL
 from recognition.classifiers.catalogue import COLOUR_METHODS, COLOUR_SPACES, DEPTH_METHODS, GREY_METHODS, METHODS
 from recognition.classifiers.method import Method
 from recognition.evaluation.cross_validation import Protocol, cross_validate
 from recognition.evaluation.dataset import Dataset
-from recognition.evaluation.simulated import Cast
+from recognition.evaluation.experiments import TUNED, networks
+from recognition.evaluation.outcome import Outcome
+from recognition.evaluation.simulated import DEPTH_PAPERS_SIX, Cast
 from recognition.evaluation.split import Split
 from recognition.simulation.studio import Studio
+from recognition.training.fine_tuning import FineTuning
+
+SEEDS = range(100, 105)
+CHANCE = 1 / len(DEPTH_PAPERS_SIX)
+
+Outcomes = dict[str, list[Outcome]]
+"""By method: on the clips, then on each variant of them."""
+
+
+@dataclass(frozen=True)
+class Trial:
+    tiny: bool
+    protocol: Protocol
+    tuning: FineTuning
+
+    def of(self, methods: Iterable[Method], *datasets: Dataset) -> Outcomes:
+        dataset, *variants = map(self._enough, datasets)
+        return {method.name: cross_validate(method, dataset, self.protocol, *variants) for method in methods}
+
+    def with_networks(self, methods: Iterable[Method], dataset: Dataset) -> Outcomes:
+        return self.of(methods, dataset) | networks(self.tuning, self._enough(dataset), self.protocol)
+
+    def _enough(self, dataset: Dataset) -> Dataset:
+        """Folds need several people, and filming is slow, so a tiny run copies its one."""
+        if not self.tiny:
+            return dataset
+        copies = dataset[np.tile(np.arange(len(dataset)), 4)]
+        return replace(copies, people=np.repeat(list("abcd"), len(dataset)))
 
 
 def run(*, tiny: bool) -> dict[str, object]:
-    cast = Cast(Studio.open(FACE_MODEL, anny=not tiny), people=1 if tiny else 40)
-    name = "pca-hmm" if tiny else "ldpp-dbn"  # A DBN is slow to train at any size.
-    proposed = [METHODS[name]]
-    datasets = [*cast.depth_clips(), cast.colour_clips(), cast.photos()[0]]
-    alone, against_rest, videos, photos = map(_as_four_people, datasets) if tiny else datasets
-    few_people = alone if tiny else replace(cast, people=4, takes=10).depth_clips()[0]
-    depth = mean_recalls(proposed if tiny else DEPTH_METHODS, alone)
-    grey = mean_recalls(GREY_METHODS[: 1 if tiny else None], videos)
-    colour = mean_recalls(COLOUR_METHODS[: 1 if tiny else None], photos)
+    studio, tuning = Studio.open(FACE_MODEL, anny=not tiny), FineTuning(max_updates=1) if tiny else FineTuning()
+    by_clip, by_person = (Trial(tiny, Protocol(split, 2 if tiny else 4), tuning) for split in (Split.CLIP, Split.PERSON))
+    proposed = METHODS["pca-hmm" if tiny else "ldpp-dbn"]  # A DBN is slow to train at any size.
+    in_depth = [proposed] if tiny else DEPTH_METHODS
+    in_grey, in_colour = (methods[: 1 if tiny else None] for methods in (GREY_METHODS, COLOUR_METHODS))
+
+    cast = Cast(studio, 1 if tiny else 40, SEEDS[0])
+    (alone, against_rest), videos = cast.depth_clips(), cast.colour_clips()
+    depth, grey = by_person.with_networks(in_depth, alone), by_person.of(in_grey, videos)
+    rested, colour = by_person.with_networks([proposed], against_rest), by_person.of(in_colour, *cast.photos())
+
+    casts = [replace(cast, seed=seed).with_repeated_takes() for seed in SEEDS]
+    clips = [alone] if tiny else (each.depth_clips()[0] for each in casts)
+    groups = [_recalls(by_clip.with_networks(in_depth, each)) for each in clips]
+    repeated = {name: round(fmean(group[name] for group in groups), 4) for name in groups[0]}
+    repeated |= _recalls(by_clip.of(in_grey, videos if tiny else casts[0].colour_clips()))
+
+    apart = _recalls(depth | grey | colour)
+    lowest = min(recall for table in (*groups, repeated, apart) for name, recall in table.items() if name in METHODS)
     return {
-        "depth_systems": len(depth),
+        "depth_systems": len(in_depth),
         "grey_systems": len(grey),
         "colour_spaces": sum(f"{space}-gabor" in colour for space in COLOUR_SPACES),
-        "ldpp_dbn_paper_protocol": depth[name],
-        "ldpp_dbn_person_independent": mean_recalls(proposed, alone, Split.PERSON)[name],
-        "ldpp_dbn_paper_protocol_with_resting_face": mean_recalls(proposed, against_rest)[name],
-        "ldpp_dbn_4_people_10_takes": mean_recalls(proposed, few_people)[name],
-        "depth_clips": len(alone),
-        "mean_recall": depth | grey | colour,
+        "ldpp_dbn_paper_protocol": repeated[proposed.name],
+        "ldpp_dbn_paper_protocol_by_group": [group[proposed.name] for group in groups],
+        "ldpp_dbn_person_independent": apart[proposed.name],
+        "every_baseline_above_chance": lowest > CHANCE,
+        "lowest_baseline": lowest,
+        "network_person_independent": _recalls(rested)[TUNED],
+        "network_person_independent_interval": [round(end, 4) for end in rested[TUNED][0].interval],
+        "depth_clips": {"alone": len(alone), "against_rest": len(against_rest)},
+        "mean_recall": {
+            "repeated_takes": repeated,
+            "people_apart": apart,
+            "people_apart_against_rest": _recalls(rested),
+            "people_apart_in_changed_light": _recalls(colour, variant=1),
+        },
+        **new_home.measure(studio, tuning, SEEDS[-1] + 1, tiny=tiny),
     }
 
 
-def mean_recalls(methods: Iterable[Method], dataset: Dataset, split: Split = Split.CLIP) -> dict[str, float]:
-    outcomes = {method.name: cross_validate(method, dataset, Protocol(split))[0] for method in methods}
-    return {name: round(outcome.mean_recall, 4) for name, outcome in outcomes.items()}
-
-
-def _as_four_people(dataset: Dataset) -> Dataset:
-    """Four folds need four people, and filming is slow."""
-    copies = dataset[np.tile(np.arange(len(dataset)), 4)]
-    return replace(copies, people=np.repeat(list("abcd"), len(dataset)))
+def _recalls(outcomes: Mapping[str, list[Outcome]], variant: int = 0) -> dict[str, float]:
+    return {name: round(each[variant].mean_recall, 4) for name, each in outcomes.items()}

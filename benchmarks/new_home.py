@@ -13,6 +13,7 @@ from recognition.evaluation.answers import CALM, DISTRESS, Answers
 from recognition.evaluation.cross_validation import Protocol
 from recognition.evaluation.dataset import Dataset, LabelledClip
 from recognition.evaluation.outcome import Outcome
+from recognition.evaluation.simulated import MAX_PEOPLE
 from recognition.faces.inspection import inspect
 from recognition.models import load_model
 from recognition.pipeline import Reader
@@ -20,15 +21,16 @@ from recognition.reading import USUAL_DISTRESS
 from recognition.simulation.acts import DISTRESS_ACTS, expression_of
 from recognition.simulation.sensors import SensorModel
 from recognition.simulation.shoots import Shoot
-from recognition.simulation.studio import Studio, film
+from recognition.simulation.studio import HELD_OUT, Studio, film
 from recognition.training.fine_tuning import FineTuning
 
 SENSOR = SensorModel(
     450, (480, 640), 1.8, baseline_mm=0, grain_px=1.5, blur_px=1.4, warp_mm=1.1, steepest=10, eye_offset_mm=(-1, 1)
 )
-"""An invented time-of-flight sensor. It blurs and warps more than those in training, and sees open eyes too near."""
+"""An invented time-of-flight sensor, which is not among `SENSOR_MODELS`. Against the two that the network learnt from, its
+blur is about twice as wide and its noise coarser. It loses slopes sooner, and sees open eyes too near, not too far."""
 SHOOT = Shoot(SENSOR, (600, 1200), strength=None, most_yaw=25, most_pitch=15)
-RESTING_CLIPS = 3
+PEOPLE, TAKES, RESTING_CLIPS = 10, 2, 3
 RECORDED = (*["brace"] * 8, "rest", "rest", "talk", "chew", "sleep", "mouthing", "happy", "laugh")
 NOT_RECORDED = (*DISTRESS_ACTS, "squint", "concentrate", "cough", "yawn", "listen", "grin", "surprise")
 
@@ -50,9 +52,19 @@ def recordings(studio: Studio, numbers: range, acts: tuple[str, ...]) -> Dataset
     return Dataset.of(clip for number in numbers for clip in clips(number)).with_resting(resting_mm)
 
 
-def fine_tuning(tuning: FineTuning, taught: Dataset, alike: Dataset, other: Dataset) -> dict[str, object]:
+def measure(studio: Studio, tuning: FineTuning, seed: int, *, tiny: bool) -> dict[str, object]:
+    first, people = HELD_OUT + seed * MAX_PEOPLE, 2 if tiny else PEOPLE
+    taught, others = range(first, first + people), range(first + people, first + 2 * people)
+    if tiny:
+        few = recordings(studio, taught, ("brace", "rest") * 2)
+        return compared(tuning, Protocol(folds=2), few, few, few)
+    parts = (taught, RECORDED * TAKES), (others, RECORDED * TAKES), (others, NOT_RECORDED * TAKES)
+    return compared(tuning, Protocol(), *(recordings(studio, *part) for part in parts))
+
+
+def compared(tuning: FineTuning, folds: Protocol, taught: Dataset, alike: Dataset, other: Dataset) -> dict[str, object]:
     """Trains as `mien-fer train` does. Other people then show the same acts in `alike`, and the rest in `other`."""
-    models = {"shipped": load_model(), "new": NetworkModel(tuning.train(tuning.cross_validate(taught, Protocol()), 0))}
+    models = {"shipped": load_model(), "new": NetworkModel(tuning.train(tuning.cross_validate(taught, folds), 0))}
     figures = {
         f"{name}_on_{acts}": _figures(model, dataset)
         for name, model in models.items()

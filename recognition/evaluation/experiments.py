@@ -77,13 +77,13 @@ def compare(methods: Sequence[Method], protocol: Protocol, faces: Faces, *, netw
         (datasets[split], *variants), folds = faces[split], replace(protocol, split=split)
         outcomes[split] = {each.name: cross_validate(each, datasets[split], folds, *variants) for each in methods}
         if network:
-            outcomes[split] |= _networks(datasets[split], folds)
+            outcomes[split] |= networks(FineTuning(), datasets[split], folds)
     return Comparison(datasets, outcomes, left_out)
 
 
-def _networks(dataset: Dataset, protocol: Protocol) -> dict[str, list[Outcome]]:
+def networks(tuning: FineTuning, dataset: Dataset, protocol: Protocol) -> dict[str, list[Outcome]]:
     """Fine-tuned on each fold's training clips, and not. Like the other methods, it chooses among the classes shown."""
-    tuned, shipped = FineTuning().cross_validate(dataset, protocol).outcome, Outcome.of_model(load_model(), dataset)
+    tuned, shipped = tuning.cross_validate(dataset, protocol).outcome, Outcome.of_model(load_model(), dataset)
     return {TUNED: [tuned.among_those_shown()], AS_SHIPPED: [shipped.among_those_shown()]}
 
 
