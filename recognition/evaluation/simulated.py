@@ -1,5 +1,6 @@
 """The papers' data sets, as near as the simulator can make them: frontal clips of every expression by everyone."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Self
@@ -26,6 +27,8 @@ EKMAN = ("anger", "disgust", "fear", "happy", "sad", "surprise")
 DISTANCE_MM = 600
 STRENGTHS = (0.6, 1.0)
 FEW_PEOPLE, MAX_PEOPLE = 4, 10_000
+RESTING_CLIPS = 6
+"""As many as a home takes for a resting face."""
 
 
 @dataclass(frozen=True)
@@ -80,12 +83,13 @@ class Cast:
                 yield Scene(number, person, expression, shot, int(rng.integers(1 << 63)))
 
     def depth_clips(self) -> tuple[Dataset, Dataset]:
-        """Found and aligned from raw frames: as they are, and against a resting face from one more clip a person."""
-        finder, resting = Finder.load(), {}
-        for scene in replace(self, takes=1).scenes(("neutral",), FRAMES_PER_CLIP, "Filming resting faces"):
+        """Found and aligned from raw frames: as they are, and against a resting face from other clips."""
+        finder, at_rest = Finder.load(), defaultdict(list)
+        for scene in replace(self, takes=RESTING_CLIPS).scenes(("neutral",), FRAMES_PER_CLIP, "Filming resting faces"):
             clip = film(np.random.default_rng([scene.seed, 1]), scene.person, scene.shot).clip
             if (faces_mm := inspect(finder, clip).faces_mm) is not None:
-                resting[str(scene.number)] = RestingFace(mean_face(faces_mm))
+                at_rest[str(scene.number)].append(RestingFace(mean_face(faces_mm)))
+        resting = {person: RestingFace.merge(faces) for person, faces in at_rest.items()}
         alone, against_rest = [], []
         for scene in self.scenes(DEPTH_PAPERS_SIX, FRAMES_PER_CLIP, "Filming in depth"):
             clip, person = film(scene.rng, scene.person, scene.shot).clip, str(scene.number)
