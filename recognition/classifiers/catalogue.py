@@ -35,7 +35,9 @@ TEXTURES: dict[str, tuple[Transformer, ...]] = {"gabor": (LogGabor(),), "lbp-gab
 
 # A step's own defaults stay as they are, since a model file from before a parameter existed relies on them.
 FOR_DEPTH = {
-    "relief__sigma_px": 1.2,
+    "mirror": False,  # A symmetric face is its own mirror image.
+    "relief__symmetric": True,
+    "relief__sigma_px": 0.9,
     "relief__margin_px": 14,
     "relief__shape_px": 2.5,
     "relief__zoom": 2,
@@ -44,10 +46,9 @@ FOR_DEPTH = {
     "ldpp__grid": 12,
     "gda__width": 16,
     "gda__ridge": 2e-5,
-    "gda__max_support": 1000,
-    "dbn__fading": 0.7,
-    "dbn__noise": 0.3,
-    "dbn__tuning_updates": 600,
+    "dbn__noise": 0.15,
+    "dbn__clip_noise": 0.25,
+    "dbn__tuning_updates": 1000,
 }
 FOR_DEPTH_HISTOGRAMS = {"pca__n_components": 300, "pca__max_inputs": 8192}
 

@@ -1,10 +1,10 @@
 """The depth paper's deep belief network, as it is applied. `recognition.training.dbn` trains it."""
 
 from dataclasses import dataclass
-from typing import Annotated, Self
+from typing import Self
 
 import numpy as np
-from pydantic import Field, NonNegativeFloat, NonNegativeInt, PositiveInt
+from pydantic import NonNegativeFloat, NonNegativeInt, PositiveInt
 
 from recognition.arrays import Floats
 from recognition.step import Array, Classifier, as_rows
@@ -15,15 +15,15 @@ class Dbn(Classifier):
     """Sigmoid layers on a clip's concatenated frames (equation 15), each input scaled to [0, 1].
 
     Training is counted in updates, so its time does not grow with the training set. While the network is fine-tuned
-    its inputs are drawn towards their mean by up to `fading`, and get Gaussian `noise`. That is because GDA packs its
-    own training faces tighter, and further apart, than any new face.
+    its inputs get Gaussian `noise`, because GDA packs its own training faces tighter than any new face. They also get
+    `clip_noise`, which is the same in each frame: a new clip's frames err alike, so their errors do not average out.
     """
 
     hidden: tuple[PositiveInt, ...] = (80, 60, 20)
     pretraining_updates: NonNegativeInt = 500
     tuning_updates: PositiveInt = 400
     noise: NonNegativeFloat = 0.5
-    fading: Annotated[float, Field(ge=0, lt=1)] = 0
+    clip_noise: NonNegativeFloat = 0
     random_state: int = 0
 
     def fit(self, x: Array, y: Array) -> Self:
@@ -31,7 +31,7 @@ class Dbn(Classifier):
 
         self.classes_, targets = np.unique(y, return_inverse=True)
         self.low_, self.high_ = np.quantile(as_rows(x), (0.01, 0.99), axis=0).astype(np.float32)
-        layers, self.losses_ = train(self._scaled(x), targets, **self.get_params())
+        layers, self.losses_ = train(self._scaled(x).reshape(*x.shape[:2], -1), targets, **self.get_params())
         for depth, (weights, biases) in enumerate(layers):
             vars(self).update({f"weights{depth}_": weights, f"biases{depth}_": biases})
         return self

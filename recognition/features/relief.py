@@ -18,19 +18,23 @@ class Relief(Transformer):
 
     A margin is cut from the left and the right, where there is more hair and pillow than face. With `shape_px`,
     the face blurred that much is taken off, which leaves its folds. `zoom` enlarges it, so that each region of a
-    descriptor has more codes to count.
+    descriptor has more codes to count. `symmetric` averages it with its mirror image: most expressions are alike on
+    both sides, and noise is not.
     """
 
     sigma_px: PositiveFloat = 1.0
     margin_px: Annotated[int, Field(ge=0, le=24)] = 4
     shape_px: NonNegativeFloat = 0
     zoom: Annotated[int, Field(ge=1, le=4)] = 1
+    symmetric: bool = False
 
     def transform(self, x: Array) -> Floats:
         faces_mm = x[..., self.margin_px : x.shape[-1] - self.margin_px].astype(np.float32)
         return np.array([self._picture(_filled(face)) for face in faces_mm])
 
     def _picture(self, face_mm: Floats) -> Floats:
+        if self.symmetric:
+            face_mm = (face_mm + face_mm[:, ::-1]) / 2
         picture = cv2.GaussianBlur(face_mm, (0, 0), self.sigma_px)
         if self.shape_px:
             picture = picture - cv2.GaussianBlur(face_mm, (0, 0), self.shape_px)

@@ -22,26 +22,30 @@ def train(
     pretraining_updates: int,
     tuning_updates: int,
     noise: float,
-    fading: float,
+    clip_noise: float,
     random_state: int,
 ) -> tuple[list[tuple[Floats, Floats]], Floats]:
-    """Each layer's weights and biases, and the loss at each update of the fine-tuning. `inputs` lie in [0, 1]."""
+    """Each layer's weights and biases, and the loss at each update of the fine-tuning.
+
+    `inputs` are (clips, frames, features), and lie in [0, 1].
+    """
     with torch.random.fork_rng(devices=[]):
         torch.manual_seed(random_state)
-        sizes = (inputs.shape[1], *hidden, int(targets.max()) + 1)
+        sizes = (inputs[0].size, *hidden, int(targets.max()) + 1)
         layers = [nn.Linear(below, above) for below, above in pairwise(sizes)]
         for layer in layers:
             nn.init.normal_(layer.weight, std=STARTING_WEIGHT)
             nn.init.zeros_(layer.bias)
 
-        activity = samples = torch.from_numpy(inputs)
+        clips = torch.from_numpy(inputs)
+        activity = clips.flatten(1)
         with torch.no_grad():
             for layer in layers[:-1]:
                 pretrain(layer, activity, pretraining_updates)
                 activity = layer(activity).sigmoid()
 
         network = nn.Sequential(*(part for layer in layers[:-1] for part in (layer, nn.Sigmoid())), layers[-1])
-        losses = _fine_tune(network, samples, torch.from_numpy(targets), tuning_updates, noise, fading)
+        losses = _fine_tune(network, clips, torch.from_numpy(targets), tuning_updates, noise, clip_noise)
     return [(layer.weight.detach().numpy(), layer.bias.detach().numpy()) for layer in layers], losses
 
 
@@ -64,14 +68,13 @@ def _fire(probabilities: Tensor) -> Tensor:
     return (probabilities > torch.rand_like(probabilities)).float()
 
 
-def _fine_tune(network: nn.Module, samples: Tensor, targets: Tensor, updates: int, noise: float, fading: float) -> Floats:
+def _fine_tune(network: nn.Module, clips: Tensor, targets: Tensor, updates: int, noise: float, clip_noise: float) -> Floats:
     optimiser = torch.optim.Adam(network.parameters(), lr=TUNING_RATE, fused=True)
     schedule = torch.optim.lr_scheduler.CosineAnnealingLR(optimiser, updates)
-    losses, mean = [], samples.mean(0)
-    for batch in torch.randint(len(samples), (updates, BATCH)):
-        faded = samples[batch].lerp(mean, fading * torch.rand(BATCH, 1))
-        noisy = faded + noise * torch.randn(BATCH, samples.shape[1])
-        loss = nn.functional.cross_entropy(network(noisy), targets[batch])
+    losses, (count, frames, features) = [], clips.shape
+    for batch in torch.randint(count, (updates, BATCH)):
+        noisy = clips[batch] + noise * torch.randn(BATCH, frames, features) + clip_noise * torch.randn(BATCH, 1, features)
+        loss = nn.functional.cross_entropy(network(noisy.flatten(1)), targets[batch])
         optimiser.zero_grad()
         torch.autograd.backward(loss)
         optimiser.step()

@@ -24,6 +24,8 @@ LEAST_PEOPLE = 8
 # Many more clips than the paper's 240 allow a closer fit, and these sensors are noisier.
 SETTINGS = {
     "max_learning_frames": 24_000,
+    "mirror": True,
+    "relief__symmetric": False,
     "relief__sigma_px": 1.2,
     "relief__margin_px": 8,
     "relief__shape_px": 0,
@@ -34,7 +36,7 @@ SETTINGS = {
     "gda__width": 1,
     "gda__ridge": 1e-5,
     "gda__max_support": 1000,
-    "dbn__fading": 0,
+    "dbn__clip_noise": 0,
     "dbn__noise": 0.15,
     "dbn__tuning_updates": 4000,
 }
