@@ -1,6 +1,7 @@
 """The published methods and the network on simulated faces, under both protocols, and what fine-tuning gains.
 
-The people are those of `mien-fer reproduce --seed N`, for each of `SEEDS`. Settings were chosen on lower seeds.
+The people are those of `mien-fer reproduce` with the first of `SEEDS`. Each other seed gives one more group of four, for
+the paper's own method. Settings were chosen on lower seeds.
 """
 
 from collections.abc import Iterable, Mapping
@@ -62,20 +63,20 @@ def run(*, tiny: bool) -> dict[str, object]:
     depth, grey = by_person.with_networks(in_depth, alone), by_person.of(in_grey, videos)
     rested, colour = by_person.with_networks([proposed], against_rest), by_person.of(in_colour, *cast.photos())
 
-    casts = [replace(cast, seed=seed).with_repeated_takes() for seed in SEEDS]
-    clips = [alone] if tiny else (each.depth_clips()[0] for each in casts)
-    groups = [_recalls(by_clip.with_networks(in_depth, each)) for each in clips]
-    repeated = {name: round(fmean(group[name] for group in groups), 4) for name in groups[0]}
-    repeated |= _recalls(by_clip.of(in_grey, videos if tiny else casts[0].colour_clips()))
+    few, *others = (replace(cast, seed=seed).with_repeated_takes() for seed in SEEDS)
+    repeated = _recalls(by_clip.with_networks(in_depth, alone if tiny else few.depth_clips()[0]))
+    repeated |= _recalls(by_clip.of(in_grey, videos if tiny else few.colour_clips()))
+    more = [] if tiny else [_recalls(by_clip.of([proposed], group.depth_clips()[0])) for group in others]
+    by_group = [recalls[proposed.name] for recalls in (repeated, *more)]
 
     apart = _recalls(depth | grey | colour)
-    lowest = min(recall for table in (*groups, repeated, apart) for name, recall in table.items() if name in METHODS)
+    lowest = min(recall for table in (repeated, apart) for name, recall in table.items() if name in METHODS)
     return {
         "depth_systems": len(in_depth),
         "grey_systems": len(grey),
         "colour_spaces": sum(f"{space}-gabor" in colour for space in COLOUR_SPACES),
-        "ldpp_dbn_paper_protocol": repeated[proposed.name],
-        "ldpp_dbn_paper_protocol_by_group": [group[proposed.name] for group in groups],
+        "ldpp_dbn_paper_protocol": round(fmean(by_group), 4),
+        "ldpp_dbn_paper_protocol_by_group": by_group,
         "ldpp_dbn_person_independent": apart[proposed.name],
         "every_baseline_above_chance": lowest > CHANCE,
         "lowest_baseline": lowest,

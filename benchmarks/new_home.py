@@ -13,7 +13,7 @@ from recognition.evaluation.answers import CALM, DISTRESS, Answers
 from recognition.evaluation.cross_validation import Protocol
 from recognition.evaluation.dataset import Dataset, LabelledClip
 from recognition.evaluation.outcome import Outcome
-from recognition.evaluation.simulated import MAX_PEOPLE
+from recognition.evaluation.simulated import MAX_PEOPLE, RESTING_CLIPS
 from recognition.faces.inspection import inspect
 from recognition.models import load_model
 from recognition.pipeline import Reader
@@ -30,7 +30,7 @@ SENSOR = SensorModel(
 """An invented time-of-flight sensor, which is not among `SENSOR_MODELS`. Against the two that the network learnt from, its
 blur is about twice as wide and its noise coarser. It loses slopes sooner, and sees open eyes too near, not too far."""
 SHOOT = Shoot(SENSOR, (600, 1200), strength=None, most_yaw=25, most_pitch=15)
-PEOPLE, TAKES, RESTING_CLIPS = 10, 2, 3
+PEOPLE, TAKES = 10, 2
 RECORDED = (*["brace"] * 8, "rest", "rest", "talk", "chew", "sleep", "mouthing", "happy", "laugh")
 NOT_RECORDED = (*DISTRESS_ACTS, "squint", "concentrate", "cough", "yawn", "listen", "grin", "surprise")
 
