@@ -53,7 +53,9 @@ class Trial:
 
 def run(*, tiny: bool) -> dict[str, object]:
     studio, tuning = Studio.open(FACE_MODEL, anny=not tiny), FineTuning(max_updates=1) if tiny else FineTuning()
-    by_clip, by_person = (Trial(tiny, Protocol(split, 2 if tiny else 4), tuning) for split in (Split.CLIP, Split.PERSON))
+    by_clip, by_person = (
+        Trial(tiny, Protocol(split, 2 if tiny else 4), tuning) for split in (Split.CLIP, Split.PERSON)
+    )
     proposed = METHODS["pca-hmm" if tiny else "ldpp-dbn"]  # A DBN is slow to train at any size.
     in_depth = [proposed] if tiny else DEPTH_METHODS
     in_grey, in_colour = (methods[: 1 if tiny else None] for methods in (GREY_METHODS, COLOUR_METHODS))

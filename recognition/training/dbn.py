@@ -68,12 +68,16 @@ def _fire(probabilities: Tensor) -> Tensor:
     return (probabilities > torch.rand_like(probabilities)).float()
 
 
-def _fine_tune(network: nn.Module, clips: Tensor, targets: Tensor, updates: int, noise: float, clip_noise: float) -> Floats:
+def _fine_tune(
+    network: nn.Module, clips: Tensor, targets: Tensor, updates: int, noise: float, clip_noise: float
+) -> Floats:
     optimiser = torch.optim.Adam(network.parameters(), lr=TUNING_RATE, fused=True)
     schedule = torch.optim.lr_scheduler.CosineAnnealingLR(optimiser, updates)
     losses, (count, frames, features) = [], clips.shape
     for batch in torch.randint(count, (updates, BATCH)):
-        noisy = clips[batch] + noise * torch.randn(BATCH, frames, features) + clip_noise * torch.randn(BATCH, 1, features)
+        noisy = (
+            clips[batch] + noise * torch.randn(BATCH, frames, features) + clip_noise * torch.randn(BATCH, 1, features)
+        )
         loss = nn.functional.cross_entropy(network(noisy.flatten(1)), targets[batch])
         optimiser.zero_grad()
         torch.autograd.backward(loss)

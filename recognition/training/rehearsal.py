@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Self
 
 import numpy as np
@@ -37,8 +38,8 @@ class Rehearsal:
     """Other people, whom fine-tuning never sees. They show what it has forgotten."""
 
     @classmethod
-    def load(cls) -> Self:
-        arrays = ModelFile.load(SHIPPED / "rehearsal.npz").arrays
+    def load(cls, path: Path = SHIPPED / "rehearsal.npz") -> Self:
+        arrays = ModelFile.load(path).arrays
         people = arrays["people"]
         resting_mm = _unpacked(arrays["resting"], RESTING_STEP_MM)[people]
         faces_mm = KNEE_MM * np.sinh(_unpacked(arrays["changes"], FINEST_MM / KNEE_MM)) + np.nan_to_num(resting_mm)

@@ -1,5 +1,6 @@
 import csv
 
+import numpy as np
 import pytest
 from typer.testing import CliRunner
 
@@ -9,6 +10,7 @@ from recognition.faces.finder import Finder
 from recognition.files.clips import read_clips
 from recognition.pipeline import Reader
 from recognition.reading import EXPRESSIONS
+from recognition.training.rehearsal import Rehearsal
 
 
 @pytest.fixture
@@ -45,6 +47,15 @@ def test_the_network_rebuilds_to_the_same_model_from_the_same_seed(run, tmp_path
     )
     assert first == second
     assert tuple(first.probabilities) == EXPRESSIONS
+
+
+def test_the_rehearsal_rebuilds_to_the_faces_that_ship(run, tmp_path):
+    """Its first person is from ICT-FaceKit, with or without Anny."""
+    run("rebuild", "rehearsal", "--effort", 0.001, "--out", tmp_path / "rehearsal.npz")
+    checks = Rehearsal.load(tmp_path / "rehearsal.npz").check, Rehearsal.load().check
+    rebuilt, shipped = (faces[faces.people == "0"] for faces in checks)
+    assert rebuilt.expressions.tolist() == shipped.expressions.tolist() != []
+    assert np.nanmean(abs(rebuilt.faces - shipped.faces)) < 0.3
 
 
 def test_the_finder_rebuilds_to_a_file_that_loads(run, finder, tmp_path):
