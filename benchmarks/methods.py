@@ -1,7 +1,7 @@
 """The published methods and the network on simulated faces, under both protocols, and what fine-tuning gains.
 
-The people are those of `mien-fer reproduce` with the first of `SEEDS`. Each other seed gives one more group of four, for
-the paper's own method. Settings were chosen on lower seeds.
+The people are those of `mien-fer reproduce` with the first of `SEEDS`. Each other seed gives one more group of four,
+for the paper's own method. Settings were chosen on lower seeds.
 """
 
 from collections.abc import Iterable, Mapping

@@ -27,8 +27,8 @@ from recognition.training.fine_tuning import FineTuning
 SENSOR = SensorModel(
     450, (480, 640), 1.8, baseline_mm=0, grain_px=1.5, blur_px=1.4, warp_mm=1.1, steepest=10, eye_offset_mm=(-1, 1)
 )
-"""An invented time-of-flight sensor, which is not among `SENSOR_MODELS`. Against the two that the network learnt from, its
-blur is about twice as wide and its noise coarser. It loses slopes sooner, and sees open eyes too near, not too far."""
+"""An invented time-of-flight sensor, which is not among `SENSOR_MODELS`. Against the two that the network learnt from,
+its blur is about twice as wide and its noise coarser. It loses slopes sooner, and sees open eyes too near."""
 SHOOT = Shoot(SENSOR, (600, 1200), strength=None, most_yaw=25, most_pitch=15)
 PEOPLE, TAKES = 10, 2
 RECORDED = (*["brace"] * 8, "rest", "rest", "talk", "chew", "sleep", "mouthing", "happy", "laugh")
