@@ -58,14 +58,13 @@ class ExpressionNetwork(nn.Module):
             nn.Linear(128, len(ACTS) + 1),
         )
 
-    def with_classes(self, count: int) -> Self:
-        """A copy with `count` classes. Each beyond `EXPRESSIONS` is one more act, which starts out unlikely."""
-        network, more = deepcopy(self), count - len(EXPRESSIONS)
+    def with_more_classes(self, likeness: Tensor) -> Self:
+        """A copy with one more class for each row of (classes, acts) shares. It starts out as that blend of acts."""
+        network, more = deepcopy(self), len(likeness)
         network.log_priors = functional.pad(self.log_priors, (0, more))
         network.acts_to_expressions = torch.block_diag(self.acts_to_expressions, torch.eye(more))  # type: ignore[no-untyped-call]
         for name, rows in self.head[-1].state_dict().items():
-            average = rows[:-1].mean(0, keepdim=True).repeat_interleave(more, 0)
-            setattr(network.head[-1], name, nn.Parameter(torch.cat([rows[:-1], average, rows[-1:]])))
+            setattr(network.head[-1], name, nn.Parameter(torch.cat([rows[:-1], likeness @ rows[:-1], rows[-1:]])))
         return network
 
     @torch.no_grad()

@@ -6,7 +6,6 @@ the expressions that the recordings lack.
 """
 
 import math
-from copy import deepcopy
 from dataclasses import dataclass
 from functools import cache
 from typing import Annotated, ClassVar
@@ -60,8 +59,7 @@ class FineTuning(BaseModel):
 
     def cross_validate(self, dataset: Dataset, protocol: Protocol) -> CrossValidated:
         folds, pairs_mm = protocol.parts(dataset), _pairs_mm(dataset)
-        classes = classes_for(dataset)
-        start = _shipped().with_classes(len(classes))
+        classes, start = classes_for(dataset), _start(pairs_mm, _targets(dataset))
         scores = torch.empty(2, len(dataset), len(start.log_priors) + 1)
         for number, (training, test) in enumerate(folds, 1):
             task = f"Testing {KIND}, fold {number} of {len(folds)} by {protocol.split}"
@@ -87,9 +85,8 @@ class FineTuning(BaseModel):
         return ModelFile(manifest, {"onnx": to_onnx(network, _pairs_mm(dataset[np.arange(1)]))})
 
     def _fit(self, dataset: Dataset, seed: int, task: str) -> ExpressionNetwork:
-        teacher = _shipped().with_classes(len(classes_for(dataset)))
-        network = deepcopy(teacher)
         own_mm, targets, practice_mm = _pairs_mm(dataset), _targets(dataset), _practice_mm()
+        teacher, network = _shipped(), _start(own_mm, targets)
         variations = Variations(own_mm, targets, targets == EXPRESSIONS.index("neutral"))
         shares = torch.bincount(targets)[targets] ** -0.5  # Rare labels are drawn more often.
         temperature = teacher.temperatures[1]
@@ -128,6 +125,17 @@ def _shipped() -> ExpressionNetwork:
     return reopen(ModelFile.load(SHIPPED / "network.npz"))
 
 
+@torch.no_grad()
+def _start(pairs_mm: Tensor, targets: Tensor) -> ExpressionNetwork:
+    """A copy of the shipped network. Each new label starts out as the acts that its clips are now taken for."""
+    shipped, new_labels = _shipped(), range(len(EXPRESSIONS), int(targets.max()) + 1)
+    likeness = torch.empty(len(new_labels), len(shipped.log_priors))
+    for row, label in enumerate(new_labels):
+        scores = torch.cat([shipped.mirrored_scores(part) for part in pairs_mm[targets == label].split(BATCH)])
+        likeness[row] = scores[:, :-1].softmax(1).mean(0)
+    return shipped.with_more_classes(likeness)
+
+
 @cache
 def _practice_mm() -> Tensor:
     return _pairs_mm(Rehearsal.load().practice)
@@ -148,7 +156,9 @@ def _targets(dataset: Dataset) -> Tensor:
 
 
 def _forgetting(scores: Tensor, wanted: Tensor) -> Tensor:
-    acts = functional.cross_entropy(scores[:, :-1], wanted[:, :-1].softmax(1))
+    """The rehearsal shows none of the new labels."""
+    shares = functional.pad(wanted[:, :-1].softmax(1), (0, scores.shape[1] - wanted.shape[1]))
+    acts = functional.cross_entropy(scores[:, :-1], shares)
     return acts + functional.binary_cross_entropy_with_logits(scores[:, -1], wanted[:, -1].sigmoid())
 
 

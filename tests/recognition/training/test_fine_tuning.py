@@ -52,7 +52,7 @@ def test_it_learns_a_new_label_and_keeps_the_distress_that_the_recordings_lack(f
     renamed = replace(calm, expressions=np.where(calm.expressions == "happy", "beaming", "neutral"))
     taught, others = (renamed[part] for part in np.array_split(np.arange(len(renamed)), 2))
     tested = CrossValidated(Outcome.of_model(load_model(), taught), temperatures=torch.ones(2))
-    new = NetworkModel(FineTuning(max_updates=30, rate=1e-3).train(tested, seed=0))
+    new = NetworkModel(FineTuning(max_updates=40).train(tested, seed=0))
 
     assert new.classes == (*EXPRESSIONS, "beaming")
     assert Outcome.of_model(new, others).among_those_shown().mean_recall > 0.7
