@@ -23,6 +23,8 @@ class Reason(StrEnum):
 
     TURNED_AWAY = "turned away"
     TOO_FAR = "too far"
+    TOO_CLOSE = "too close"
+    NO_HUMAN_SIZE = "no human size"
     COVERED = "covered"
     UNCERTAIN = "uncertain"
 

@@ -12,12 +12,14 @@ import typer
 from recognition.clip import Clip
 from recognition.commands.options import DepthScale, FocalPx, Sensor
 from recognition.errors import InputError
-from recognition.reading import Reading, Status
+from recognition.reading import Reading, Reason, Status
 
 if TYPE_CHECKING:
     from recognition.classifiers.model import Model
     from recognition.faces.resting import RestingFace
     from recognition.pipeline import Reader
+
+CAMERA_OPTIONS = "--sensor, --focal-px and --depth-scale-mm"
 
 
 def read(
@@ -72,7 +74,9 @@ def _in_depth(
     def readings(path: Path) -> Iterator[Reading]:
         for clip in clips_in(path):
             reading = reader.read(clip, resting_face)
-            if reading.status is Status.NO_FACE and is_out_of_range(clip.frames_mm[0]):
+            if reading.reason == Reason.NO_HUMAN_SIZE:
+                typer.echo(f"{path}: the head is of no human size. Check {CAMERA_OPTIONS}.", err=True)
+            elif not reading.faces and is_out_of_range(clip.frames_mm[0]):
                 typer.echo(f"{path}: most of it is out of range. If it is not in mm, give --depth-scale-mm.", err=True)
             yield reading
 
