@@ -14,6 +14,7 @@ import numpy as np
 from recognition.arrays import Depth, Floats, Integers, Mask
 from recognition.camera import Intrinsics
 from recognition.faces.pose import looking_along
+from recognition.faces.turning import QUARTER_TURNS
 from recognition.jit import kernel
 
 SIZE = 48
@@ -38,6 +39,12 @@ class Viewpoints:
     @classmethod
     def upright(cls, anchors_mm: Floats) -> Self:
         return cls(anchors_mm, looking_along(anchors_mm))
+
+    @classmethod
+    def turned(cls, anchors_mm: Floats, quarters: int) -> Self:
+        """The views that would be upright in a picture that was turned so far."""
+        turn = QUARTER_TURNS[quarters]
+        return cls(anchors_mm, turn @ looking_along(anchors_mm @ turn))
 
     def rolled(self, radians: Floats) -> Self:
         turns = np.array([cv2.Rodrigues(turn)[0] for turn in np.outer(radians, (0, 0, 1))]).reshape(-1, 3, 3)
@@ -73,17 +80,26 @@ def _sample(
     frame_mm: Depth, lens: tuple[float, float, float, float], anchors_mm: Floats, axes: Floats, offsets_mm: Floats
 ) -> Integers:
     fx, fy, cx, cy = lens
-    glimpses = np.full((len(anchors_mm), len(offsets_mm), len(offsets_mm)), OUTSIDE, np.int8)
+    glimpses = np.empty((len(anchors_mm), len(offsets_mm), len(offsets_mm)), np.int8)
+    size, (height_px, width_px) = len(offsets_mm), frame_mm.shape
+    pixels, nearnesses, depths = np.empty(size**2, np.int32), np.empty(size**2), np.empty(size**2)
+    rights, downs, flat_mm = offsets_mm[np.arange(size**2) % size], np.repeat(offsets_mm, size), frame_mm.ravel()
+    # Three plain loops, of which the compiler turns the first and the last into vector instructions.
     for index in range(len(anchors_mm)):
-        (ax, ay, az), view = anchors_mm[index], axes[index]
+        (ax, ay, az), glimpse = anchors_mm[index], glimpses[index].ravel()
+        (rx, dx, _), (ry, dy, _), (rz, dz, _) = axes[index]
         distance = math.sqrt(ax * ax + ay * ay + az * az)
-        for i, down in enumerate(offsets_mm):
-            for j, right in enumerate(offsets_mm):
-                nearness = 1 / max(az + right * view[2, 0] + down * view[2, 1], 1)
-                column = math.floor((ax + right * view[0, 0] + down * view[0, 1]) * nearness * fx + cx + 0.5)
-                row = math.floor((ay + right * view[1, 0] + down * view[1, 1]) * nearness * fy + cy + 0.5)
-                if 0 <= row < frame_mm.shape[0] and 0 <= column < frame_mm.shape[1]:
-                    depth = frame_mm[row, column]
-                    height = distance * (1 - depth * nearness)
-                    glimpses[index, i, j] = round(126 * height / (abs(height) + HALF_SCALE_MM)) if depth else HOLE
+        for at in range(size**2):
+            right, down = rights[at], downs[at]
+            nearnesses[at] = nearness = 1 / max(az + right * rz + down * dz, 1)
+            column = np.floor((ax + right * rx + down * dx) * nearness * fx + cx + 0.5)
+            row = np.floor((ay + right * ry + down * dy) * nearness * fy + cy + 0.5)
+            is_inside = (row >= 0) & (row < height_px) & (column >= 0) & (column < width_px)
+            pixels[at] = np.int32(row * width_px + column if is_inside else -1)
+        for at in range(size**2):
+            depths[at] = flat_mm[pixels[at]] if pixels[at] >= 0 else -1
+        for at in range(size**2):
+            height = distance * (1 - depths[at] * nearnesses[at])
+            squeezed = np.rint(126 * height / (abs(height) + HALF_SCALE_MM))
+            glimpse[at] = np.int32(squeezed if depths[at] > 0 else HOLE if depths[at] == 0 else OUTSIDE)
     return glimpses

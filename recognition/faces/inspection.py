@@ -15,6 +15,7 @@ from recognition.faces.quality import (
     well_followed,
 )
 from recognition.faces.resting import RestingFace
+from recognition.faces.sizing import Misfit, misfit
 from recognition.reading import FoundFace, Reason, Status
 
 
@@ -30,13 +31,17 @@ class Inspection:
 def inspect(
     finder: Finder, clip: Clip, resting: RestingFace | None = None, moments: int = FRAMES_PER_CLIP
 ) -> Inspection:
-    survey = finder.survey(clip)
+    survey = finder.survey(clip, quick=True)
     found = tuple(
         FoundFace(tuple(clip.intrinsics.project(face.origin_mm).round(1).tolist()), round(face.distance_mm))
         for face in survey.faces
     )
     if survey.people > 1:
         return Inspection(Status.SEVERAL_PEOPLE, found)
+    if why := misfit(finder, clip, survey):
+        return Inspection(
+            Status.UNREADABLE, found, Reason.TOO_CLOSE if why is Misfit.TOO_CLOSE else Reason.NO_HUMAN_SIZE
+        )
     if not found:
         return Inspection(Status.NO_FACE, found)
     if reason := fault_in_pose(survey.faces[0], clip.intrinsics):

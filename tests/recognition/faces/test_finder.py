@@ -9,6 +9,9 @@ from hypothesis.extra.numpy import array_shapes, arrays
 from harness.data import FRONTAL_POSES, real_faces
 from recognition.camera import Intrinsics
 from recognition.clip import Clip
+from recognition.faces.inspection import inspect
+from recognition.faces.pose import HEAD_CENTRE_MM
+from recognition.faces.turning import ANY_WAY_UP, turned
 from recognition.files.clips import read_clips
 from recognition.simulation.bodies import Posture
 from recognition.simulation.sensors import SENSOR_MODELS
@@ -36,9 +39,22 @@ def test_real_rooms_have_the_right_number_of_people(finder, shared_data):
     assert {name: count for name, count in people.items() if count} == {"person": 1, "five_people": 5}
 
 
-def test_a_real_person_at_the_edge_of_the_picture_counts(finder, shared_data):
-    people = [finder.survey(next(read_clips(path))).people for path in shared_data.glob("kinect2-pgm/*.pgm")]
-    assert [count > 1 for count in people] == [True] * 6
+def test_a_real_person_at_the_edge_of_the_picture_counts_however_the_sensor_is_mounted(finder, shared_data):
+    upright = [next(read_clips(path)) for path in shared_data.glob("kinect2-pgm/*.pgm")]
+    clips = [turned(clip, quarters) for clip in upright for quarters in ANY_WAY_UP]
+    assert [finder.survey(clip).people > 1 for clip in clips] == [True] * 24
+    assert [inspect(finder, clip).status for clip in clips] == ["several_people"] * 24
+
+
+def test_a_visitor_whose_hair_returns_no_depth_is_counted(finder, elder, rng):
+    alone = film(rng, elder, replace(STILL, clutter=0)).clip
+    take = film(rng, elder, replace(STILL, distance_mm=1500, posture=Posture.STANDING, yaw=180, clutter=0))
+    visitor_mm, camera = take.clip.frames_mm[0], take.clip.intrinsics
+    points_mm = camera.unproject(np.stack(np.indices(visitor_mm.shape)[::-1], -1), visitor_mm)
+    is_hair = np.linalg.norm(points_mm - take.pose.apply(HEAD_CENTRE_MM), axis=-1) < 150
+    both_mm = np.hstack([np.where(is_hair, 0, visitor_mm), alone.frames_mm[0]])
+    both = Clip(both_mm[None], replace(camera, cx=640))
+    assert (finder.survey(both, quick=True).people, finder.survey(both).people) == (1, 2)
 
 
 @pytest.mark.parametrize("distance_mm", [500, 1000, 2000])

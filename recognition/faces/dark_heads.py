@@ -1,0 +1,39 @@
+"""Dark hair can return no depth at all, which leaves of a head seen from behind only a hole above the shoulders."""
+
+import cv2
+import numpy as np
+
+from recognition.arrays import Depth, Floats
+from recognition.camera import Intrinsics
+from recognition.faces.candidates import NEAREST_MM
+
+CELLS_PER_RADIAN = 150
+FARTHEST_MM = 3200
+RADIUS_MM = np.array([55, 150])
+LEAST_RADIUS_CELLS = 3
+LEAST_RIM_CELLS = 3
+BEFORE_THE_RIM_MM = (-30, 30, 90)
+"""The back of a head is about as near as the collar."""
+MAX_HOLES = 8
+
+
+def dark_candidates(frame_mm: Depth, camera: Intrinsics) -> Floats:
+    """(n, 3) points in those holes that would be of a head's size if they were as near as some of their rim."""
+    step = max(1, round(camera.fx / CELLS_PER_RADIAN))
+    cells_mm = frame_mm[::step, ::step]
+    holes = cv2.medianBlur((cells_mm == 0).view(np.uint8), 5)  # Some strands of hair do return.
+    inwards = cv2.distanceTransform(np.pad(holes, 1), cv2.DIST_L2, 3)[1:-1, 1:-1].copy()
+    points_mm: list[Floats] = []
+    for _ in range(4 * MAX_HOLES):
+        _, radius, _, (column, row) = cv2.minMaxLoc(inwards)
+        if radius < LEAST_RADIUS_CELLS or len(points_mm) == MAX_HOLES * len(BEFORE_THE_RIM_MM):
+            break
+        reach = round(2 * radius)
+        around = np.s_[max(row - reach, 0) : row + reach + 1, max(column - reach, 0) : column + reach + 1]
+        inwards[around] = 0
+        nearest_mm, farthest_mm = np.clip(RADIUS_MM * camera.fx / (radius * step), NEAREST_MM, FARTHEST_MM)
+        rim_mm = cells_mm[around][(cells_mm[around] > nearest_mm) & (cells_mm[around] < farthest_mm)]
+        if len(rim_mm) >= LEAST_RIM_CELLS:
+            pixel, depth_mm = step * np.array([column, row]), np.percentile(rim_mm, 25)
+            points_mm += [camera.unproject(pixel, np.array(depth_mm - before_mm)) for before_mm in BEFORE_THE_RIM_MM]
+    return np.reshape(points_mm, (-1, 3))

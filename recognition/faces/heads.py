@@ -1,0 +1,101 @@
+"""Heads as the networks report them, and which of those to believe."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+
+from recognition.arrays import Floats, Mask
+from recognition.faces.pose import Pose, looking_along
+from recognition.faces.turning import quarter_of
+
+# Log odds that something is a head.
+MAY_BE_HEAD = 1.5  # Enough to count as company: to read a visitor is worse than to miss a clip.
+IS_HEAD = 3.5
+SURELY_A_PERSON = 9.0  # Hardly any thing comes up to this, and most heads do.
+TURNED, TURNED_IN_A_CHECKED_ROOM = 5.0, 3.0  # For a head that is another way up than the surest one.
+ON_A_BODY = 4.5  # Where the surest head's own hands and knees are.
+ON_A_CHEST = 7.0  # Seen upside down, a chest and its neck are much like a head and its neck.
+
+SAME_HEAD_MM = (145, 145, 280)
+CHIN_MM, SHADOW_MM, CHEST_MM, BODY_MM = 140, 220, 400, 950
+"""From the centre of a head."""
+
+
+@dataclass(frozen=True, eq=False)
+class Head:
+    log_odds: float
+    centre_mm: Floats
+    face: Pose | None
+    """None for a head that is seen from behind."""
+    up: Floats
+    seen_at: int
+    """The quarter turns of the view that found it."""
+
+    @property
+    def quarter(self) -> int:
+        return quarter_of(self.up)
+
+    @property
+    def is_sure(self) -> bool:
+        return self.log_odds > IS_HEAD
+
+    def is_apart_from(self, points_mm: Floats) -> Mask:
+        """Whether (..., 3) points could belong to another head. Depth is judged less surely than direction."""
+        offsets_mm = (points_mm - self.centre_mm) @ looking_along(self.centre_mm)
+        apart: Mask = np.linalg.norm(offsets_mm / SAME_HEAD_MM, axis=-1) > 1
+        return apart
+
+    def has_body_at(self, points_mm: Floats) -> Mask:
+        """Whether (..., 3) points are where this person's own chest, hands or knees may be."""
+        offsets_mm = points_mm - self.centre_mm
+        is_there: Mask = (offsets_mm @ self.up < -CHIN_MM) & ((offsets_mm**2).sum(axis=-1) < BODY_MM**2)
+        return is_there
+
+    def may_cast(self, hole_mm: Floats) -> bool:
+        """Whether a hole is so close beside this head, in the picture, that it may be its hair or its shadow."""
+        return self.is_sure and math.dist(hole_mm * self.centre_mm[2] / hole_mm[2], self.centre_mm) < SHADOW_MM
+
+
+def believed(found: list[Head], *, is_checked: bool) -> list[Head]:
+    """One for each person, the surest first.
+
+    Each further way up gives things another chance to pass for heads, so the surest head says which way to expect.
+    """
+
+    def least_alone(head: Head) -> float:
+        if is_checked:
+            return TURNED_IN_A_CHECKED_ROOM
+        return TURNED if head.seen_at else MAY_BE_HEAD
+
+    def least_beside(surest: Head, head: Head) -> float:
+        is_alike = head.seen_at == surest.quarter
+        least = MAY_BE_HEAD if is_alike else least_alone(head)
+        if not surest.has_body_at(head.centre_mm):
+            return least
+        is_on_the_chest = math.dist(head.centre_mm, surest.centre_mm) < CHEST_MM
+        return ON_A_CHEST if is_on_the_chest and not is_alike else max(least, ON_A_BODY)
+
+    found = surest_first(found)
+    alone = [head for head in found if head.log_odds > least_alone(head)]
+    if not count(alone):
+        return _distinct(alone)
+    return _distinct(head for head in found if head is alone[0] or head.log_odds > least_beside(alone[0], head))
+
+
+def count(heads: list[Head]) -> int:
+    """A doubtful head counts beside a sure one, but does not make an empty room occupied."""
+    return len(heads) if any(head.is_sure for head in heads) else 0
+
+
+def surest_first(heads: Iterable[Head]) -> list[Head]:
+    return sorted(heads, key=lambda head: -head.log_odds)
+
+
+def _distinct(heads: Iterable[Head]) -> list[Head]:
+    kept: list[Head] = []
+    for head in heads:
+        if all(other.is_apart_from(head.centre_mm) for other in kept):
+            kept.append(head)
+    return kept
