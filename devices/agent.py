@@ -32,7 +32,7 @@ class Agent:
     name: str
     source: Source
     privacy_filter: PrivacyFilter
-    check_placement: Callable[[Clip], wire.Check]
+    check_placement: Callable[[Clip, wire.Permission], wire.Check]
     spool: Spool
     uplink: Uplink
     clock: Callable[[], datetime]
@@ -66,9 +66,9 @@ class Agent:
             if lease and lease.permission.check_wanted:
                 # Whoever sits there is probably not the resident, so nothing is reported but the check.
                 if self._has_news(at):
-                    self._check = self.check_placement(self._capture(lease))
+                    self._check = self.check_placement(self._capture(lease), lease.permission)
             elif lease and lease.allows(at):
-                self._report(at, *self.privacy_filter.judge(self._capture(lease), at))
+                self._report(at, *self.privacy_filter.judge(self._capture(lease), at, lease.permission.false_heads))
         except Exception as error:  # One odd scene must not end the watch, here or at the room's other sensors.
             if str(error) != str(self.fault):
                 log.warning("%s has a fault: %s", self.name, error, exc_info=not isinstance(error, SensorFaultError))

@@ -84,6 +84,9 @@ def run(
 @app.command()
 def check(
     watch: Annotated[bool, Option("--watch", help="Keep checking while you move the sensor, until Ctrl-C.")] = False,
+    empty_room: Annotated[
+        bool, Option("--empty-room", help="With nobody in view: have the server keep which things pass for heads.")
+    ] = False,
     serial: Serial = None,
     stdin: Stdin = None,
     files: Files = None,
@@ -92,8 +95,8 @@ def check(
     depth_scale_mm: DepthScale = None,
     config_file: ConfigFile = None,
 ) -> None:
-    """Say how well the sensor sees a face, and what to move. It stores nothing, and exits with 0 if all is well."""
-    from devices import placement_cli, uplink, wire
+    """Say how well the sensor sees a face, and what to move. It stores no picture, and exits with 0 if all is well."""
+    from devices import placement_cli, uplink
     from devices.config_file import load, location
     from devices.sources.opening import open_source
     from recognition.faces.finder import Finder
@@ -107,10 +110,10 @@ def check(
                 source, server = sensor, uplink.Uplink(opened.enter_context(uplink.connect(config)), sensor.token)
         finder, frames = Finder.load(), opened.enter_context(closing(open_source(source)))
         while True:
-            result = placement_cli.check_once(finder, frames, server)
+            result = placement_cli.check_once(finder, frames, server, empty_room=empty_room)
             echo("\n".join(placement_cli.in_words(result)))
             if not watch:
-                raise Exit(int(result.advice is not wire.Advice.GOOD))
+                raise Exit(int(not placement_cli.is_well(result)))
             echo()
             time.sleep(BETWEEN_CHECKS_S)
 

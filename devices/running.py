@@ -45,7 +45,7 @@ def assembled(config: Config) -> Iterator[list[Agent]]:
                 name=f"Sensor {number}",
                 source=opened.enter_context(closing(open_source(sensor))),
                 privacy_filter=privacy_filter,
-                check_placement=partial(placement.check, finder),
+                check_placement=partial(placement.check_as_asked, finder),
                 spool=waiting,
                 uplink=uplink.Uplink(client, sensor.token),
                 clock=clock,

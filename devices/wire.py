@@ -32,6 +32,7 @@ from pydantic import AfterValidator, AwareDatetime, BaseModel, Field, Validation
 from recognition.camera import MAX_SIDE_PX
 from recognition.clip import FRAMES_PER_CLIP, Clip
 from recognition.errors import InputError
+from recognition.faces.false_heads import FalseHead
 from recognition.files.lens import Lens
 
 PATH = "/api/v1/clips"
@@ -148,6 +149,23 @@ class Edge(StrEnum):
     BOTTOM = "bottom"
 
 
+class Mounting(StrEnum):
+    """Which way up the sensor is, to judge by the head that it sees."""
+
+    UPRIGHT = "upright"
+    ON_ITS_SIDE = "on_its_side"
+    UPSIDE_DOWN = "upside_down"
+
+
+class Finding(StrEnum):
+    """A verdict that takes the place of `advice`, whose values are those that release 0.1.0 accepts."""
+
+    HEAD_TOO_SMALL = "head_too_small"
+    HEAD_TOO_LARGE = "head_too_large"
+    ROOM_LEARNT = "room_learnt"
+    ROOM_NOT_EMPTY = "room_not_empty"
+
+
 class Measures(BaseModel, frozen=True):
     """How well one face is seen. Noise is what is left of it in the mean of a clip's frames."""
 
@@ -178,6 +196,11 @@ class Check(BaseModel, frozen=True):
     measures: Measures | None = None
     edge: Edge | None = None
     """The one that the head is too near, if the advice is to aim. Release 0.1.0 does not say."""
+    mounting: Mounting | None = None
+    finding: Finding | None = None
+    false_heads: tuple[FalseHead, ...] = Field(
+        default=(), max_length=FalseHead.MAX_IN_A_ROOM, description="With the finding `room_learnt`."
+    )
 
 
 class Report(BaseModel, frozen=True):
@@ -236,6 +259,10 @@ class Permission(BaseModel, frozen=True):
     zone: Zone = Zone()
     may_check: bool = Field(default=False, description="Whether the sensor may look for a placement check just now.")
     check_wanted: bool = Field(default=False, description="Send a placement check in the next cycle, and no clip.")
+    room_is_empty: bool = Field(default=False, description="Staff say so: let that check learn the false heads.")
+    false_heads: tuple[FalseHead, ...] | None = Field(
+        default=None, description="What is not to be counted as a person. Null until the empty room has been checked."
+    )
 
     def allows(self, after: timedelta) -> bool:
         """Whether the sensor may capture that long after the permission was issued."""

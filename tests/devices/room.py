@@ -50,8 +50,8 @@ class Room:
         self.agent = Agent(
             name="Sensor 1",
             source=self,
-            privacy_filter=PrivacyFilter(lambda clip: self.view, self.folder / "company"),
-            check_placement=lambda clip: wire.Check(advice="good", people=1),
+            privacy_filter=PrivacyFilter(lambda clip, false_heads: self.view, self.folder / "company"),
+            check_placement=lambda clip, permission: wire.Check(advice="good", people=1),
             spool=Spool(self.folder),
             uplink=Uplink(client, "secret"),
             clock=lambda: self.now + self.clock_error,

@@ -8,7 +8,7 @@ from tests.devices.room import SCENE, START, View
 
 def test_company_seen_by_one_sensor_holds_back_the_rooms_others(tmp_path, monkeypatch):
     views = iter([View(people=2), View(people=1)])
-    monkeypatch.setattr(Finder, "load", lambda: SimpleNamespace(survey=lambda clip: next(views)))
+    monkeypatch.setattr(Finder, "load", lambda: SimpleNamespace(survey=lambda clip, false_heads: next(views)))
     sensors = [{"token": token, "replay": {"paths": ["frames"]}} for token in ("chair", "bed")]
     with assembled(checked(Config, {"server": "https://mien.test", "spool": tmp_path, "sensors": sensors})) as [
         chair,
