@@ -1,13 +1,19 @@
 """The placement check: how well a sensor sees a face, in numbers, and what to move. No picture leaves it."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
-from devices.wire import Advice, Check, Edge, Measures, Spot
+from devices.wire import Advice, Check, Edge, Finding, Measures, Mounting, Permission, Spot
 from recognition.clip import Clip
+from recognition.faces.empty_room import learn
+from recognition.faces.false_heads import FalseHead
 from recognition.faces.finder import CROP_REACH_MM, Finder
 from recognition.faces.frontal import mean_face
 from recognition.faces.pose import Pose
 from recognition.faces.quality import EYES, MAX_ROUGHNESS_MM, MOUTH, roughness_mm
+from recognition.faces.sizing import Misfit, misfit
+from recognition.faces.turning import quarter_of
 
 FACE_WIDTH_MM = 160
 NEAREST_MM, FARTHEST_MM = 600, 1200
@@ -20,8 +26,31 @@ OUTER_SHARE = 1 / 3
 """Of the view, on each side. A head between those gains little by aiming, however narrow the view is."""
 
 
-def check(finder: Finder, clip: Clip) -> Check:
-    survey = finder.survey(clip)
+MISFITS = {
+    Misfit.TOO_CLOSE: Check(advice=Advice.MOVE_BACK, people=1),
+    Misfit.TOO_SMALL: Check(advice=Advice.FACE_HIDDEN, people=1, finding=Finding.HEAD_TOO_SMALL),
+    Misfit.TOO_LARGE: Check(advice=Advice.FACE_HIDDEN, people=1, finding=Finding.HEAD_TOO_LARGE),
+}
+MOUNTINGS = (Mounting.UPRIGHT, Mounting.ON_ITS_SIDE, Mounting.UPSIDE_DOWN, Mounting.ON_ITS_SIDE)
+OPPOSITE = {Edge.LEFT: Edge.RIGHT, Edge.RIGHT: Edge.LEFT, Edge.TOP: Edge.BOTTOM, Edge.BOTTOM: Edge.TOP}
+
+
+def check_as_asked(finder: Finder, clip: Clip, permission: Permission) -> Check:
+    return check_empty_room(finder, clip) if permission.room_is_empty else check(finder, clip, permission.false_heads)
+
+
+def check_empty_room(finder: Finder, clip: Clip) -> Check:
+    if (advice := _without_a_face(0, clip)) is Advice.NO_DEPTH:
+        return Check(advice=advice, people=0)
+    if (false_heads := learn(finder, clip)) is None:
+        return Check(advice=Advice.FACE_HIDDEN, people=1, finding=Finding.ROOM_NOT_EMPTY)
+    return Check(advice=advice, people=0, finding=Finding.ROOM_LEARNT, false_heads=false_heads)
+
+
+def check(finder: Finder, clip: Clip, false_heads: Sequence[FalseHead] | None = None) -> Check:
+    survey = finder.survey(clip, false_heads)
+    if why := misfit(finder, clip, survey):
+        return MISFITS[why]
     spots = tuple(_spot(face, clip) for face in survey.faces[: Check.MAX_SPOTS])
     if survey.people != 1 or not survey.faces:
         return Check(advice=_without_a_face(survey.people, clip), people=survey.people, spots=spots)
@@ -36,7 +65,9 @@ def check(finder: Finder, clip: Clip) -> Check:
     )
     edge = _edge_too_near(face, clip)
     advice = advise(measures, _way_to_the_front(face), at_the_edge=edge is not None)
-    return Check(advice=advice, people=1, spots=spots, measures=measures, edge=edge if advice is Advice.AIM else None)
+    mounting = MOUNTINGS[quarter_of(face.rotation[:, 1])]
+    edge = _as_mounted(edge, mounting) if edge and advice is Advice.AIM else None
+    return Check(advice=advice, people=1, spots=spots, measures=measures, edge=edge, mounting=mounting)
 
 
 def advise(measures: Measures, way_to_the_front: Advice, *, at_the_edge: bool) -> Advice:
@@ -64,6 +95,11 @@ def _way_to_the_front(face: Pose) -> Advice:
     if abs(right_mm) > abs(up_mm):
         return Advice.MOVE_LEFT if right_mm > 0 else Advice.MOVE_RIGHT
     return Advice.MOVE_DOWN if up_mm > 0 else Advice.MOVE_UP
+
+
+def _as_mounted(edge: Edge, mounting: Mounting) -> Edge | None:
+    """A sensor on its side cannot be told from a person who lies across the view, so then no edge is named."""
+    return {Mounting.UPRIGHT: edge, Mounting.UPSIDE_DOWN: OPPOSITE[edge]}.get(mounting)
 
 
 def _edge_too_near(face: Pose, clip: Clip) -> Edge | None:

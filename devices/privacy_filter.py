@@ -1,6 +1,6 @@
 """Decides what may leave the room: one person's head, and only when nobody else has been about."""
 
-from collections.abc import Callable, Sized
+from collections.abc import Callable, Sequence, Sized
 from contextlib import suppress
 from datetime import datetime, timedelta
 from pathlib import Path
@@ -8,6 +8,7 @@ from typing import Protocol
 
 from devices.wire import Sight
 from recognition.clip import Clip
+from recognition.faces.false_heads import FalseHead
 
 HOLD_BACK = timedelta(minutes=2)
 
@@ -27,15 +28,17 @@ class Survey(Protocol):
 class PrivacyFilter:
     """`memory` is a file that keeps when there was last company, so that a restart does not end the hold-back."""
 
-    def __init__(self, survey: Callable[[Clip], Survey], memory: Path) -> None:
+    def __init__(self, survey: Callable[[Clip, Sequence[FalseHead] | None], Survey], memory: Path) -> None:
         self._survey = survey
         self._memory = memory
         self._company_at: datetime | None = None
         with suppress(OSError, ValueError):
             self._company_at = datetime.fromisoformat(memory.read_text())
 
-    def judge(self, clip: Clip, at: datetime) -> tuple[Sight, Clip | None]:
-        survey = self._survey(clip)
+    def judge(
+        self, clip: Clip, at: datetime, false_heads: Sequence[FalseHead] | None = None
+    ) -> tuple[Sight, Clip | None]:
+        survey = self._survey(clip, false_heads)
         if survey.people > 1:
             self._remember_company(at)
         if survey.people == 0:

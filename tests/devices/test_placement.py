@@ -7,13 +7,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from devices import placement, placement_cli
-from devices.wire import Advice, Measures, Zone
+from devices.wire import Advice, Edge, Finding, Measures, Mounting, Permission, Zone
 from devices.zone import within
 from recognition.clip import Clip
 from recognition.faces.finder import Finder
+from recognition.faces.turning import turned
 from recognition.simulation.sensors import SENSOR_MODELS
 from recognition.simulation.studio import HELD_OUT, Shot, Studio, film
-from tests.devices.room import SCENE
+from tests.devices.room import SCENE, START
 
 WELL = Measures(distance_mm=900, face_px=110, turn_degrees=5, noise_mm=0.3, holes_percent=2)
 
@@ -73,6 +74,7 @@ def test_any_one_bad_measure_fails_the_check(change, advice):
 
 def test_every_verdict_has_words():
     assert set(placement_cli.ADVICE) == set(Advice)
+    assert (set(placement_cli.FINDINGS), set(placement_cli.MOUNTINGS)) == (set(Finding), set(Mounting))
 
 
 @given(st.integers(0, 100), st.integers(0, 100))
@@ -87,11 +89,37 @@ def test_aiming_names_the_edge_and_is_not_asked_of_a_head_in_the_middle_of_a_nar
     clip = filmed(distance_mm=900)
     column, row = map(round, clip.intrinsics.project(finder.survey(clip).faces[0].origin_mm))
 
-    def with_room(above, below):
+    def with_room(above, below, quarters=0):
         lens = replace(clip.intrinsics, cy=clip.intrinsics.cy - (row - above))
-        return placement.check(finder, Clip(clip.frames_mm[:, row - above : row + below].copy(), lens))
+        narrow = Clip(clip.frames_mm[:, row - above : row + below].copy(), lens)
+        return placement.check(finder, turned(narrow, quarters))
 
     high = with_room(above=85, below=210)
     assert (high.advice, high.spots[0].across_percent) == (Advice.AIM, pytest.approx(column / 6.4, abs=1))
     assert list(placement_cli.in_words(high))[-1] == "The head is near the top of the view. Tilt the sensor up."
     assert with_room(above=85, below=85).advice is Advice.GOOD
+    assert [with_room(85, 210, quarters).edge for quarters in (1, 2)] == [None, Edge.TOP]
+
+
+def test_the_check_says_which_way_up_the_sensor_is(finder, filmed):
+    clip = filmed(distance_mm=800, frames=1)
+    checks = [placement.check(finder, turned(clip, quarters)) for quarters in range(4)]
+    assert [check.mounting for check in checks] == ["upright", "on_its_side", "upside_down", "on_its_side"]
+    assert {check.advice for check in checks} == {Advice.GOOD}
+    assert "The sensor is upside down" in " ".join(placement_cli.in_words(checks[2]))
+
+
+def test_a_wrong_depth_unit_is_named_in_words_that_a_released_server_accepts(finder, filmed):
+    clip = filmed(frames=1)
+    check = placement.check(finder, Clip(clip.frames_mm * 4, clip.intrinsics))
+    assert (check.advice, check.finding) == (Advice.FACE_HIDDEN, Finding.HEAD_TOO_LARGE)
+    assert "--depth-scale-mm" in list(placement_cli.in_words(check))[-1]
+
+
+def test_only_a_room_that_is_said_to_be_empty_and_is_so_is_learnt(finder, filmed):
+    asked, said_empty = Permission(issued_at=START), Permission(issued_at=START, room_is_empty=True)
+    assert placement.check_as_asked(finder, SCENE, asked).finding is None
+    assert placement.check_as_asked(finder, SCENE, said_empty).finding is Finding.ROOM_LEARNT
+    assert placement.check_as_asked(finder, filmed(frames=1), said_empty).finding is Finding.ROOM_NOT_EMPTY
+    covered = Clip(0 * SCENE.frames_mm, SCENE.intrinsics)
+    assert placement.check_as_asked(finder, covered, said_empty) == placement.check(finder, covered)
