@@ -24,7 +24,7 @@ from healthcare.ingest.queries import reading_is_late
 from healthcare.residents.consent import exclusions_of, refusals_in
 from healthcare.residents.models import Stay
 from healthcare.residents.rules import NOT_AGREED, Refusal
-from healthcare.sensors.models import SILENT_AFTER, Placement
+from healthcare.sensors.models import LONG_COMPANY, SILENT_AFTER, Placement
 from healthcare.timeline.models import QuarterHour
 
 logger = logging.getLogger(__name__)
@@ -95,6 +95,9 @@ def _rooms_of_the_unseen(now: datetime) -> set[int]:
     since = now - UNSEEN_AFTER
     read = QuarterHour.objects.filter(Q(readable__gt=0) | Q(provisional__gt=0), starts_at__gte=since)
     heard = Q(starts_at__lte=since, sensor__last_contact_at__gt=now - SILENT_AFTER)
+    heard &= ~Q(
+        sensor__company_since__lte=now - LONG_COMPANY
+    )  # It may be a vigil. The ward shows it, and calls nobody.
     watched = Placement.objects.current().filter(heard, place__occupancies__stay=OuterRef("pk"))
     outage = Fault.objects.filter(kind=FaultKind.SENSOR, starts_at__lt=since + TIME_TO_BE_SEEN)
     stays = Stay.objects.current().filter(Exists(watched), ~Exists(read.filter(resident=OuterRef("resident"))))

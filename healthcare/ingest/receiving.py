@@ -35,6 +35,8 @@ def receive(sender: Sender, body: bytes, now: datetime) -> None:
     sensor = sender.sensor
     report, packed = wire.split(body)
     note_contact(sensor, report)
+    if report.check and sender.placement:
+        sender.placement.refresh_from_db()  # The answer must end the check of an empty room that is now learnt.
     if report.sight is wire.Sight.NOT_WATCHING:
         return
     if report.age > rules.TOO_OLD_AFTER:

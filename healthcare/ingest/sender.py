@@ -64,6 +64,9 @@ class Sender:
         may_check = not any(span.start <= now < span.end for span in refused) or self.room.is_open_to_a_check(now)
         wanted = may_check and placement.is_being_checked(now)
         answer = partial(wire.Permission, issued_at=now, zone=placement.zone, may_check=may_check, check_wanted=wanted)
+        answer = partial(
+            answer, room_is_empty=wanted and placement.checks_empty_room, false_heads=placement.false_heads
+        )
         if any(span.why in NOT_AGREED and span.end > now for span in refused):
             return answer()
         pauses = tuple(wire.Span(start=span.start, end=span.end) for span in refused if span.why not in NOT_AGREED)

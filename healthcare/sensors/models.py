@@ -11,6 +11,7 @@ from healthcare.home.models import Place, Unit
 SILENT_AFTER = timedelta(minutes=2)
 CODE_LASTS = timedelta(minutes=15)
 CHECK_LASTS = timedelta(minutes=5)
+LONG_COMPANY = timedelta(hours=3)
 
 
 class Device(models.Model):
@@ -40,6 +41,7 @@ class Screen(Device):
 
 class Sensor(Device):
     retired_at = models.DateTimeField(null=True, blank=True)
+    company_since = models.DateTimeField(null=True, blank=True, help_text="Every report since then said so.")
 
     # The latest `wire.Health`.
     agent_version = models.CharField(max_length=40, blank=True)
@@ -50,6 +52,9 @@ class Sensor(Device):
 
     def __str__(self) -> str:
         return f"sensor {self.pk}"
+
+    def has_long_company(self, now: datetime) -> bool:
+        return self.company_since is not None and now - self.company_since >= LONG_COMPANY
 
 
 class Placement(Dated):
@@ -63,6 +68,12 @@ class Placement(Dated):
     check_until = models.DateTimeField(null=True, blank=True)
     checked_at = models.DateTimeField(null=True, blank=True)
     last_check = models.JSONField(null=True, blank=True, help_text="A `wire.Check`: a few numbers, and no reading.")
+    checks_empty_room = models.BooleanField(
+        default=False, help_text="Whether the latest check began with nobody there."
+    )
+    false_heads = models.JSONField(
+        null=True, blank=True, help_text="Places and sizes. Null before an empty-room check."
+    )
 
     class Meta(Dated.Meta):
         constraints = [

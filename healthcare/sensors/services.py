@@ -6,7 +6,8 @@ from typing import TypeVar
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import QuerySet, Value
+from django.db.models.functions import Coalesce
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -110,8 +111,10 @@ def limit_zone(placement: Placement, zone: wire.Zone, *, by: User | None = None)
 
 
 @transaction.atomic
-def begin_check(placement: Placement, *, by: User | None = None) -> None:
-    Placement.objects.filter(pk=placement.pk).update(check_until=timezone.now() + CHECK_LASTS)
+def begin_check(placement: Placement, *, empty_room: bool = False, by: User | None = None) -> None:
+    Placement.objects.filter(pk=placement.pk).update(
+        check_until=timezone.now() + CHECK_LASTS, checks_empty_room=empty_room
+    )
     audit.record(by, Action.CHECKED_SENSOR, detail=audit.numbered(placement.sensor))
 
 
@@ -125,10 +128,19 @@ def note_contact(sensor: Sensor, report: wire.Report) -> None:
     health = report.health.model_dump() | {"sight": report.health.sight or report.sight}
     is_fresh = sensor.last_contact_at and timedelta() <= now - sensor.last_contact_at < CONTACT_NOTED_EVERY
     if not is_fresh or any(getattr(sensor, name) != value for name, value in health.items()):
-        Sensor.objects.filter(pk=sensor.pk).update(last_contact_at=now, **health)
+        since = Coalesce("company_since", Value(now)) if sensor.is_in_contact(now) else now
+        company_since = since if health["sight"] is wire.Sight.SEVERAL_PEOPLE else None
+        Sensor.objects.filter(pk=sensor.pk).update(last_contact_at=now, company_since=company_since, **health)
     if report.check:
-        placement = Placement.objects.current().filter(sensor=sensor)
-        placement.update(last_check=report.check.model_dump(mode="json"), checked_at=now)
+        _note_check(sensor, report.check, now)
+
+
+def _note_check(sensor: Sensor, check: wire.Check, now: datetime) -> None:
+    """The check of an empty room ends once the room is learnt, so that whoever comes back in is not learnt too."""
+    said = check.model_dump(mode="json")
+    false_heads = said.pop("false_heads")
+    learnt = {"false_heads": false_heads, "check_until": None} if check.finding is wire.Finding.ROOM_LEARNT else {}
+    Placement.objects.current().filter(sensor=sensor).update(last_check=said, checked_at=now, **learnt)
 
 
 def _words_of(name: str) -> set[str]:
