@@ -57,7 +57,7 @@ def check(request: StaffRequest, sensor_id: int) -> HttpResponse:
     if "stop" in request.POST:
         services.end_check(placement)
     else:
-        services.begin_check(placement, by=request.user)
+        services.begin_check(placement, empty_room="empty" in request.POST, by=request.user)
     return redirect("sensor", sensor_id)
 
 

@@ -16,10 +16,11 @@ SILENT = Badge(_("Sensor is silent"), "off", "off")
 FAULT = Badge(_("Sensor fault"), "off", "off")
 NOT_PAIRED = Badge(_("Sensor is not paired"), "off", "off")
 NEVER_HEARD = Badge(_("Sensor never connected"), "off", "off")
+LONG_COMPANY = Badge(_("Someone else there for hours"), "people", "off")
 CATCHING_UP = Badge(_("Catching up"), "clock", "warning")
 NOT_WATCHING = Badge(_("Connected, not watching"), "pause", "unseen")
 CONNECTED = Badge(_("Connected"), "check", "good")
-WORST_FIRST = (SILENT, FAULT, NOT_PAIRED, NEVER_HEARD, CATCHING_UP, NOT_WATCHING, CONNECTED)
+WORST_FIRST = (SILENT, FAULT, NOT_PAIRED, NEVER_HEARD, LONG_COMPANY, CATCHING_UP, NOT_WATCHING, CONNECTED)
 _RANKS = {id(state): rank for rank, state in enumerate(WORST_FIRST)}
 """By identity: comparing two badges would translate both."""
 
@@ -37,6 +38,10 @@ class SensorStatus:
     def is_dead(self) -> bool:
         return self.state.tone == "off"
 
+    @property
+    def has_long_company(self) -> bool:
+        return self.state is LONG_COMPANY
+
 
 def trouble_with(sensor: Sensor, now: datetime) -> Badge | None:
     if not sensor.token_hash:
@@ -45,12 +50,15 @@ def trouble_with(sensor: Sensor, now: datetime) -> Badge | None:
         return NEVER_HEARD
     if not sensor.is_in_contact(now):
         return SILENT
+    if sensor.has_long_company(now):
+        return LONG_COMPANY
     return FAULT if sensor.sight == Sight.SENSOR_FAULT else None
 
 
 def fleet_for(user: User, now: datetime, page_number: str | None) -> tuple["Page[Sensor]", list[SensorStatus]]:
     """The worst first: by state, then by what was lost, then by how little was read. Only a page is loaded whole."""
-    sensors = list(sensors_managed_by(user).only("token_hash", "last_contact_at", "sight", "backlog", "dropped"))
+    health = ("token_hash", "last_contact_at", "sight", "company_since", "backlog", "dropped")
+    sensors = list(sensors_managed_by(user).only(*health))
     coverage = _coverage_percents([sensor.pk for sensor in sensors], now)
     sensors.sort(key=lambda each: (_RANKS[id(_state(each, now))], -each.dropped, coverage[each.pk]))
     page = Paginator(sensors, SENSORS_A_PAGE).get_page(page_number)

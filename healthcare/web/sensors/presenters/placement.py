@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from django.utils.translation import gettext_lazy as _
 
-from devices.wire import Advice, Check, Edge
+from devices.wire import Advice, Check, Edge, Finding, Mounting
 from healthcare.sensors.models import Placement
 from healthcare.sensors.queries import may_check
 
@@ -35,6 +35,17 @@ AIMING = {
     Edge.TOP: _("The head is near the top of the view. Tilt the sensor up."),
     Edge.BOTTOM: _("The head is near the bottom of the view. Tilt the sensor down."),
 }
+FINDINGS = {
+    Finding.HEAD_TOO_SMALL: _("The head is too small for a person. The agent has the wrong camera or depth unit."),
+    Finding.HEAD_TOO_LARGE: _("The head is too large for a person. The agent has the wrong camera or depth unit."),
+    Finding.ROOM_LEARNT: _("The empty room is learnt. Things that stay where they are will not count as people."),
+    Finding.ROOM_NOT_EMPTY: _("Someone seems to be in view, so nothing was learnt. Everyone must leave the view."),
+}
+MOUNTINGS = {
+    Mounting.UPRIGHT: _("The sensor is upright."),
+    Mounting.ON_ITS_SIDE: _("The sensor is on its side, or the person lies across its view. Either works."),
+    Mounting.UPSIDE_DOWN: _("The sensor is upside down, or it looks from behind the pillow. Either works."),
+}
 
 
 @dataclass(frozen=True)
@@ -47,7 +58,17 @@ class PlacementCheck:
     def advice(self) -> "StrOrPromise":
         if not self.check:
             return ""
+        if self.check.finding:
+            return FINDINGS[self.check.finding]
         return AIMING[self.check.edge] if self.check.edge else ADVICE[self.check.advice]
+
+    @property
+    def is_well(self) -> bool:
+        return bool(self.check and (self.check.advice is Advice.GOOD or self.check.finding is Finding.ROOM_LEARNT))
+
+    @property
+    def mounting(self) -> "StrOrPromise":
+        return MOUNTINGS[self.check.mounting] if self.check and self.check.mounting else ""
 
     @property
     def distance_m(self) -> float | None:

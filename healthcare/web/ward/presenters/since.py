@@ -16,7 +16,7 @@ from healthcare.timeline.rules import QUARTER_HOUR, SLOT, floor
 from healthcare.timeline.words import duration
 from healthcare.web.badge import Badge
 from healthcare.web.residents.presenters.consent import ConsentStatus
-from healthcare.web.sensors.presenters.fleet import SILENT
+from healthcare.web.sensors.presenters.fleet import LONG_COMPANY, SILENT
 from healthcare.web.ward.presenters import state
 
 HALF_SEEN = QUARTER_HOUR // SLOT // 2
@@ -32,6 +32,7 @@ class RecentHistory:
     last_read_at: datetime | None
     """Within the strip, for a face that is not in view now."""
     silent_since: datetime | None
+    company_since: datetime | None
 
     @cached_property
     def strip(self) -> Sequence[str]:
@@ -57,6 +58,8 @@ def since_when(badge: Badge, consent_status: ConsentStatus, past: RecentHistory)
         return at(_("Since %(time)s"), past.distressed_since)
     if badge is SILENT and past.silent_since:
         return at(_("Since %(time)s"), past.silent_since)
+    if badge is LONG_COMPANY and past.company_since:
+        return at(_("Since %(time)s"), past.company_since)
     if badge is state.SETTLED or badge is state.SOME_SIGNS:
         return _since_the_strip_changed(badge.tone, past, now)
     if past.last_read_at:

@@ -34,6 +34,7 @@ class CurrentState:
     silent_since: datetime | None
     episodes: Sequence[tuple[datetime, datetime]]
     """The start and end of those that reach into the strip, in order."""
+    company_since: datetime | None
 
     @property
     def stay(self) -> Stay:
@@ -83,9 +84,9 @@ def current_states(stays: Sequence[Stay], now: datetime) -> list[CurrentState]:
             calibration=state_at(calibrations[resident_id], now) if resident_id in calibrations else None,
         )
         silent_since = min(filter(None, (sensor.last_contact_at for sensor in sensors[stay.pk])), default=None)
-        return CurrentState(
-            consent_status, facts, state_of(facts), resting_faces.get(resident_id), silent_since, episodes[resident_id]
-        )
+        company_since = min(filter(None, (sensor.company_since for sensor in sensors[stay.pk])), default=None)
+        state, taken_at = state_of(facts), resting_faces.get(resident_id)
+        return CurrentState(consent_status, facts, state, taken_at, silent_since, episodes[resident_id], company_since)
 
     return [current(consent_status) for consent_status in consent_statuses(stays, now)]
 
@@ -115,6 +116,7 @@ def tiles_for(stays: Sequence[Stay], now: datetime) -> list[Tile]:
             distressed_since=latest[-1] if latest else current.facts.window.first_negative_at,
             last_read_at=last_seen.get(resident_id),
             silent_since=current.silent_since,
+            company_since=current.company_since,
         )
         return Tile(**vars(current), past=past)
 
