@@ -128,16 +128,17 @@ def act_out(rng: Generator, person: Person, shot: Shot, pose: Pose) -> Performan
     return Performance(course, heads)
 
 
-def beneath(rng: Generator, head: Pose, posture: Posture, *, furnished: bool = True) -> Mesh:
+def beneath(rng: Generator, head: Pose, posture: Posture, *, furnished: bool = True, occupied: bool = True) -> Mesh:
     """The body that carries a head, and its chair or bed, in camera axes."""
     parts = [bodies.body(rng, posture)]
     if furnished and posture is not Posture.STANDING:
-        parts.append(bodies.bed(rng) if posture is Posture.LYING else bodies.chair(rng))
+        parts.append(bodies.bed(rng, occupied=occupied) if posture is Posture.LYING else bodies.chair(rng))
     # The neck takes up part of the head's turn, so that the body faces the sensor more than the head does.
     towards_sensor = -head.origin_mm @ head.rotation
     yaw = np.clip(np.degrees(np.arctan2(towards_sensor[0], abs(towards_sensor[2]))) * rng.random(), -50, 50)
     lean = rng.normal(0, 11 if posture is Posture.STANDING else 7)
-    return join(parts).placed(head @ Pose(rotation(yaw, lean, rng.normal(0, 6)), HEAD_CENTRE_MM))
+    pose = head @ Pose(rotation(yaw, lean, rng.normal(0, 6)), HEAD_CENTRE_MM)
+    return join(parts if occupied else parts[1:]).placed(pose)
 
 
 def _window(camera: Intrinsics, pose: Pose, reach_mm: float) -> tuple[Intrinsics, tuple[int, int]]:
