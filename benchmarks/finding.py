@@ -22,7 +22,6 @@ from recognition.training.parallel import simulate
 
 NOSE_WITHIN_PX, NOSE_WITHIN_MM = 5, 12
 PEOPLE = 600
-ROOMS_FOCAL_PX = 525
 
 
 def run(*, tiny: bool) -> dict[str, object]:
@@ -43,7 +42,7 @@ def run(*, tiny: bool) -> dict[str, object]:
 def _real_rooms(finder: Finder) -> dict[str, object]:
     rooms = [*DATA.glob("rooms/*.png"), *DATA.glob("rooms/*.tiff")]
     pairs = {path.name: next(read_clips(path)) for path in sorted(DATA.glob("kinect2-pgm/*.pgm"))}
-    clips = pairs | {path.name: next(read_clips(path, focal_px=ROOMS_FOCAL_PX)) for path in sorted(rooms)}
+    clips = pairs | {path.name: next(read_clips(path, sensor="kinect1")) for path in sorted(rooms)}
     people = {name: [finder.survey(turned(clip, each)).people for each in ANY_WAY_UP] for name, clip in clips.items()}
     statuses = [inspect(finder, turned(clip, each)).status for clip in pairs.values() for each in ANY_WAY_UP]
     return {

@@ -4,12 +4,13 @@ import hashlib
 import ipaddress
 import os
 import tempfile
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
 from pydantic import BaseModel, Field, FilePath, HttpUrl, ValidationError, field_validator, model_validator
 
-from recognition.camera import MAX_SIDE_PX, Intrinsics, intrinsics_for
+from recognition.camera import MAX_SIDE_PX, Intrinsics, UnknownCameraError, intrinsics_for
 from recognition.errors import InputError
 
 Model = TypeVar("Model", bound=BaseModel)
@@ -36,8 +37,9 @@ class PipeConfig(CameraConfig, frozen=True):
         return intrinsics_for((self.height, self.width), self.sensor, self.focal_px)
 
     @model_validator(mode="after")
-    def _tells_its_camera(self) -> Self:
-        self.intrinsics.checked()
+    def _fits_its_camera(self) -> Self:
+        with suppress(UnknownCameraError):  # A room that release 0.1.0 paired must still start, to report the fault.
+            self.intrinsics.checked()
         return self
 
 
@@ -95,6 +97,13 @@ class Config(BaseModel, frozen=True, extra="forbid", hide_input_in_errors=True):
     """In PEM format: the one that the pairing code pinned, which is then the only one trusted."""
     spool: Path | None = None
     sensors: tuple[SensorConfig, ...] = Field(min_length=1)
+
+    @field_validator("server", mode="before")
+    @classmethod
+    def _has_a_scheme(cls, server: object) -> object:
+        if isinstance(server, str) and "://" not in server:
+            raise ValueError("begin its address with https://")
+        return server
 
     @field_validator("server")
     @classmethod

@@ -19,6 +19,7 @@ from healthcare.audit.models import Action
 from healthcare.home.dated import since_or_now
 from healthcare.home.models import Place
 from healthcare.residents.models import Resident
+from healthcare.sensors.cameras import note_camera
 from healthcare.sensors.models import CHECK_LASTS, CODE_LASTS, Device, Placement, Screen, Sensor
 
 CONTACT_NOTED_EVERY = timedelta(seconds=25)
@@ -82,7 +83,7 @@ def forget_name_of(resident: Resident) -> None:
     for sensor in Sensor.objects.all():
         shared = theirs & _words_of(sensor.name)
         if shared and (shared == theirs or sensor.pk in were_near):
-            rename_sensor(sensor, _("Sensor %(id)d") % {"id": sensor.pk})
+            rename_sensor(sensor, f"Sensor {sensor.pk}")
 
 
 @transaction.atomic
@@ -125,7 +126,9 @@ def end_check(placement: Placement) -> None:
 def note_contact(sensor: Sensor, report: wire.Report) -> None:
     """A change of health is written at once. With none, the time of contact is written for every third report."""
     now = timezone.now()
-    health = report.health.model_dump() | {"sight": report.health.sight or report.sight}
+    note_camera(sensor, report)
+    health = report.health.model_dump(exclude=set(wire.Camera.model_fields))
+    health["sight"] = report.health.sight or report.sight
     is_fresh = sensor.last_contact_at and timedelta() <= now - sensor.last_contact_at < CONTACT_NOTED_EVERY
     if not is_fresh or any(getattr(sensor, name) != value for name, value in health.items()):
         since = Coalesce("company_since", Value(now)) if sensor.is_in_contact(now) else now

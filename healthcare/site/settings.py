@@ -10,8 +10,8 @@ from celery.schedules import schedule
 from environ import Env
 
 from healthcare import queues
-from healthcare.site import data_folder
-from healthcare.site.environment import LOOPBACK, count, flag, store, text, url
+from healthcare.site import catalogues, data_folder
+from healthcare.site.environment import LOOPBACK, count, email, flag, origins, provider, store, text, url
 from healthcare.site.logs import is_not_put_off
 
 DATA_DIR = data_folder.location()
@@ -70,6 +70,7 @@ AXES_RESET_ON_SUCCESS = True
 AXES_DISABLE_ACCESS_LOG = True  # The audit log has the sign-ins.
 AXES_LOCKOUT_TEMPLATE = "account/locked_out.html"
 OTP_TOTP_ISSUER = "Mien"
+OIDC_ISSUER, OIDC_NAME, OIDC_CLIENT_ID, OIDC_CLIENT_SECRET = provider()
 
 # Mail carries password links, so it leaves this machine only over TLS.
 
@@ -81,6 +82,15 @@ EMAIL_USE_TLS = not EMAIL_USE_SSL and (_mail.get("EMAIL_USE_TLS", False) or EMAI
 EMAIL_PORT = _mail["EMAIL_PORT"] or (465 if EMAIL_USE_SSL else 587 if EMAIL_USE_TLS else 25)
 EMAIL_TIMEOUT = 20
 DEFAULT_FROM_EMAIL = text("MIEN_EMAIL_FROM") or "mien@localhost"
+
+# Web Push. A browser gives the address to send to, so only these are accepted: Google's, Apple's, Mozilla's and Edge's.
+
+PUSH_SERVICES = origins(
+    "MIEN_PUSH_SERVICES",
+    default="https://fcm.googleapis.com https://jmt17.google.com https://*.push.apple.com "
+    "https://updates.push.services.mozilla.com https://*.notify.windows.com",
+)
+PUSH_CONTACT = email("MIEN_PUSH_CONTACT", default="mien@example.com")  # Apple refuses one at localhost or .local.
 
 # Pages and API
 
@@ -114,6 +124,7 @@ MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
+    "healthcare.web.middleware.HomesLanguage",
     "healthcare.web.faults.middleware.Faults",
     "healthcare.web.once.SendOnce",
     "django.contrib.sessions.middleware.SessionMiddleware",
@@ -121,7 +132,9 @@ MIDDLEWARE = [
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django_otp.middleware.OTPMiddleware",
+    "healthcare.web.middleware.PersonsLanguage",
     "healthcare.web.middleware.SignInRequired",
+    "healthcare.web.phones.browser.FollowSignIn",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "axes.middleware.AxesMiddleware",
@@ -159,7 +172,9 @@ MOST_CLIPS_WAITING = count("MIEN_MOST_CLIPS_WAITING", default=500)  # A few seco
 # It holds the rate limits' counts, one for each sensor, and each room's consent.
 CACHES = {"default": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache", "OPTIONS": {"MAX_ENTRIES": 20_000}}}
 
-LANGUAGE_CODE = "en-gb"
+LANGUAGE_CODE = "en-gb"  # Of what is stored, and of what programs read. Pages use the person's, or the home's.
+LANGUAGES = [(code, code) for code in (LANGUAGE_CODE, *catalogues.languages())]
+LOCALE_PATHS = [catalogues.compiled()]
 TIME_ZONE = "UTC"  # Pages use the home's own zone, which is in the database.
 
 # Data

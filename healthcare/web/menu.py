@@ -43,11 +43,14 @@ ITEMS = (
         also=["building", "unit", "unit-add", "rooms-add", "room"],
     ),
     MenuItem("home-sensitivity", _("Sensitivity"), "bell", [Role.ADMINISTRATOR]),
+    MenuItem("pain-scales", _("Pain scales"), "pain", [Role.ADMINISTRATOR]),
     MenuItem("pilot", _("Pilot"), "eye", [Role.ADMINISTRATOR]),
     MenuItem("screens", _("Wall screens"), "screen", [Role.ADMINISTRATOR]),
+    MenuItem("this-phone", _("This phone"), "phone", [Role.CAREGIVER]),
     MenuItem("targets", _("Phones"), "phone", [Role.ADMINISTRATOR]),
     MenuItem("faults", _("Faults"), "off", [Role.ADMINISTRATOR]),
     MenuItem("audit", _("Audit"), "list", [Role.ADMINISTRATOR]),
+    MenuItem("papers", _("Papers"), "print", tuple(Role)),
 )
 
 

@@ -5,10 +5,10 @@ from collections.abc import Iterable
 from django.db import transaction
 
 from healthcare.accounts.models import User
-from healthcare.accounts.services import deactivate
 from healthcare.alerts import services as alerts
 from healthcare.audit import services as audit
 from healthcare.audit.models import Action
+from healthcare.care import rechecks
 from healthcare.delivery import targets
 from healthcare.delivery.models import Target
 from healthcare.faults import services as faults
@@ -16,12 +16,14 @@ from healthcare.home.models import Home
 from healthcare.residents.services import hold_consents
 from healthcare.sensors.models import Screen, Sensor
 from healthcare.sensors.services import retire_sensor
+from healthcare.workflows.phones import deactivate
 
 
 def distrust_the_past() -> int:
     """Stop whatever may have been ended since the backup. Gives the number of consents to review."""
     Home.objects.update(awaits_review=True)
     alerts.after_restore()
+    rechecks.after_restore()
     faults.after_restore()
     Screen.objects.update(token_hash="", code_hash="")
     return hold_consents()

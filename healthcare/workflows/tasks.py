@@ -5,8 +5,10 @@ from healthcare import queues
 from healthcare.accounts import submissions
 from healthcare.alerts import changes, services
 from healthcare.alerts.queries import spans_of_distress
+from healthcare.care import rechecks
 from healthcare.delivery import outbox, sending
 from healthcare.faults import liveness
+from healthcare.faults import services as faults
 from healthcare.home.queries import the_home
 from healthcare.residents import resting
 from healthcare.timeline import thresholds
@@ -33,5 +35,7 @@ def look_for_changes() -> None:
 def call() -> None:
     clock.follow()
     services.escalate_overdue()
+    rechecks.remind()
     outbox.wake_senders(sending.due_targets())
+    faults.note_time_off()
     liveness.record_pulse(queues.DELIVERIES)

@@ -69,6 +69,7 @@ def test_the_command_stops_at_once_with_a_sentence(tmp_path, token, advice):
         ([LOCAL, CODE[:-1]], "not a whole pairing code"),
         ([LOCAL, CODE, "--stdin=wide"], "stdin.width"),
         ([LOCAL, CODE, "--stdin=100x100"], "does not tell its sensor"),
+        ([LOCAL, CODE, "--stdin=640x480"], "kinect1-raw, d405, d415"),
         ([LOCAL, CODE, "--stdin=640x480", "--serial=1"], "one source"),
         ([LOCAL, CODE, "--focal-px=500"], "knows its own calibration"),
     ],
@@ -90,6 +91,14 @@ def test_pairing_keeps_the_rooms_other_sensors_and_replaces_the_same_one(tmp_pat
     ]
     with pytest.raises(InputError, match="other sensors"):
         pair(path, "http://localhost:8299", CODE, SourceConfig())
+
+
+def test_a_pipe_that_is_described_anew_replaces_the_old_one(tmp_path, monkeypatch):
+    answers = iter(Paired(sensor_id=number, name="S", token=f"t{number}") for number in (1, 2))
+    monkeypatch.setattr(uplink, "redeem", lambda client, secret: next(answers))
+    for sensor in (None, "d415"):
+        pair(tmp_path / "agent.toml", LOCAL, CODE, SourceConfig(stdin={"width": 640, "height": 480, "sensor": sensor}))
+    assert [each.stdin.sensor for each in config_file.load(tmp_path / "agent.toml").sensors] == ["d415"]
 
 
 def test_running_before_pairing_says_to_pair(tmp_path):

@@ -5,6 +5,7 @@ from datetime import datetime, timedelta
 
 from django.utils.translation import gettext_lazy as _
 
+from healthcare.care.patterns import comforts_of
 from healthcare.exports.about import versions
 from healthcare.exports.selection import Selection
 from healthcare.exports.tables.table import Chunks, Column, Kind, Row, Table
@@ -36,6 +37,8 @@ COUNTS = (
     Column("unreported", Kind.COUNT, "Slots with no report: no consent or sensor, a pause, an absence or an outage."),
     Column("model", Kind.TEXT, "The versions of the model that read it."),
     *_SHOWN[_BEFORE_OTHER:],
+    Column("eyes_read", Kind.COUNT, "Readable slots in which the eyes were clearly open or closed."),
+    Column("eyes_closed", Kind.COUNT, "Those of them in which the eyes were closed."),
 )
 
 
@@ -55,6 +58,8 @@ def _counts(period: Period) -> Row:
         slots - tally.observed,
         versions(tally.models),
         *expressions[_BEFORE_OTHER:],
+        tally.eyes_read,
+        tally.eyes_closed,
     )
 
 
@@ -84,7 +89,7 @@ def _quarter_hours(selection: Selection, stay: Stay, since: datetime) -> Chunks:
 def _residents(selection: Selection, stay: Stay, since: datetime) -> Chunks:
     resident, room = stay.resident, stay.room
     who = (resident.reference, resident.born_on, resident.conditions, room.unit_id, room.unit.name, room.name)
-    yield [(*who, stay.ends_at, *_counts(selection.total_of(resident)))]
+    yield [(*who, stay.ends_at, *_counts(selection.total_of(resident)), comforts_of(resident.pk))]
 
 
 def _count_days(selection: Selection) -> int:
@@ -120,6 +125,7 @@ RESIDENTS = Table(
         Column("room", Kind.TEXT, "The room of that stay."),
         Column("discharged_at", Kind.MOMENT, "When they left.", may_be_empty=True),
         *COUNTS,
+        Column("comforts", Kind.TEXT, "What comforts them, in their staff's words, as it stands now."),
     ),
     _residents,
     lambda selection: len(selection.stays),

@@ -5,7 +5,7 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("sensors", "0001_initial"),
+        ("sensors", "0002_camera"),
     ]
 
     operations = [
