@@ -2,15 +2,13 @@
 
 from collections.abc import Callable, Sequence, Sized
 from contextlib import suppress
-from datetime import datetime, timedelta
+from datetime import datetime
 from pathlib import Path
 from typing import Protocol
 
-from devices.wire import Sight
+from devices.wire import HOLD_BACK, Sight
 from recognition.clip import Clip
 from recognition.faces.false_heads import FalseHead
-
-HOLD_BACK = timedelta(minutes=2)
 
 
 class Survey(Protocol):

@@ -35,6 +35,9 @@ from recognition.errors import InputError
 from recognition.faces.false_heads import FalseHead
 from recognition.files.lens import Lens
 
+HOLD_BACK = timedelta(minutes=2)
+"""For how long no face is read in a room after a second person was seen there."""
+
 PATH = "/api/v1/clips"
 PAIR_PATH = "/api/v1/pair"
 CERTIFICATE_PATH = "/certificate.crt"

@@ -97,16 +97,15 @@ def _rooms_of_the_unseen(now: datetime) -> set[int]:
     since = now - UNSEEN_AFTER
     read = QuarterHour.objects.filter(Q(readable__gt=0) | Q(provisional__gt=0), starts_at__gte=since)
     heard = Q(starts_at__lte=since, sensor__last_contact_at__gt=now - SILENT_AFTER)
-    heard &= ~Q(
-        sensor__company_since__lte=now - LONG_COMPANY
-    )  # It may be a vigil. The ward shows it, and calls nobody.
     watched = Placement.objects.current().filter(heard, place__occupancies__stay=OuterRef("pk"))
     outage = Fault.objects.filter(kind=FaultKind.SENSOR, starts_at__lt=since + TIME_TO_BE_SEEN)
     stays = Stay.objects.current().filter(Exists(watched), ~Exists(read.filter(resident=OuterRef("resident"))))
     stays = stays.filter(starts_at__lte=since).exclude(
         room__in=outage.reaching_past(now - TIME_TO_BE_SEEN).values("room")
     )
-    rooms = dict(stays.values_list("resident", "room"))
+    # It may be a vigil. The ward shows it, and calls nobody.
+    visited = Placement.objects.current().filter(heard, sensor__company_since__lte=now - LONG_COMPANY)
+    rooms = dict(stays.exclude(room__in=visited.values("place__room")).values_list("resident", "room"))
     if not rooms:
         return set()
     refusals = [refusals_in(rooms.values(), moment) for moment in (since, now)]

@@ -49,9 +49,11 @@ def receive(sender: Sender, body: bytes, now: datetime) -> None:
     need = _admitted(report, resident_id, sender.clips_waiting, now)
     identity = {"sensor_id": sensor.pk, "report_id": report.id}
     facts = {**identity, "resident_id": resident_id, "captured_at": captured_at, "received_at": now}
-    if report.layout is None:
+    is_held_back = report.layout is not None and sender.had_company_at(captured_at)
+    if report.layout is None or is_held_back:
+        gap = rules.GAPS[wire.Sight.SEVERAL_PEOPLE if is_held_back else report.sight]
         with _unless_a_repeat(identity):
-            services.observe_gap(sender, Receipt(**facts), rules.GAPS[report.sight])
+            services.observe_gap(sender, Receipt(**facts), gap)
         return
     wire.decompress(report.layout, packed)  # All that can be wrong with the frames shows here.
     upload = Upload(**facts, clip_name=clip_store.save(body), urgent=need is Need.DISTRESSED, claimed_until=now)

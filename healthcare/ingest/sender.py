@@ -22,6 +22,11 @@ _SENSOR = ("id", "token_hash", "last_contact_at", *wire.Health.model_fields)
 _STATE_OF_A_SENSOR = f"""
     SELECT {", ".join(f"sensor.{column}" for column in _SENSOR)}, (SELECT COUNT(*) FROM ingest_upload),
            (SELECT awaits_review OR clock_moved_s < -{LEAP.total_seconds():.0f} FROM home_home),
+           (SELECT other.company_at FROM home_place beside
+            JOIN sensors_placement placed ON placed.place_id = beside.id AND placed.ends_at IS NULL
+            JOIN sensors_sensor other ON other.id = placed.sensor_id AND other.id <> sensor.id
+            WHERE beside.room_id = place.room_id AND other.company_at >= placed.starts_at
+            ORDER BY other.company_at DESC LIMIT 1),
            place.room_id, placement.*, stay.id, stay.ends_at, resident.consent_version
     FROM sensors_sensor sensor
     LEFT JOIN sensors_placement placement ON placement.sensor_id = sensor.id AND placement.ends_at IS NULL
@@ -43,6 +48,8 @@ class Sender:
     """From all sensors."""
     is_on_hold: bool
     """The whole home: since a restore, or while its clock is far behind."""
+    company_at: datetime | None
+    """When another of the room's sensors last had company. It may belong to another agent."""
     checked_at: datetime
 
     def afresh(self) -> "Sender | None":
@@ -55,6 +62,9 @@ class Sender:
             return self.room.observable_resident(self.placement.place_id, moment)
         return residents_seen([(self.sensor.pk, moment)])[0]
 
+    def had_company_at(self, moment: datetime) -> bool:
+        return self.company_at is not None and abs(moment - self.company_at) <= wire.HOLD_BACK
+
     def permission(self) -> wire.Permission:
         now, placement = timezone.now(), self.placement
         if not placement:
@@ -63,9 +73,14 @@ class Sender:
         refused = self.room.refused_spans(placement.place_id, now, now - PAUSES_TOLD_FOR, until)
         may_check = not any(span.start <= now < span.end for span in refused) or self.room.is_open_to_a_check(now)
         wanted = may_check and placement.is_being_checked(now)
-        answer = partial(wire.Permission, issued_at=now, zone=placement.zone, may_check=may_check, check_wanted=wanted)
         answer = partial(
-            answer, room_is_empty=wanted and placement.checks_empty_room, false_heads=placement.false_heads
+            wire.Permission,
+            issued_at=now,
+            zone=placement.zone,
+            may_check=may_check,
+            check_wanted=wanted,
+            room_is_empty=wanted and placement.checks_empty_room,
+            false_heads=placement.false_heads,
         )
         if any(span.why in NOT_AGREED and span.end > now for span in refused):
             return answer()
@@ -84,12 +99,17 @@ def sender_with(token_hash: str) -> Sender | None:
         if not (rows := cursor.fetchall()):
             return None
     sensor = Sensor(**dict(zip(_SENSOR, rows[0], strict=False)))
-    sensor.last_contact_at = sensor.last_contact_at and sensor.last_contact_at.replace(tzinfo=UTC)  # SQLite gives none.
-    clips_waiting, is_on_hold, room_id, *_ = rows[0][len(_SENSOR) :]
-    version = {row[len(_SENSOR) + 2 :] for row in rows}
+    sensor.last_contact_at = _in_utc(sensor.last_contact_at)
+    clips_waiting, is_on_hold, company_at, room_id, *_ = rows[0][len(_SENSOR) :]
+    version = {row[len(_SENSOR) + 3 :] for row in rows}
     known_version, placement, room = cache.get(key := f"sender:{sensor.pk}", (None, None, None))
     if known_version != version:
         placement = Placement.objects.current().filter(sensor=sensor.pk, place__room=room_id).first()
         room = load_rooms([room_id], now - PAUSES_TOLD_FOR, now + PERMISSION_LASTS + 2 * KEPT_FOR)[room_id]
         cache.set(key, (version, placement, room), KEPT_FOR.seconds)
-    return Sender(sensor, placement, room, clips_waiting, bool(is_on_hold), now)
+    return Sender(sensor, placement, room, clips_waiting, bool(is_on_hold), _in_utc(company_at), now)
+
+
+def _in_utc(moment: datetime | None) -> datetime | None:
+    """SQLite gives no time zone."""
+    return moment and moment.replace(tzinfo=UTC)

@@ -42,6 +42,7 @@ class Screen(Device):
 class Sensor(Device):
     retired_at = models.DateTimeField(null=True, blank=True)
     company_since = models.DateTimeField(null=True, blank=True, help_text="Every report since then said so.")
+    company_at = models.DateTimeField(null=True, blank=True, help_text="The latest, unless one person was seen since.")
 
     # The latest `wire.Health`.
     agent_version = models.CharField(max_length=40, blank=True)

@@ -131,11 +131,20 @@ def note_contact(sensor: Sensor, report: wire.Report) -> None:
     health["sight"] = report.health.sight or report.sight
     is_fresh = sensor.last_contact_at and timedelta() <= now - sensor.last_contact_at < CONTACT_NOTED_EVERY
     if not is_fresh or any(getattr(sensor, name) != value for name, value in health.items()):
-        since = Coalesce("company_since", Value(now)) if sensor.is_in_contact(now) else now
-        company_since = since if health["sight"] is wire.Sight.SEVERAL_PEOPLE else None
-        Sensor.objects.filter(pk=sensor.pk).update(last_contact_at=now, company_since=company_since, **health)
+        company = _company(sensor, health["sight"], now)
+        Sensor.objects.filter(pk=sensor.pk).update(last_contact_at=now, **health, **company)
     if report.check:
         _note_check(sensor, report.check, now)
+
+
+def _company(sensor: Sensor, sight: wire.Sight, now: datetime) -> dict[str, object]:
+    """What to store of the company that this sensor sees, or saw."""
+    is_unbroken = sensor.sight == wire.Sight.SEVERAL_PEOPLE and sensor.is_in_contact(now)
+    if sight is wire.Sight.SEVERAL_PEOPLE:
+        return {"company_since": Coalesce("company_since", Value(now)) if is_unbroken else now, "company_at": now}
+    if sight in (wire.Sight.FACE, wire.Sight.FACE_NOT_VISIBLE):  # Its agent has waited out the hold-back.
+        return {"company_since": None, "company_at": None}
+    return {"company_since": None, "company_at": now} if is_unbroken else {"company_since": None}
 
 
 def _note_check(sensor: Sensor, check: wire.Check, now: datetime) -> None:

@@ -181,7 +181,7 @@ def _deadlines() -> Times:
         (Upload.objects.all(), "received_at claimed_until"),
         (Job.objects.all(), "asked_at heard_at"),
         (Calibration.objects.filter(state=Calibration.State.GATHERING), "starts_at deadline"),
-        (Sensor.objects.all(), "last_contact_at code_expires_at company_since"),
+        (Sensor.objects.all(), "last_contact_at code_expires_at company_since company_at"),
         (Screen.objects.all(), "last_contact_at code_expires_at"),
         (Placement.objects.current(), "check_until"),
         (Session.objects.all(), "expire_date"),

@@ -23,6 +23,13 @@ class Migration(migrations.Migration):
         ),
         migrations.AddField(
             model_name="sensor",
+            name="company_at",
+            field=models.DateTimeField(
+                blank=True, help_text="The latest, unless one person was seen since.", null=True
+            ),
+        ),
+        migrations.AddField(
+            model_name="sensor",
             name="company_since",
             field=models.DateTimeField(blank=True, help_text="Every report since then said so.", null=True),
         ),

@@ -68,8 +68,9 @@ def test_the_hours_in_which_a_sensor_was_silent_are_not_company(ward, ada):
 
 
 def test_a_vigil_of_over_a_day_is_no_fault_and_so_calls_no_phone(ward, ada):
-    unseen = ward.admit("Bo")
+    unseen, at_the_bed = ward.admit("Bo"), ada.add_bed_sensor()
     has_company(ward, ada, hours=25)
+    at_the_bed.sends(Sight.NOBODY)
     unseen.shows(Sight.NOBODY, seconds=10)
     detection.look_for_faults()
     assert [fault.room for fault in Fault.objects.exclude(room=None)] == [unseen.chair.room]
