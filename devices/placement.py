@@ -13,7 +13,7 @@ from recognition.faces.frontal import mean_face
 from recognition.faces.pose import Pose
 from recognition.faces.quality import EYES, MAX_ROUGHNESS_MM, MOUTH, roughness_mm
 from recognition.faces.sizing import Misfit, misfit
-from recognition.faces.turning import quarter_of
+from recognition.faces.turning import QUARTER_TURNS, quarter_of
 
 FACE_WIDTH_MM = 160
 NEAREST_MM, FARTHEST_MM = 600, 1200
@@ -55,7 +55,8 @@ def check(finder: Finder, clip: Clip, false_heads: Sequence[FalseHead] | None = 
     if survey.people != 1 or not survey.faces:
         return Check(advice=_without_a_face(survey.people, clip), people=survey.people, spots=spots)
     [face] = survey.faces
-    faces_mm = finder.average_face.align(survey.crop(clip), face)
+    quarter = quarter_of(face.rotation[:, 1])
+    faces_mm = finder.average_face.align(survey.crop(clip), Pose(QUARTER_TURNS[quarter].T, np.zeros(3)) @ face)
     measures = Measures(
         distance_mm=round(face.distance_mm),
         face_px=round(FACE_WIDTH_MM * clip.intrinsics.fx / face.origin_mm[2]),
@@ -65,7 +66,7 @@ def check(finder: Finder, clip: Clip, false_heads: Sequence[FalseHead] | None = 
     )
     edge = _edge_too_near(face, clip)
     advice = advise(measures, _way_to_the_front(face), at_the_edge=edge is not None)
-    mounting = MOUNTINGS[quarter_of(face.rotation[:, 1])]
+    mounting = MOUNTINGS[quarter]
     edge = _as_mounted(edge, mounting) if edge and advice is Advice.AIM else None
     return Check(advice=advice, people=1, spots=spots, measures=measures, edge=edge, mounting=mounting)
 

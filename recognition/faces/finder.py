@@ -16,6 +16,7 @@ from recognition.faces.heads import Head, count
 from recognition.faces.pose import HEAD_CENTRE_MM, Pose
 from recognition.faces.search import Search
 from recognition.faces.surface import shrink, step_for
+from recognition.faces.turning import quarter_of, turned
 from recognition.model_file import SHIPPED, ModelFile
 from recognition.runtime import Network
 
@@ -33,7 +34,7 @@ class Survey:
     """Of the surest head in the first frame, or 0."""
 
     def crop(self, clip: Clip) -> Clip:
-        """The nearest face's head alone, no finer than it will be read, with the room behind it blanked."""
+        """The nearest face's head alone and upright, no finer than it will be read, with the room behind it blanked."""
         middle_mm = self.faces[0].apply(HEAD_CENTRE_MM / 2)
         middle_px = clip.intrinsics.project(middle_mm)
         reach_px = CROP_REACH_MM * clip.intrinsics.fx / middle_mm[2]
@@ -41,7 +42,8 @@ class Survey:
         step = step_for(middle_mm[2] / clip.intrinsics.fx)
         frames_mm = np.stack([shrink(frame_mm[None], step) for frame_mm in clip.frames_mm[:, top:bottom, left:right]])
         kept_mm = np.where(frames_mm < middle_mm[2] + CROP_BEHIND_MM, frames_mm.round(), 0).astype(np.uint16)
-        return Clip(kept_mm, clip.intrinsics.cropped(left, top).shrunk(step))
+        head = Clip(kept_mm, clip.intrinsics.cropped(left, top).shrunk(step))
+        return turned(head, quarter_of(self.faces[0].rotation[:, 1]))
 
 
 class Finder:

@@ -24,7 +24,7 @@ from recognition.runtime import Network
 PASSES_SCREEN, PASSES_SCREEN_ON_A_BODY = -2.0, 0.0
 WORTH_A_SECOND_LOOK = -1.0
 FAINTLY = -5.0  # Worth learning in an empty room.
-DARK_BONUS = 2.0  # The judge never learnt heads that return no depth, and thinks too little of them.
+DARK_BONUS = 3.5  # The judge never learnt heads that return no depth, and thinks too little of them.
 
 BEHIND_THE_SURFACE_MM = 70
 SHOULDERS_WITHIN_MM = 500
