@@ -26,6 +26,7 @@ VISITOR_MM = (900, 3000)
 FARTHEST_ASIDE = 0.88
 """Of the way from the middle of the picture to its edge."""
 HEAD_RADIUS_MM = 100
+RIM_AND_CHEST_MM = np.array([(-80, 0, 0), (80, 0, 0), (0, -80, 0), (0, 300, 0)])
 EMPTY_FRAMES = 2
 DRIFT = 0.002
 """The spread, between clips, of a factor on every depth, as when a sensor warms up."""
@@ -71,12 +72,16 @@ def outcomes(rng: Generator, studio: Studio, finder: Finder, numbers: tuple[int,
         return finder.survey(turned(clip, quarters), learnt).people > 1
 
     occupied = join([room.walls, room.resident])  # The things are gone, or the visitor would stand inside one.
-    in_sight = partial(_is_in_sight, shot, draw(occupied, shot.sensor.camera, shot.sensor.shape)[0])
+    nearness = draw(occupied, shot.sensor.camera, shot.sensor.shape)[0]
+    in_sight = partial(_is_in_sight, shot, nearness)
     spots_mm = (QUARTER_TURNS[quarters] @ thing.centre_mm for thing in learnt or ())
-    if (spot_mm := next((each for each in spots_mm if in_sight(each) and _is_clear(each, room)), None)) is not None:
-        counted = is_counted(occupied, spot_mm)
+    free_mm = [each for each in spots_mm if in_sight(each) and _is_clear(each, room)]
+    if plain_mm := [each for each in free_mm if _is_whole(shot, nearness, each)]:
+        counted = is_counted(occupied, plain_mm[0])
         yield f"visitors_counted:{MOUNTINGS[quarters]}", name, counted
         yield "visitors_counted_at_a_learnt_spot", name, counted
+    if hidden_mm := [each for each in free_mm if not _is_whole(shot, nearness, each)]:
+        yield "visitors_counted_partly_hidden", name, is_counted(occupied, hidden_mm[0])
     aside_mm = rng.choice([-1, 1]) * rng.uniform(300, 600)
     if in_sight(close_mm := room.pose.origin_mm + (aside_mm, rng.uniform(-300, 100), -rng.uniform(0, 300))):
         yield f"visitors_counted_close_by:{shot.posture}", name, is_counted(occupied, close_mm)
@@ -123,6 +128,11 @@ def _is_in_sight(shot: Shot, nearness: Floats, centre_mm: Floats) -> bool:
     if (abs(pixel / (camera.cx, camera.cy) - 1) > FARTHEST_ASIDE).any():
         return False
     return bool(nearness[round(row), round(column)] < 1 / (centre_mm[2] + HEAD_RADIUS_MM))
+
+
+def _is_whole(shot: Shot, nearness: Floats, centre_mm: Floats) -> bool:
+    """Whether the rim of that head and the chest under it are in sight too: not behind a chair, nor below the floor."""
+    return all(_is_in_sight(shot, nearness, centre_mm + offset_mm) for offset_mm in RIM_AND_CHEST_MM)
 
 
 def _is_clear(centre_mm: Floats, room: Room) -> bool:

@@ -11,7 +11,7 @@ from recognition.camera import Intrinsics
 REACH_MM = 170
 SAME_PLACE_MM = 110
 """Less than the reach, so that a person whose head is this near cannot but change the box."""
-SAME_BOX_MM, SAME_BOX_SHARE = 8, 0.008
+SAME_BOX_MM, SAME_BOX_SHARE = 6, 0.006
 """The share is of the distance."""
 
 Millimetres = Annotated[int, Field(gt=-10_000, lt=10_000)]

@@ -58,9 +58,9 @@ class Finder:
     def survey(self, clip: Clip, false_heads: Sequence[FalseHead] | None = None, *, quick: bool = False) -> Survey:
         """Search the first frame whole, and each later one wherever it has changed.
 
-        `false_heads` is None for a room that was never checked while empty. `quick` is for reading a face, and not for
-        deciding whether it may leave a room: once it has a sure head, it looks only upright and the way up that this
-        head is, and it leaves out heads that return no depth.
+        `false_heads` is None for a room that was never checked while empty, where heads that return no depth are left
+        out. `quick` is for reading a face, and not for deciding whether it may leave a room: once it has a sure head,
+        it looks only upright and the way up that this head is.
         """
         first, camera = clip.frames_mm[0], clip.intrinsics
         searched = Outline(first, camera)

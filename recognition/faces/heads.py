@@ -12,6 +12,7 @@ from recognition.faces.turning import quarter_of
 
 # Log odds that something is a head.
 MAY_BE_HEAD = 1.5  # Enough to count as company: to read a visitor is worse than to miss a clip.
+MAY_BE_HEAD_IN_A_CHECKED_ROOM = 0.5
 IS_HEAD = 3.5
 SURELY_A_PERSON = 9.0  # Hardly any thing comes up to this, and most heads do.
 TURNED, TURNED_IN_A_CHECKED_ROOM = 5.0, 3.0  # For a head that is another way up than the surest one.
@@ -63,6 +64,7 @@ def believed(found: list[Head], *, is_checked: bool) -> list[Head]:
 
     Each further way up gives things another chance to pass for heads, so the surest head says which way to expect.
     """
+    least_alike = MAY_BE_HEAD_IN_A_CHECKED_ROOM if is_checked else MAY_BE_HEAD
 
     def least_alone(head: Head) -> float:
         if is_checked:
@@ -71,7 +73,7 @@ def believed(found: list[Head], *, is_checked: bool) -> list[Head]:
 
     def least_beside(surest: Head, head: Head) -> float:
         is_alike = head.seen_at == surest.quarter
-        least = MAY_BE_HEAD if is_alike else least_alone(head)
+        least = least_alike if is_alike else least_alone(head)
         if not surest.has_body_at(head.centre_mm):
             return least
         is_on_the_chest = math.dist(head.centre_mm, surest.centre_mm) < CHEST_MM

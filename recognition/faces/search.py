@@ -15,7 +15,15 @@ from recognition.faces.candidates import Outline
 from recognition.faces.dark_heads import dark_candidates
 from recognition.faces.false_heads import FalseHead
 from recognition.faces.glimpses import Viewpoints
-from recognition.faces.heads import IS_HEAD, MAY_BE_HEAD, SURELY_A_PERSON, Head, believed, count, surest_first
+from recognition.faces.heads import (
+    IS_HEAD,
+    MAY_BE_HEAD_IN_A_CHECKED_ROOM,
+    SURELY_A_PERSON,
+    Head,
+    believed,
+    count,
+    surest_first,
+)
 from recognition.faces.pose import Pose
 from recognition.faces.turning import ANY_WAY_UP, QUARTER_TURNS, quarter_of, turned
 from recognition.runtime import Network
@@ -24,7 +32,7 @@ from recognition.runtime import Network
 PASSES_SCREEN, PASSES_SCREEN_ON_A_BODY = -2.0, 0.0
 WORTH_A_SECOND_LOOK = -1.0
 FAINTLY = -5.0  # Worth learning in an empty room.
-DARK_BONUS = 3.5  # The judge never learnt heads that return no depth, and thinks too little of them.
+DARK_BONUS = 3.0  # The judge never learnt heads that return no depth, and thinks too little of them.
 
 BEHIND_THE_SURFACE_MM = 70
 SHOULDERS_WITHIN_MM = 500
@@ -54,7 +62,7 @@ class Search:
                 self._look(quarter)
         elif (surest := self._heads[0]).quarter != first and not self._lies_across(surest):
             self._look(surest.quarter)
-        if not quick:
+        if self.false_heads is not None:  # Screens and windows are holes too, so they must have been learnt.
             self._add([dark for dark in self._dark() if not any(head.may_cast(dark.centre_mm) for head in self._heads)])
         return self._heads
 
@@ -103,8 +111,10 @@ class Search:
             self._heads = believed(self._found, is_checked=self.false_heads is not None)
 
     def _is_a_thing(self, head: Head) -> bool:
-        things = self.false_heads if self.false_heads and head.log_odds < SURELY_A_PERSON else ()
-        return any(thing.explains(head.centre_mm, self.frame_mm, self.camera) for thing in things)
+        if not self.false_heads or head.log_odds > SURELY_A_PERSON:
+            return False
+        nearest = min(self.false_heads, key=lambda thing: math.dist(thing.centre_mm, head.centre_mm))
+        return nearest.explains(head.centre_mm, self.frame_mm, self.camera)
 
     def _lies_across(self, head: Head) -> bool:
         """Whether a head is on its side with a pillow on both sides of it, and so says nothing of the mounting."""
@@ -118,7 +128,7 @@ class Search:
             return np.empty(0)
         return self.screen(views.glimpses(self.frame_mm, self.camera, 2))[:, glimpses.IS_HEAD]
 
-    def _judged(self, views: Viewpoints, least: float = MAY_BE_HEAD) -> list[Head]:
+    def _judged(self, views: Viewpoints, least: float = MAY_BE_HEAD_IN_A_CHECKED_ROOM) -> list[Head]:
         if not len(views):
             return []
         first = self.judge(views.glimpses(self.frame_mm, self.camera))
@@ -132,7 +142,7 @@ class Search:
         judged = zip(odds.tolist(), -views.axes[..., 1], again.anchors_mm, again.axes, answers, strict=True)
         return [_head(log_odds, quarter_of(up), *view) for log_odds, up, *view in judged if log_odds > least]
 
-    def _dark(self, least: float = MAY_BE_HEAD) -> list[Head]:
+    def _dark(self, least: float = MAY_BE_HEAD_IN_A_CHECKED_ROOM) -> list[Head]:
         """Heads that return no depth. They are never sure, and have no face."""
         holes_mm, heads = dark_candidates(self.frame_mm, self.camera), []
         if not self.is_whole:  # A real room has many holes. One that has just come has shoulders that have too.
