@@ -64,6 +64,7 @@ def outcomes(rng: Generator, studio: Studio, finder: Finder, numbers: tuple[int,
     on_server = finder.survey(survey.crop(alone), quick=True).people if survey.people == 1 and survey.faces else 0
     yield "false_company", name, max(survey.people, on_server) > 1
     yield "false_company_before_the_check", name, finder.survey(alone).people > 1
+    yield "false_company_if_every_thing_moves", name, finder.survey(alone, ()).people > 1
     yield "empty_room_taken_for_occupied", name, learnt is None
     yield "resident_counted", name, survey.people > 0
 

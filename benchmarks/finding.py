@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import chain
 
 import numpy as np
 from numpy.random import Generator
@@ -15,13 +16,17 @@ from recognition.faces.turning import ANY_WAY_UP, turned
 from recognition.files.clips import read_clips
 from recognition.reading import Status
 from recognition.simulation.bodies import Posture
+from recognition.simulation.people import Person
 from recognition.simulation.sensors import SENSOR_MODELS
 from recognition.simulation.shoots import Shoot
-from recognition.simulation.studio import HELD_OUT, Studio, film
+from recognition.simulation.studio import HELD_OUT, Shot, Studio, film
 from recognition.training.parallel import simulate
 
 NOSE_WITHIN_PX, NOSE_WITHIN_MM = 5, 12
-PEOPLE = 600
+PEOPLE, ROOMS = 600, 800
+FIRST_RESIDENT = HELD_OUT + 20_000
+"""No threshold was set on these people, or on the rooms of this seed."""
+ROOMS_SEED = 20
 
 
 def run(*, tiny: bool) -> dict[str, object]:
@@ -31,9 +36,10 @@ def run(*, tiny: bool) -> dict[str, object]:
         hit = bool(found) and np.linalg.norm(found[0].nose_px - picture.landmarks_px("nose")) <= NOSE_WITHIN_PX
         figures = ["real_nose_found", *(["real_frontal_nose_found"] if picture.pose in FRONTAL_POSES else [])]
         tally.add((figure, picture.person, bool(hit)) for figure in figures)
-    count = 1 if tiny else PEOPLE
-    for outcomes in simulate(lambda rng, n: list(_simulated(rng, studio, finder, HELD_OUT + n)), count, 0, "Finding"):
-        tally.add(outcomes)
+    people, rooms = (1, 1) if tiny else (PEOPLE, ROOMS)
+    alone = simulate(lambda rng, n: list(_simulated(rng, studio, finder, HELD_OUT + n)), people, 0, "Finding")
+    visited = simulate(lambda rng, n: _visited(rng, studio, finder, FIRST_RESIDENT + n), rooms, ROOMS_SEED, "Counting")
+    tally.add(chain(*alone, *visited))
     shares = tally.shares()
     worst = min(shares[f"visitors_counted:{mounting}"] for mounting in company.MOUNTINGS)
     return {**shares, "visitors_counted": worst, **_real_rooms(finder), "intervals": tally.intervals()}
@@ -54,8 +60,7 @@ def _real_rooms(finder: Finder) -> dict[str, object]:
 
 def _simulated(rng: Generator, studio: Studio, finder: Finder, number: int) -> Iterator[Outcome]:
     person, name = studio.person(number), str(number)
-    shoot = Shoot(SENSOR_MODELS["kinect2" if number % 4 < 2 else "d415-vga"], (500, 2000), None, 40, 25, 0.5)
-    shot = replace(shoot.draw(rng, person, "talk"), frames=1)
+    shot = _shot(rng, person, number)
     take = film(rng, person, shot)
     survey = finder.survey(take.clip)
     hit = any(np.linalg.norm(face.origin_mm - take.pose.origin_mm) <= NOSE_WITHIN_MM for face in survey.faces)
@@ -69,4 +74,13 @@ def _simulated(rng: Generator, studio: Studio, finder: Finder, number: int) -> I
     yield "simulated_back_of_head_read", name, inspect(finder, clip).status is Status.READ
     covered = film(rng, person, replace(shot, hand="covering", distance_mm=900)).clip
     yield "simulated_hand_before_face_read", name, inspect(finder, covered).status is Status.READ
-    yield from company.outcomes(rng, studio, finder, (number, number + PEOPLE), shot)
+
+
+def _visited(rng: Generator, studio: Studio, finder: Finder, number: int) -> list[Outcome]:
+    shot = _shot(rng, studio.person(number), number)
+    return list(company.outcomes(rng, studio, finder, (number, number + ROOMS), shot))
+
+
+def _shot(rng: Generator, person: Person, number: int) -> Shot:
+    shoot = Shoot(SENSOR_MODELS["kinect2" if number % 4 < 2 else "d415-vga"], (500, 2000), None, 40, 25, 0.5)
+    return replace(shoot.draw(rng, person, "talk"), frames=1)

@@ -12,13 +12,13 @@ FARTHEST_MM = 3200
 RADIUS_MM = np.array([55, 150])
 LEAST_RADIUS_CELLS = 3
 LEAST_RIM_CELLS = 3
-BEFORE_THE_RIM_MM = (-30, 30, 90)
+BEFORE_THE_RIM_MM = np.array([-30, 30, 90])
 """The back of a head is about as near as the collar."""
 MAX_HOLES = 8
 
 
 def dark_candidates(frame_mm: Depth, camera: Intrinsics) -> Floats:
-    """(n, 3) points in those holes that would be of a head's size if they were as near as some of their rim."""
+    """(n, 3) points in those holes that would be of a head's size if they were as near as their rim or strands."""
     step = max(1, round(camera.fx / CELLS_PER_RADIAN))
     cells_mm = frame_mm[::step, ::step]
     holes = cv2.medianBlur((cells_mm == 0).view(np.uint8), 5)  # Some strands of hair do return.
@@ -26,14 +26,21 @@ def dark_candidates(frame_mm: Depth, camera: Intrinsics) -> Floats:
     points_mm: list[Floats] = []
     for _ in range(4 * MAX_HOLES):
         _, radius, _, (column, row) = cv2.minMaxLoc(inwards)
-        if radius < LEAST_RADIUS_CELLS or len(points_mm) == MAX_HOLES * len(BEFORE_THE_RIM_MM):
+        if radius < LEAST_RADIUS_CELLS or len(points_mm) >= MAX_HOLES * len(BEFORE_THE_RIM_MM):
             break
-        reach = round(2 * radius)
-        around = np.s_[max(row - reach, 0) : row + reach + 1, max(column - reach, 0) : column + reach + 1]
+        around, inside = _square(row, column, 2 * radius), _square(row, column, 0.7 * radius)
         inwards[around] = 0
         nearest_mm, farthest_mm = np.clip(RADIUS_MM * camera.fx / (radius * step), NEAREST_MM, FARTHEST_MM)
-        rim_mm = cells_mm[around][(cells_mm[around] > nearest_mm) & (cells_mm[around] < farthest_mm)]
-        if len(rim_mm) >= LEAST_RIM_CELLS:
-            pixel, depth_mm = step * np.array([column, row]), np.percentile(rim_mm, 25)
-            points_mm += [camera.unproject(pixel, np.array(depth_mm - before_mm)) for before_mm in BEFORE_THE_RIM_MM]
+        rim_mm, strands_mm = (
+            some_mm[(some_mm > nearest_mm) & (some_mm < farthest_mm)]
+            for some_mm in (cells_mm[around], cells_mm[inside])
+        )
+        depths_mm = list(np.percentile(rim_mm, 25) - BEFORE_THE_RIM_MM) if len(rim_mm) >= LEAST_RIM_CELLS else []
+        depths_mm += [np.median(strands_mm)] if len(strands_mm) else []
+        points_mm += [camera.unproject(step * np.array([column, row]), np.array(depth_mm)) for depth_mm in depths_mm]
     return np.reshape(points_mm, (-1, 3))
+
+
+def _square(row: int, column: int, reach: float) -> tuple[slice, slice]:
+    cells = round(reach)
+    return np.s_[max(row - cells, 0) : row + cells + 1, max(column - cells, 0) : column + cells + 1]

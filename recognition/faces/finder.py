@@ -83,4 +83,4 @@ class Finder:
     def likenesses(self, clip: Clip) -> list[Head]:
         """All in the first frame that is even faintly like a head, any way up, the likeliest first."""
         frame_mm, camera = clip.frames_mm[0], clip.intrinsics
-        return self._search(frame_mm, camera, Outline(frame_mm, camera).candidates()).likenesses()
+        return self._search(frame_mm, camera, Outline(frame_mm, camera).candidates(), false_heads=()).likenesses()

@@ -12,7 +12,7 @@ from recognition.faces.turning import quarter_of
 
 # Log odds that something is a head.
 MAY_BE_HEAD = 1.5  # Enough to count as company: to read a visitor is worse than to miss a clip.
-MAY_BE_HEAD_IN_A_CHECKED_ROOM = 0.5
+MAY_BE_HEAD_IN_A_CHECKED_ROOM = 0.0
 IS_HEAD = 3.5
 SURELY_A_PERSON = 9.0  # Hardly any thing comes up to this, and most heads do.
 TURNED, TURNED_IN_A_CHECKED_ROOM = 5.0, 3.0  # For a head that is another way up than the surest one.
@@ -54,9 +54,9 @@ class Head:
         is_there: Mask = (offsets_mm @ self.up < -CHIN_MM) & ((offsets_mm**2).sum(axis=-1) < BODY_MM**2)
         return is_there
 
-    def may_cast(self, hole_mm: Floats) -> bool:
-        """Whether a hole is so close beside this head, in the picture, that it may be its hair or its shadow."""
-        return self.is_sure and math.dist(hole_mm * self.centre_mm[2] / hole_mm[2], self.centre_mm) < SHADOW_MM
+    def is_beside(self, point_mm: Floats) -> bool:
+        """Whether a point is so close to this head, in the picture, that it may be in its hair or its shadow."""
+        return self.is_sure and math.dist(point_mm * self.centre_mm[2] / point_mm[2], self.centre_mm) < SHADOW_MM
 
 
 def believed(found: list[Head], *, is_checked: bool) -> list[Head]:
@@ -64,7 +64,6 @@ def believed(found: list[Head], *, is_checked: bool) -> list[Head]:
 
     Each further way up gives things another chance to pass for heads, so the surest head says which way to expect.
     """
-    least_alike = MAY_BE_HEAD_IN_A_CHECKED_ROOM if is_checked else MAY_BE_HEAD
 
     def least_alone(head: Head) -> float:
         if is_checked:
@@ -73,6 +72,9 @@ def believed(found: list[Head], *, is_checked: bool) -> list[Head]:
 
     def least_beside(surest: Head, head: Head) -> float:
         is_alike = head.seen_at == surest.quarter
+        # A thing that the surest head half hides is no longer of the size that was learnt.
+        is_as_learnt = is_checked and not surest.is_beside(head.centre_mm)
+        least_alike = MAY_BE_HEAD_IN_A_CHECKED_ROOM if is_as_learnt else MAY_BE_HEAD
         least = least_alike if is_alike else least_alone(head)
         if not surest.has_body_at(head.centre_mm):
             return least

@@ -31,8 +31,9 @@ from recognition.runtime import Network
 # Log odds that something is a head.
 PASSES_SCREEN, PASSES_SCREEN_ON_A_BODY = -2.0, 0.0
 WORTH_A_SECOND_LOOK = -1.0
+OFF_CENTRE = 4.0  # What a first look may lose by its aim. Only a checked room can afford to allow for it.
 FAINTLY = -5.0  # Worth learning in an empty room.
-DARK_BONUS = 3.0  # The judge never learnt heads that return no depth, and thinks too little of them.
+DARK_BONUS = 2.0  # The judge never learnt heads that return no depth, and thinks too little of them.
 
 BEHIND_THE_SURFACE_MM = 70
 SHOULDERS_WITHIN_MM = 500
@@ -63,7 +64,9 @@ class Search:
         elif (surest := self._heads[0]).quarter != first and not self._lies_across(surest):
             self._look(surest.quarter)
         if self.false_heads is not None:  # Screens and windows are holes too, so they must have been learnt.
-            self._add([dark for dark in self._dark() if not any(head.may_cast(dark.centre_mm) for head in self._heads)])
+            self._add(
+                [dark for dark in self._dark() if not any(head.is_beside(dark.centre_mm) for head in self._heads)]
+            )
         return self._heads
 
     def likenesses(self) -> list[Head]:
@@ -132,7 +135,7 @@ class Search:
         if not len(views):
             return []
         first = self.judge(views.glimpses(self.frame_mm, self.camera))
-        likely = first[:, glimpses.IS_HEAD] > min(WORTH_A_SECOND_LOOK, least)
+        likely = first[:, glimpses.IS_HEAD] > (WORTH_A_SECOND_LOOK if self.false_heads is None else least - OFF_CENTRE)
         if not likely.any():
             return []
         first, views = first[likely], views[likely]
