@@ -106,6 +106,7 @@ def test_the_check_says_which_way_up_the_sensor_is(finder, filmed):
     checks = [placement.check(finder, turned(clip, quarters)) for quarters in range(4)]
     assert [check.mounting for check in checks] == ["upright", "on_its_side", "upside_down", "on_its_side"]
     assert {check.advice for check in checks} == {Advice.GOOD}
+    assert [check.measures.noise_mm for check in checks] == pytest.approx([checks[0].measures.noise_mm] * 4, rel=0.2)
     assert "The sensor is upside down" in " ".join(placement_cli.in_words(checks[2]))
 
 

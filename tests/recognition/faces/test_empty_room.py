@@ -15,13 +15,13 @@ from recognition.faces.turning import turned
 from recognition.files.clips import read_clips
 from recognition.simulation.bodies import Posture
 from recognition.simulation.mesh import join
-from recognition.simulation.sensors import draw
-from recognition.simulation.studio import Shot, act_out, beneath, facing
+from recognition.simulation.sensors import SENSOR_MODELS, draw
+from recognition.simulation.studio import Shot, act_out, beneath, facing, film
 
 
 @pytest.fixture(scope="module")
 def room(shared_data):
-    return turned(next(read_clips(shared_data / "rooms/capture0001.png", focal_px=525)), 1)
+    return turned(next(read_clips(shared_data / "rooms/capture0001.png", sensor="kinect1")), 1)
 
 
 @pytest.fixture(scope="module")
@@ -46,6 +46,14 @@ def test_a_still_person_at_a_learnt_spot_is_counted(finder, room, learnt, elder,
     assert thing.explains(centre_mm, room.frames_mm[0], camera)
     assert not thing.explains(centre_mm, frame_mm, camera)
     assert finder.survey(Clip(frame_mm[None], camera), learnt).people == 1
+
+
+def test_the_holes_of_a_real_office_are_no_company_before_its_check_or_after(finder, shared_data, elder, rng):
+    office = next(read_clips(shared_data / "rooms/office1.png", sensor="kinect1"))
+    near_mm = film(rng, elder, Shot(sensor=SENSOR_MODELS["kinect1"], distance_mm=800, frames=1)).clip.frames_mm
+    seated = Clip(np.where((near_mm > 0) & (near_mm < 1400), near_mm, office.frames_mm), office.intrinsics)
+    assert finder.survey(seated, false_heads=()).people > 1
+    assert (finder.survey(seated).people, finder.survey(seated, learn(finder, office)).people) == (1, 1)
 
 
 def test_what_leaves_during_the_clip_is_taken_for_a_person_and_nothing_is_learnt(finder, room):

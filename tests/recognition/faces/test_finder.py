@@ -11,7 +11,7 @@ from recognition.camera import Intrinsics
 from recognition.clip import Clip
 from recognition.faces.inspection import inspect
 from recognition.faces.pose import HEAD_CENTRE_MM
-from recognition.faces.turning import ANY_WAY_UP, turned
+from recognition.faces.turning import ANY_WAY_UP, quarter_of, turned
 from recognition.files.clips import read_clips
 from recognition.simulation.bodies import Posture
 from recognition.simulation.sensors import SENSOR_MODELS
@@ -46,7 +46,7 @@ def test_a_real_person_at_the_edge_of_the_picture_counts_however_the_sensor_is_m
     assert [inspect(finder, clip).status for clip in clips] == ["several_people"] * 24
 
 
-def test_a_visitor_whose_hair_returns_no_depth_is_counted(finder, elder, rng):
+def test_a_visitor_whose_hair_returns_no_depth_is_counted_in_a_checked_room(finder, elder, rng):
     alone = film(rng, elder, replace(STILL, clutter=0)).clip
     take = film(rng, elder, replace(STILL, distance_mm=1500, posture=Posture.STANDING, yaw=180, clutter=0))
     visitor_mm, camera = take.clip.frames_mm[0], take.clip.intrinsics
@@ -54,7 +54,7 @@ def test_a_visitor_whose_hair_returns_no_depth_is_counted(finder, elder, rng):
     is_hair = np.linalg.norm(points_mm - take.pose.apply(HEAD_CENTRE_MM), axis=-1) < 150
     both_mm = np.hstack([np.where(is_hair, 0, visitor_mm), alone.frames_mm[0]])
     both = Clip(both_mm[None], replace(camera, cx=640))
-    assert (finder.survey(both, quick=True).people, finder.survey(both).people) == (1, 2)
+    assert (finder.survey(both).people, finder.survey(both, false_heads=()).people) == (1, 2)
 
 
 @pytest.mark.parametrize("distance_mm", [500, 1000, 2000])
@@ -86,6 +86,13 @@ def test_one_person_who_moves_quickly_is_not_two(finder, elder, rng):
     still = film(rng, elder, replace(STILL, posture=Posture.STANDING, clutter=0)).clip
     frames_mm = np.stack([np.roll(still.frames_mm[0], 25 * step, axis=1) for step in range(-4, 6)])
     assert finder.survey(Clip(frames_mm, still.intrinsics)).people == 1
+
+
+def test_a_crop_is_upright_however_the_sensor_is_mounted(finder, elder, rng):
+    clip = film(rng, elder, STILL).clip
+    for mounted in (turned(clip, quarters) for quarters in ANY_WAY_UP):
+        [face] = finder.survey(finder.survey(mounted).crop(mounted), quick=True).faces
+        assert quarter_of(face.rotation[:, 1]) == 0
 
 
 def test_a_crop_keeps_the_face_in_place_and_drops_the_room(finder, elder, rng):
