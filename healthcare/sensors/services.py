@@ -113,8 +113,9 @@ def limit_zone(placement: Placement, zone: wire.Zone, *, by: User | None = None)
 
 @transaction.atomic
 def begin_check(placement: Placement, *, empty_room: bool = False, by: User | None = None) -> None:
+    """The last verdict goes, or whoever waits outside would take it for this one's."""
     Placement.objects.filter(pk=placement.pk).update(
-        check_until=timezone.now() + CHECK_LASTS, checks_empty_room=empty_room
+        check_until=timezone.now() + CHECK_LASTS, checks_empty_room=empty_room, last_check=None, checked_at=None
     )
     audit.record(by, Action.CHECKED_SENSOR, detail=audit.numbered(placement.sensor))
 

@@ -39,6 +39,9 @@ def test_an_empty_room_is_learnt_once_nobody_is_in_view_and_forgotten_at_a_move(
     assert (permission.check_wanted, permission.room_is_empty, permission.false_heads) == (False, False, (LAMP,))
     assert "The empty room is learnt" in ward.administrator.sees("sensor-live", sensor)
 
+    ward.administrator.post("sensor-check", sensor, empty="")
+    assert "The empty room is learnt" not in ward.administrator.sees("sensor-live", sensor)
+
     ward.administrator.post("sensor-check", sensor)
     permission = ada.agent.greets(wire.Check(advice="good", people=1, mounting="upside_down"))
     assert (permission.check_wanted, permission.room_is_empty, permission.false_heads) == (True, False, (LAMP,))
