@@ -13,6 +13,7 @@ SAME_PLACE_MM = 110
 """Less than the reach, so that a person whose head is this near cannot but change the box."""
 SAME_BOX_MM, SAME_BOX_SHARE = 6, 0.006
 """The share is of the distance."""
+OUTWARDS = np.repeat((-1, 1), 3)
 
 Millimetres = Annotated[int, Field(gt=-10_000, lt=10_000)]
 
@@ -32,19 +33,26 @@ class FalseHead(BaseModel, frozen=True):
         """What is at that place, if it is the same in every frame."""
         centre_mm = centre_mm.round()
         boxes_mm = np.array([_box(frame_mm, camera, centre_mm) for frame_mm in frames_mm])
-        if not _is_same(boxes_mm, box_mm := boxes_mm.mean(axis=0), centre_mm):
+        box_mm = boxes_mm.mean(axis=0)
+        if not (abs(boxes_mm - box_mm) < _slack_mm(centre_mm)).all():
             return None
         return cls(centre_mm=centre_mm.tolist(), box_mm=box_mm.round().tolist())
 
-    def explains(self, centre_mm: Floats, frame_mm: Depth, camera: Intrinsics) -> bool:
-        """Whether a head that was found is this thing: it is at its place, and nothing there has changed in size."""
-        own_mm = np.array(self.centre_mm, float)
-        is_here = bool(np.linalg.norm(centre_mm - own_mm) < SAME_PLACE_MM)
-        return is_here and _is_same(_box(frame_mm, camera, own_mm), np.array(self.box_mm), own_mm)
+    def explains(self, centre_mm: Floats, frame_mm: Depth, camera: Intrinsics, *, hidden_sides: int = 0) -> bool:
+        """Whether a head that was found is this thing: it is at its place, and nothing there has changed in size.
+
+        As many as `hidden_sides` of its box may have drawn in, as when the resident sits before a part of it.
+        """
+        own_mm, learnt_mm = np.array(self.centre_mm, float), np.array(self.box_mm)
+        if np.linalg.norm(centre_mm - own_mm) >= SAME_PLACE_MM:
+            return False
+        growth_mm = (_box(frame_mm, camera, own_mm) - learnt_mm) * OUTWARDS
+        slack_mm = _slack_mm(own_mm)
+        return bool((growth_mm < slack_mm).all() and (growth_mm <= -slack_mm).sum() <= hidden_sides)
 
 
-def _is_same(boxes_mm: Floats, box_mm: Floats, centre_mm: Floats) -> bool:
-    return bool((abs(boxes_mm - box_mm) < SAME_BOX_MM + SAME_BOX_SHARE * centre_mm[2]).all())
+def _slack_mm(centre_mm: Floats) -> float:
+    return float(SAME_BOX_MM + SAME_BOX_SHARE * centre_mm[2])
 
 
 def _box(frame_mm: Depth, camera: Intrinsics, centre_mm: Floats) -> Floats:

@@ -12,7 +12,7 @@ from recognition.clip import Clip
 from recognition.faces.alignment import Target
 from recognition.faces.candidates import Outline
 from recognition.faces.false_heads import FalseHead
-from recognition.faces.heads import Head, count
+from recognition.faces.heads import Head, count, surest_first
 from recognition.faces.pose import HEAD_CENTRE_MM, Pose
 from recognition.faces.search import Search
 from recognition.faces.surface import shrink, step_for
@@ -81,6 +81,8 @@ class Finder:
         return Survey(people, tuple(sorted(faces, key=lambda face: face.distance_mm)), log_odds)
 
     def likenesses(self, clip: Clip) -> list[Head]:
-        """All in the first frame that is even faintly like a head, any way up, the likeliest first."""
-        frame_mm, camera = clip.frames_mm[0], clip.intrinsics
-        return self._search(frame_mm, camera, Outline(frame_mm, camera).candidates(), false_heads=()).likenesses()
+        """All that is even faintly like a head, any way up, the likeliest first. Noise hides some in any one frame."""
+        heads, camera = [], clip.intrinsics
+        for frame_mm in clip.frames_mm:
+            heads += self._search(frame_mm, camera, Outline(frame_mm, camera).candidates(), false_heads=()).likenesses()
+        return surest_first(heads)

@@ -22,7 +22,6 @@ from recognition.faces.heads import (
     Head,
     believed,
     count,
-    surest_first,
 )
 from recognition.faces.pose import Pose
 from recognition.faces.turning import ANY_WAY_UP, QUARTER_TURNS, quarter_of, turned
@@ -70,7 +69,7 @@ class Search:
         return self._heads
 
     def likenesses(self) -> list[Head]:
-        """All that is even faintly like a head, any way up, the likeliest first."""
+        """All that is even faintly like a head, any way up."""
         heads = self._dark(FAINTLY)
         for quarter in ANY_WAY_UP:
             views = self._views(quarter)
@@ -80,7 +79,7 @@ class Search:
             centres_mm = views.anchors_mm + views.axes[..., 2] * BEHIND_THE_SURFACE_MM
             rest = zip(np.minimum(odds, WORTH_A_SECOND_LOOK).tolist(), centres_mm, -views.axes[..., 1], strict=True)
             heads += [Head(each, centre_mm, None, up, quarter) for each, centre_mm, up in rest if each > FAINTLY]
-        return surest_first(heads)
+        return heads
 
     def _look(self, quarter: int) -> None:
         views = self._clear_of_heads(self._views(quarter))
@@ -117,7 +116,7 @@ class Search:
         if not self.false_heads or head.log_odds > SURELY_A_PERSON:
             return False
         nearest = min(self.false_heads, key=lambda thing: math.dist(thing.centre_mm, head.centre_mm))
-        return nearest.explains(head.centre_mm, self.frame_mm, self.camera)
+        return nearest.explains(head.centre_mm, self.frame_mm, self.camera, hidden_sides=0 if head.is_sure else 1)
 
     def _lies_across(self, head: Head) -> bool:
         """Whether a head is on its side with a pillow on both sides of it, and so says nothing of the mounting."""
