@@ -48,6 +48,20 @@ def test_a_still_person_at_a_learnt_spot_is_counted(finder, room, learnt, elder,
     assert finder.survey(Clip(frame_mm[None], camera), learnt).people == 1
 
 
+def test_a_thing_may_be_hidden_from_one_side_but_never_grow(room):
+    camera, centre_mm = room.intrinsics, np.array([0, 0, 1050.0])
+    column, row = camera.project(centre_mm).astype(int)
+
+    def board(right_px):
+        frame_mm = np.full_like(room.frames_mm[0], 3000)
+        frame_mm[row - 30 : row + 30, column - 30 : column + right_px] = 1000
+        return frame_mm
+
+    thing = FalseHead.measure(board(30)[None], camera, centre_mm)
+    verdicts = [[thing.explains(centre_mm, board(px), camera, hidden_sides=n) for px in (10, 30, 50)] for n in (0, 1)]
+    assert verdicts == [[False, True, False], [True, True, False]]
+
+
 def test_the_holes_of_a_real_office_are_no_company_before_its_check_or_after(finder, shared_data, elder, rng):
     office = next(read_clips(shared_data / "rooms/office1.png", sensor="kinect1"))
     near_mm = film(rng, elder, Shot(sensor=SENSOR_MODELS["kinect1"], distance_mm=800, frames=1)).clip.frames_mm
