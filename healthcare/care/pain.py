@@ -103,7 +103,8 @@ def take_back(recheck: Recheck, *, by: User) -> None:
     recheck.refresh_from_db()
     if rechecks.can_reopen(recheck):
         rechecks.reopen(recheck)
-        Assessment.objects.filter(pk=recheck.later_id).delete()
+        if recheck.later:
+            recheck.later.delete()
         audit.record(by, Action.CHANGED_CARE, recheck.resident_id)
 
 
