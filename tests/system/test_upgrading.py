@@ -101,4 +101,8 @@ def test_its_database_keeps_every_row_and_then_takes_reports_from_its_agent(old)
 
 
 def test_its_backup_restores_with_every_row(old, empty_home):
-    assert_kept(old.rows_in_backup, rows_after(empty_home(), "restore", old.backup))
+    restored = rows_after(empty_home(), "restore", old.backup)
+    # The release's own restore deleted the faults. This one ends them.
+    (fault,), (pulse,) = old.rows["alerts_fault"].values(), old.rows["alerts_pulse"].values()
+    ended = {fault["id"]: fault | {"ends_at": pulse["at"], "told_at": None}}
+    assert_kept(old.rows_in_backup | {"alerts_fault": ended}, restored)

@@ -88,9 +88,9 @@ def test_a_late_clip_from_before_a_move_stays_with_the_old_place(ward, ada):
 
 def test_retiring_asks_first_and_then_shows_on_the_ward(ward, ada):
     ward.administrator.get("sensor-retire", ada.agent.sensor.pk)
-    assert "No sensor" not in ward.caregiver.sees("ward")
+    assert "Garden Sensor never connected" in ward.caregiver.sees("ward")
     ward.administrator.post("sensor-retire", ada.agent.sensor.pk)
-    assert "No sensor" in ward.caregiver.sees("ward")
+    assert "Garden No sensor" in ward.caregiver.sees("ward")
 
 
 def test_the_fleet_lists_the_worst_first_with_what_each_reported(ward, ada):
