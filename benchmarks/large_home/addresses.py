@@ -83,7 +83,10 @@ def site() -> Site:
         "handover": [{"unit": room.unit_id}, {"hours": 24}],
         "resident": [{"day": yesterday}, *({"view": view} for view in ("week", "month", "year"))],
     }
-    particular = {"readmit": {"resident_id": Stay.objects.exclude(ends_at=None).get().resident_id}}
+    particular = {
+        "assess": {"resident_id": resident - 1},  # Whoever has a recheck that is due is led to that.
+        "readmit": {"resident_id": Stay.objects.exclude(ends_at=None).get().resident_id},
+    }
     addresses = [
         reverse(name, kwargs={each: (subjects | particular.get(name, {}))[each] for each in takes}, query=query)
         for name, takes in _routes(get_resolver().url_patterns)
