@@ -10,7 +10,8 @@ from recognition.camera import Intrinsics
 from recognition.clip import Clip
 
 ANY_WAY_UP = (0, 1, 2, 3)
-QUARTER_TURNS = np.array([np.linalg.matrix_power([[0.0, -1, 0], [1, 0, 0], [0, 0, 1]], n) for n in ANY_WAY_UP])
+_QUARTER_TURN = np.array([[0, -1, 0], [1, 0, 0], [0, 0, 1]], float)
+QUARTER_TURNS = np.array([np.linalg.matrix_power(_QUARTER_TURN, n) for n in ANY_WAY_UP])
 """Each takes the camera axes of a clip that was turned so far back to those of the clip itself."""
 
 
