@@ -1,15 +1,14 @@
 """Decides what may leave the room: one person's head, and only when nobody else has been about."""
 
-from collections.abc import Callable, Sized
+from collections.abc import Callable, Sequence, Sized
 from contextlib import suppress
-from datetime import datetime, timedelta
+from datetime import datetime
 from pathlib import Path
 from typing import Protocol
 
-from devices.wire import Sight
+from devices.wire import HOLD_BACK, Sight
 from recognition.clip import Clip
-
-HOLD_BACK = timedelta(minutes=2)
+from recognition.faces.false_heads import FalseHead
 
 
 class Survey(Protocol):
@@ -27,15 +26,17 @@ class Survey(Protocol):
 class PrivacyFilter:
     """`memory` is a file that keeps when there was last company, so that a restart does not end the hold-back."""
 
-    def __init__(self, survey: Callable[[Clip], Survey], memory: Path) -> None:
+    def __init__(self, survey: Callable[[Clip, Sequence[FalseHead] | None], Survey], memory: Path) -> None:
         self._survey = survey
         self._memory = memory
         self._company_at: datetime | None = None
         with suppress(OSError, ValueError):
             self._company_at = datetime.fromisoformat(memory.read_text())
 
-    def judge(self, clip: Clip, at: datetime) -> tuple[Sight, Clip | None]:
-        survey = self._survey(clip)
+    def judge(
+        self, clip: Clip, at: datetime, false_heads: Sequence[FalseHead] | None = None
+    ) -> tuple[Sight, Clip | None]:
+        survey = self._survey(clip, false_heads)
         if survey.people > 1:
             self._remember_company(at)
         if survey.people == 0:

@@ -25,7 +25,7 @@ from healthcare.ingest.queries import reading_is_late
 from healthcare.residents.consent import exclusions_of, refusals_in
 from healthcare.residents.models import Stay
 from healthcare.residents.rules import NOT_AGREED, Refusal
-from healthcare.sensors.models import SILENT_AFTER, Placement
+from healthcare.sensors.models import LONG_COMPANY, SILENT_AFTER, Placement
 from healthcare.timeline.models import QuarterHour
 
 logger = logging.getLogger(__name__)
@@ -103,7 +103,9 @@ def _rooms_of_the_unseen(now: datetime) -> set[int]:
     stays = stays.filter(starts_at__lte=since).exclude(
         room__in=outage.reaching_past(now - TIME_TO_BE_SEEN).values("room")
     )
-    rooms = dict(stays.values_list("resident", "room"))
+    # It may be a vigil. The ward shows it, and calls nobody.
+    visited = Placement.objects.current().filter(heard, sensor__company_since__lte=now - LONG_COMPANY)
+    rooms = dict(stays.exclude(room__in=visited.values("place__room")).values_list("resident", "room"))
     if not rooms:
         return set()
     refusals = [refusals_in(rooms.values(), moment) for moment in (since, now)]

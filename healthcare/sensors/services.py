@@ -6,7 +6,8 @@ from typing import TypeVar
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import QuerySet, Value
+from django.db.models.functions import Coalesce
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -111,8 +112,11 @@ def limit_zone(placement: Placement, zone: wire.Zone, *, by: User | None = None)
 
 
 @transaction.atomic
-def begin_check(placement: Placement, *, by: User | None = None) -> None:
-    Placement.objects.filter(pk=placement.pk).update(check_until=timezone.now() + CHECK_LASTS)
+def begin_check(placement: Placement, *, empty_room: bool = False, by: User | None = None) -> None:
+    """The last verdict goes, or whoever waits outside would take it for this one's."""
+    Placement.objects.filter(pk=placement.pk).update(
+        check_until=timezone.now() + CHECK_LASTS, checks_empty_room=empty_room, last_check=None, checked_at=None
+    )
     audit.record(by, Action.CHECKED_SENSOR, detail=audit.numbered(placement.sensor))
 
 
@@ -128,10 +132,28 @@ def note_contact(sensor: Sensor, report: wire.Report) -> None:
     health["sight"] = report.health.sight or report.sight
     is_fresh = sensor.last_contact_at and timedelta() <= now - sensor.last_contact_at < CONTACT_NOTED_EVERY
     if not is_fresh or any(getattr(sensor, name) != value for name, value in health.items()):
-        Sensor.objects.filter(pk=sensor.pk).update(last_contact_at=now, **health)
+        company = _company(sensor, health["sight"], now)
+        Sensor.objects.filter(pk=sensor.pk).update(last_contact_at=now, **health, **company)
     if report.check:
-        placement = Placement.objects.current().filter(sensor=sensor)
-        placement.update(last_check=report.check.model_dump(mode="json"), checked_at=now)
+        _note_check(sensor, report.check, now)
+
+
+def _company(sensor: Sensor, sight: wire.Sight, now: datetime) -> dict[str, object]:
+    """What to store of the company that this sensor sees, or saw."""
+    is_unbroken = sensor.sight == wire.Sight.SEVERAL_PEOPLE and sensor.is_in_contact(now)
+    if sight is wire.Sight.SEVERAL_PEOPLE:
+        return {"company_since": Coalesce("company_since", Value(now)) if is_unbroken else now, "company_at": now}
+    if sight in (wire.Sight.FACE, wire.Sight.FACE_NOT_VISIBLE):  # Its agent has waited out the hold-back.
+        return {"company_since": None, "company_at": None}
+    return {"company_since": None, "company_at": now} if is_unbroken else {"company_since": None}
+
+
+def _note_check(sensor: Sensor, check: wire.Check, now: datetime) -> None:
+    """The check of an empty room ends once the room is learnt, so that whoever comes back in is not learnt too."""
+    said = check.model_dump(mode="json")
+    false_heads = said.pop("false_heads")
+    learnt = {"false_heads": false_heads, "check_until": None} if check.finding is wire.Finding.ROOM_LEARNT else {}
+    Placement.objects.current().filter(sensor=sensor).update(last_check=said, checked_at=now, **learnt)
 
 
 def _words_of(name: str) -> set[str]:

@@ -129,6 +129,7 @@ def tiles_for(stays: Sequence[Stay], now: datetime) -> list[Tile]:
             distressed_since=latest[-1] if latest else current.facts.window.first_negative_at,
             last_read_at=last_seen.get(resident_id),
             silent_since=current.silent_since,
+            company_since=min(filter(None, (each.company_since for each in current.sensors)), default=None),
         )
         return Tile(**vars(current), past=past)
 
