@@ -67,13 +67,6 @@ class ExpressionNetwork(nn.Module):
             setattr(network.head[-1], name, nn.Parameter(torch.cat([rows[:-1], likeness @ rows[:-1], rows[-1:]])))
         return network
 
-    @torch.no_grad()
-    def soften(self, temperatures: Tensor) -> None:
-        """New temperatures for the expressions. Against a resting face, the eyes keep the calibration they had."""
-        for rows in self.head[-1].parameters():
-            rows[-1] *= temperatures[1] / self.temperatures[1]
-        self.temperatures = temperatures
-
     def differences(self, pairs_mm: Tensor) -> Tensor:
         """How the face differs from the average and from its own rest, each in units of its usual size."""
         faces_mm, resting_mm = pairs_mm[:, 0], pairs_mm[:, 1]

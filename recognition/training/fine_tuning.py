@@ -2,7 +2,7 @@
 
 Half of each batch is the recordings. The other half is the rehearsal's faces, which the new network must read as the
 shipped one does. Those get the noise of the recordings' sensor too, or it would learn that only simulated faces show
-the expressions that the recordings lack.
+the expressions that the recordings lack. Some are still lost, so the shipped network stays on as a `Backstop`.
 """
 
 import math
@@ -26,6 +26,7 @@ from recognition.faces.frontal import mean_face
 from recognition.model_file import SHIPPED, Manifest, ModelFile
 from recognition.reading import EXPRESSIONS, USUAL_DISTRESS
 from recognition.training.augmentation import disturb, reshaped
+from recognition.training.backstop import Backstop
 from recognition.training.descent import descend, to_onnx
 from recognition.training.expression_network import CHANGE_UNIT_MM, ExpressionNetwork
 from recognition.training.rehearsal import Rehearsal
@@ -72,17 +73,20 @@ class FineTuning(BaseModel):
         used = 1 + (dataset.resting_mm is not None)
         for index in range(used):
             temperatures[index] *= _softening(start, scores[index] / temperatures[index], targets)
-        chances = start.expressions(scores[used - 1] / temperatures[used - 1]).numpy()
+        with torch.no_grad():
+            shipped = torch.cat([_shipped()(part)[:, :-1] for part in pairs_mm.split(BATCH)])
+        tuned = start.expressions(scores[used - 1] / temperatures[used - 1])
+        chances = _backed(start, dataset).choose(tuned, shipped).numpy()
         return CrossValidated(Outcome(dataset, np.array(classes), chances), temperatures)
 
     def train(self, tested: CrossValidated, seed: int, other_distress: tuple[str, ...] = ()) -> ModelFile:
         """Fit on the whole data set that was cross-validated, with the calibration found there."""
         dataset = tested.outcome.dataset
         network, classes = self._fit(dataset, seed, "Training on everyone"), classes_for(dataset)
-        network.soften(tested.temperatures)
+        network.temperatures = tested.temperatures
         distress = tuple(name for name in classes if name in (*USUAL_DISTRESS, *other_distress))
         manifest = Manifest(kind=KIND, name="network-tuned", classes=classes, distress=distress)
-        return ModelFile(manifest, {"onnx": to_onnx(network, _pairs_mm(dataset[np.arange(1)]))})
+        return ModelFile(manifest, {"onnx": to_onnx(_backed(network, dataset), _pairs_mm(dataset[np.arange(1)]))})
 
     def _fit(self, dataset: Dataset, seed: int, task: str) -> ExpressionNetwork:
         own_mm, targets, practice_mm = _pairs_mm(dataset), _targets(dataset), _practice_mm()
@@ -134,6 +138,10 @@ def _start(pairs_mm: Tensor, targets: Tensor) -> ExpressionNetwork:
         scores = torch.cat([shipped.mirrored_scores(part) for part in pairs_mm[targets == label].split(BATCH)])
         likeness[row] = scores[:, :-1].softmax(1).mean(0)
     return shipped.with_more_classes(likeness)
+
+
+def _backed(network: ExpressionNetwork, dataset: Dataset) -> Backstop:
+    return Backstop(network, _shipped(), dataset.classes.tolist()).eval()
 
 
 @cache

@@ -10,6 +10,7 @@ from recognition.evaluation.outcome import Outcome
 from recognition.model_file import SHIPPED, ModelFile
 from recognition.models import load_model
 from recognition.reading import EXPRESSIONS, USUAL_DISTRESS
+from recognition.training.backstop import Backstop
 from recognition.training.fine_tuning import CrossValidated, FineTuning
 from recognition.training.rehearsal import Rehearsal
 from recognition.training.reopening import reopen
@@ -28,17 +29,6 @@ def test_training_goes_on_from_the_very_network_that_is_served(faces, has_restin
     with torch.no_grad():
         [reopened] = network(torch.from_numpy(np.array([[face_mm, resting_mm]])))
     np.testing.assert_allclose(reopened, [*served.probabilities, served.eyes_closed], atol=1e-3)
-
-
-def test_calibrating_the_expressions_again_leaves_the_eyes_as_sure_as_they_were(faces):
-    network = reopen(ModelFile.load(SHIPPED / "network.npz"))
-    pairs_mm = torch.from_numpy(np.stack([faces.faces[:8, 0], faces.resting_mm[:8]], axis=1))
-    with torch.no_grad():
-        before = network(pairs_mm)
-        network.soften(3 * network.temperatures)
-        after = network(pairs_mm)
-    np.testing.assert_allclose(after[:, -1], before[:, -1], atol=1e-5)
-    assert after[:, :-1].amax(1).mean() < before[:, :-1].amax(1).mean() - 0.1
 
 
 def test_the_faces_that_check_for_forgetting_are_of_other_people_and_show_everything():
@@ -61,4 +51,16 @@ def test_it_learns_a_new_label_and_keeps_the_distress_that_the_recordings_lack(f
         Answers(Outcome.of_model(model, distressed), USUAL_DISTRESS, USUAL_DISTRESS).share(DISTRESS, DISTRESS)
         for model in (load_model(), new)
     )
-    assert after > before - 0.15 > 0.3
+    assert after >= before > 0.5
+    clip = distressed.faces[0], distressed.resting_mm[0]
+    assert new.predict(*clip).eyes_closed == pytest.approx(load_model().predict(*clip).eyes_closed, abs=1e-3)
+
+
+def test_only_a_kind_of_distress_that_was_taught_can_be_unlearnt():
+    def sure_of(*names):
+        return torch.eye(len(EXPRESSIONS))[list(map(EXPRESSIONS.index, names))]
+
+    network = reopen(ModelFile.load(SHIPPED / "network.npz"))
+    backstop = Backstop(network, network, taught=["neutral", "pain"])
+    chosen = backstop.choose(sure_of("neutral", "neutral", "pain"), shipped=sure_of("pain", "sad", "happy"))
+    assert chosen.equal(sure_of("neutral", "sad", "pain"))
