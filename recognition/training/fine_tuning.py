@@ -6,6 +6,7 @@ the expressions that the recordings lack. Some are still lost, so the shipped ne
 """
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 from typing import Annotated, ClassVar
@@ -65,16 +66,14 @@ class FineTuning(BaseModel):
         for number, (training, test) in enumerate(folds, 1):
             task = f"Testing {KIND}, fold {number} of {len(folds)} by {protocol.split}"
             network = self._fit(dataset[training], protocol.seed, task)
-            with torch.no_grad():
-                for index, shown in enumerate([_alone(pairs_mm[test]), pairs_mm[test]]):
-                    scores[index, test] = torch.cat([network.mirrored_scores(part) for part in shown.split(BATCH)])
+            for index, shown in enumerate([_alone(pairs_mm[test]), pairs_mm[test]]):
+                scores[index, test] = _in_batches(network.mirrored_scores, shown)
         targets = _targets(dataset)
         temperatures = start.temperatures.clone()
         used = 1 + (dataset.resting_mm is not None)
         for index in range(used):
             temperatures[index] *= _softening(start, scores[index] / temperatures[index], targets)
-        with torch.no_grad():
-            shipped = torch.cat([_shipped()(part)[:, :-1] for part in pairs_mm.split(BATCH)])
+        shipped = _in_batches(_shipped(), pairs_mm)[:, :-1]
         tuned = start.expressions(scores[used - 1] / temperatures[used - 1])
         chances = _backed(start, dataset).choose(tuned, shipped).numpy()
         return CrossValidated(Outcome(dataset, np.array(classes), chances), temperatures)
@@ -135,7 +134,7 @@ def _start(pairs_mm: Tensor, targets: Tensor) -> ExpressionNetwork:
     shipped, new_labels = _shipped(), range(len(EXPRESSIONS), int(targets.max()) + 1)
     likeness = torch.empty(len(new_labels), len(shipped.log_priors))
     for row, label in enumerate(new_labels):
-        scores = torch.cat([shipped.mirrored_scores(part) for part in pairs_mm[targets == label].split(BATCH)])
+        scores = _in_batches(shipped.mirrored_scores, pairs_mm[targets == label])
         likeness[row] = scores[:, :-1].softmax(1).mean(0)
     return shipped.with_more_classes(likeness)
 
@@ -153,6 +152,11 @@ def _pairs_mm(dataset: Dataset) -> Tensor:
     faces_mm = np.array([mean_face(clip) for clip in dataset.faces])
     resting_mm = np.full_like(faces_mm, np.nan) if dataset.resting_mm is None else dataset.resting_mm
     return torch.from_numpy(np.stack([faces_mm, resting_mm], axis=1))
+
+
+@torch.no_grad()
+def _in_batches(read: Callable[[Tensor], Tensor], pairs_mm: Tensor) -> Tensor:
+    return torch.cat([read(part) for part in torch.split(pairs_mm, BATCH)])
 
 
 def _alone(pairs_mm: Tensor) -> Tensor:
