@@ -4,6 +4,7 @@ import ssl
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from email.utils import parsedate_to_datetime
+from io import BytesIO
 from typing import Any
 from uuid import uuid4
 
@@ -77,7 +78,9 @@ class Uplink:
         self._headers = {"Authorization": f"Bearer {token}", "Content-Type": wire.MEDIA_TYPE}
 
     def post(self, body: bytes) -> wire.Permission:
-        return _ask(self._client, wire.PATH, wire.Permission, content=body, headers=self._headers)
+        # httpx leaves each request in a reference cycle, which can last for days. Closing lets go of the clip.
+        with BytesIO(body) as content:
+            return _ask(self._client, wire.PATH, wire.Permission, content=content, headers=self._headers)
 
     def greet(self, health: wire.Health | None = None, check: wire.Check | None = None) -> wire.Permission:
         """Ask for the permission with a report of no moment, which therefore needs no true time."""
