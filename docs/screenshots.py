@@ -23,7 +23,7 @@ def main() -> None:
         caregiver, clinician, administrator = (signed_in(browser, port, role) for role in cast.STAFF)
         caregiver.get_by_role("button", name="I'm going").wait_for(timeout=PATIENCE_S * 1000)
         caregiver.wait_for_timeout(60_000)  # Until everyone in view has been read for a minute.
-        save("ward", shot(caregiver, DESKTOP))
+        save("ward", shot(caregiver, ViewportSize(width=1200, height=1420)))
         save("caregivers", *a_caregivers_phone(caregiver))
         save("clinicians", a_residents_month(clinician))
         follow(administrator, "Sensors")
