@@ -3,7 +3,6 @@
 import io
 import os
 import sys
-from importlib.metadata import version
 from importlib.resources import files
 from pathlib import Path
 
@@ -26,9 +25,6 @@ def main() -> None:
     os.umask(0o077)  # The data folder may be one that other users can look into.
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "healthcare.site.settings")
     arguments = sys.argv[1:] or ["--help"]
-    if arguments[0] in ("version", "--version"):
-        print(f"Mien {version('mien')}")
-        return
     wants_help = arguments[0] in HELP or not (HELP - {"help"}).isdisjoint(arguments)
     if wants_help and _helped([word for word in arguments if word not in HELP]):
         return
