@@ -167,14 +167,15 @@ def check(
     """Say how well the sensor sees a face, and what to move. It stores no picture, and exits with 0 if all is well."""
     from devices import placement_cli, uplink
     from devices.config_file import load, location
+    from devices.installing import service
     from devices.sources.opening import open_source
     from recognition.faces.finder import Finder
 
     with _explaining(logging.WARNING), ExitStack() as opened:
         source = _source(serial, stdin, files, sensor=kind, focal_px=focal_px, depth_scale_mm=depth_scale_mm)
         server = None
-        if config_file or location().exists():
-            config = load(config_file or location())
+        if path := config_file or (location() if location().exists() else service.paired_config()):
+            config = load(path)
             if sensor := config.sensor_with(source):
                 source, server = sensor, uplink.Uplink(opened.enter_context(uplink.connect(config)), sensor.token)
         _check_source(source)

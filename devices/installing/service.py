@@ -93,6 +93,19 @@ def uninstall(computer: Computer) -> None:
         computer.run("udevadm", "control", "--reload")
 
 
+def paired_config() -> Path | None:
+    """That of this computer's service, if it has one and is paired."""
+    if not Path(FILES[0]).exists():
+        return None
+    try:
+        Path(CONFIG).stat()
+    except FileNotFoundError:
+        return None
+    except PermissionError as error:
+        raise InputError("This room's pairing belongs to the agent's service, so run this with sudo.") from error
+    return Path(CONFIG)
+
+
 def _refuse_slips(computer: Computer, invitation: Invitation | None, pipe: str | None) -> None:
     """Before anything is changed, and before the code is spent."""
     if not os.path.lexists(computer / PROGRAM):

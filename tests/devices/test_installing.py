@@ -149,6 +149,14 @@ def test_uninstalling_leaves_nothing_but_what_a_server_there_needs(root, has_a_s
     assert ("mien" in (root / "etc/passwd").read_text() + (root / "etc/group").read_text()) == has_a_server
 
 
+def test_the_check_in_a_terminal_obeys_the_pairing_of_the_service(root, monkeypatch):
+    agent(root, "install", SERVER, CODE, *PIPED, "--pipe=/bin/frames")
+    monkeypatch.setattr(service, "FILES", [str(root) + path for path in service.FILES])
+    monkeypatch.setattr(service, "CONFIG", str(root) + service.CONFIG)
+    result = CliRunner().invoke(app, ["check", "--empty-room"], env={"XDG_CONFIG_HOME": str(root / "root/.config")})
+    assert "has not consented, or is paused" in result.stderr
+
+
 def test_a_room_is_updated_goes_back_and_keeps_two_versions(root):
     computer = Running(root)
     with pytest.raises(InputError, match="no version to go back to"):
