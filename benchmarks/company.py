@@ -25,8 +25,9 @@ MOUNTINGS = ("upright", "on_one_side", "upside_down", "on_the_other_side")
 VISITOR_MM = (900, 3000)
 FARTHEST_ASIDE = 0.88
 """Of the way from the middle of the picture to its edge."""
-HEAD_RADIUS_MM = 100
-RIM_AND_CHEST_MM = np.array([(-80, 0, 0), (80, 0, 0), (0, -80, 0), (0, 300, 0)])
+HEAD_RADIUS_MM, CHEST_RADIUS_MM = 100, 150
+CHEST_MM = (0, 300, 0)
+RIM_AND_CHEST_MM = np.array([(-80, 0, 0), (80, 0, 0), (0, -80, 0), CHEST_MM])
 EMPTY_FRAMES = 2
 DRIFT = 0.002
 """The spread, between clips, of a factor on every depth, as when a sensor warms up."""
@@ -55,7 +56,9 @@ def outcomes(rng: Generator, studio: Studio, finder: Finder, numbers: tuple[int,
     yield "visitors_counted_before_the_check", name, finder.survey(visit.together).people > 1
     for quarters, mounting in enumerate(MOUNTINGS):
         learnt = learn(finder, turned(visit.empty, quarters))
-        yield f"visitors_counted:{mounting}", name, finder.survey(turned(visit.together, quarters), learnt).people > 1
+        counted = finder.survey(turned(visit.together, quarters), learnt).people > 1
+        yield f"visitors_counted:{mounting}", name, counted
+        yield "visitors_counted_in_the_open", name, counted
 
     room, quarters = cluttered(rng, studio, numbers[0], shot), int(rng.integers(len(MOUNTINGS)))
     learnt, alone = learn(finder, turned(room.empty, quarters)), turned(room.alone, quarters)
@@ -76,13 +79,10 @@ def outcomes(rng: Generator, studio: Studio, finder: Finder, numbers: tuple[int,
     nearness = draw(occupied, shot.sensor.camera, shot.sensor.shape)[0]
     in_sight = partial(_is_in_sight, shot, nearness)
     spots_mm = (QUARTER_TURNS[quarters] @ thing.centre_mm for thing in learnt or ())
-    free_mm = [each for each in spots_mm if in_sight(each) and _is_clear(each, room)]
-    if plain_mm := [each for each in free_mm if _is_whole(shot, nearness, each)]:
-        counted = is_counted(occupied, plain_mm[0])
+    if free_mm := [each for each in spots_mm if in_sight(each) and _has_space(each, room)]:
+        counted, is_whole = is_counted(occupied, free_mm[0]), all(map(in_sight, free_mm[0] + RIM_AND_CHEST_MM))
         yield f"visitors_counted:{MOUNTINGS[quarters]}", name, counted
-        yield "visitors_counted_at_a_learnt_spot", name, counted
-    if hidden_mm := [each for each in free_mm if not _is_whole(shot, nearness, each)]:
-        yield "visitors_counted_partly_hidden", name, is_counted(occupied, hidden_mm[0])
+        yield f"visitors_counted_at_a_learnt_spot:{'in_full_view' if is_whole else 'partly_hidden'}", name, counted
     aside_mm = rng.choice([-1, 1]) * rng.uniform(300, 600)
     if in_sight(close_mm := room.pose.origin_mm + (aside_mm, rng.uniform(-300, 100), -rng.uniform(0, 300))):
         yield f"visitors_counted_close_by:{shot.posture}", name, is_counted(occupied, close_mm)
@@ -131,14 +131,17 @@ def _is_in_sight(shot: Shot, nearness: Floats, centre_mm: Floats) -> bool:
     return bool(nearness[round(row), round(column)] < 1 / (centre_mm[2] + HEAD_RADIUS_MM))
 
 
-def _is_whole(shot: Shot, nearness: Floats, centre_mm: Floats) -> bool:
-    """Whether the rim of that head and the chest under it are in sight too: not behind a chair, nor below the floor."""
-    return all(_is_in_sight(shot, nearness, centre_mm + offset_mm) for offset_mm in RIM_AND_CHEST_MM)
-
-
-def _is_clear(centre_mm: Floats, room: Room) -> bool:
-    """Whether a visitor could stand there: as far away as others do, and clear of the resident."""
-    return VISITOR_MM[0] < centre_mm[2] < VISITOR_MM[1] and math.dist(centre_mm, room.pose.origin_mm) > 600
+def _has_space(centre_mm: Floats, room: Room) -> bool:
+    """Whether a visitor could be there: clear of the resident, with their chest in no furniture, wall or floor."""
+    camera, chest_mm = room.shot.sensor.camera, centre_mm + CHEST_MM
+    column, row = camera.project(chest_mm).round().astype(int).tolist()  # It may be outside the picture.
+    wall_nearness = draw(room.walls, camera.cropped(column, row), (1, 1))[0].item()
+    return bool(
+        VISITOR_MM[0] < centre_mm[2] < VISITOR_MM[1]
+        and math.dist(centre_mm, room.pose.origin_mm) > 600
+        and wall_nearness < 1 / (chest_mm[2] + CHEST_RADIUS_MM)
+        and np.linalg.norm(room.resident.vertices_mm - chest_mm, axis=1).min() > CHEST_RADIUS_MM
+    )
 
 
 def _standing(rng: Generator, studio: Studio, number: int, shot: Shot, centre_mm: Floats) -> Mesh:

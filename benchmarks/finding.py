@@ -24,9 +24,9 @@ from recognition.training.parallel import simulate
 
 NOSE_WITHIN_PX, NOSE_WITHIN_MM = 5, 12
 PEOPLE, ROOMS = 600, 800
-FIRST_RESIDENT = HELD_OUT + 30_000
+FIRST_RESIDENT = HELD_OUT + 40_000
 """No threshold was set on these people, or on the rooms of this seed."""
-ROOMS_SEED = 30
+ROOMS_SEED = 40
 
 
 def run(*, tiny: bool) -> dict[str, object]:
