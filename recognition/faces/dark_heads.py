@@ -15,6 +15,9 @@ LEAST_RIM_CELLS = 3
 BEFORE_THE_RIM_MM = np.array([-30, 30, 90])
 """The back of a head is about as near as the collar."""
 MAX_HOLES = 8
+SHADOW_REACH_MM = 200
+CASTER_DISTANCE_SHARE, CASTER_VIEW_SHARE = 0.4, 0.2
+"""What casts a shadow is that much nearer than the hole, and fills that much of the view around it."""
 
 
 def dark_candidates(frame_mm: Depth, camera: Intrinsics) -> Floats:
@@ -39,6 +42,14 @@ def dark_candidates(frame_mm: Depth, camera: Intrinsics) -> Floats:
         depths_mm += [np.median(strands_mm)] if len(strands_mm) else []
         points_mm += [camera.unproject(step * np.array([column, row]), np.array(depth_mm)) for depth_mm in depths_mm]
     return np.reshape(points_mm, (-1, 3))
+
+
+def may_be_a_shadow(frame_mm: Depth, camera: Intrinsics, centre_mm: Floats) -> bool:
+    """A near thing hides a strip beside it from one lens of a stereo sensor. Far behind, that is as wide as a head."""
+    column, row = camera.project(centre_mm).round().astype(int).tolist()
+    around_mm = frame_mm[_square(row, column, SHADOW_REACH_MM * camera.fx / centre_mm[2])]
+    is_near = (around_mm > 0) & (around_mm < CASTER_DISTANCE_SHARE * centre_mm[2])
+    return bool(is_near.sum() > CASTER_VIEW_SHARE * is_near.size)
 
 
 def _square(row: int, column: int, reach: float) -> tuple[slice, slice]:

@@ -38,16 +38,19 @@ class FalseHead(BaseModel, frozen=True):
             return None
         return cls(centre_mm=centre_mm.tolist(), box_mm=box_mm.round().tolist())
 
-    def explains(self, centre_mm: Floats, frame_mm: Depth, camera: Intrinsics, *, hidden_sides: int = 0) -> bool:
+    def explains(
+        self, centre_mm: Floats, frame_mm: Depth, camera: Intrinsics, *, hidden_sides: int = 0, strictly: bool = False
+    ) -> bool:
         """Whether a head that was found is this thing: it is at its place, and nothing there has changed in size.
 
         As many as `hidden_sides` of its box may have drawn in, as when the resident sits before a part of it.
+        `strictly` halves the slack, since a real head can happen to be of nearly the same size.
         """
         own_mm, learnt_mm = np.array(self.centre_mm, float), np.array(self.box_mm)
         if np.linalg.norm(centre_mm - own_mm) >= SAME_PLACE_MM:
             return False
         growth_mm = (_box(frame_mm, camera, own_mm) - learnt_mm) * OUTWARDS
-        slack_mm = _slack_mm(own_mm)
+        slack_mm = _slack_mm(own_mm) / (2 if strictly else 1)
         return bool((growth_mm < slack_mm).all() and (growth_mm <= -slack_mm).sum() <= hidden_sides)
 
 

@@ -20,8 +20,9 @@ ON_A_BODY = 4.5  # Where the surest head's own hands and knees are.
 ON_A_CHEST = 7.0  # Seen upside down, a chest and its neck are much like a head and its neck.
 
 SAME_HEAD_MM = (145, 145, 280)
-CHIN_MM, SHADOW_MM, CHEST_MM, BODY_MM = 140, 220, 400, 950
+CHIN_MM, SHADOW_MM, CHEST_MM, BODY_MM, FEET_MM = 140, 220, 400, 950, 1700
 """From the centre of a head."""
+LEGS_RADIUS_MM = 400
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,9 +50,11 @@ class Head:
         return apart
 
     def has_body_at(self, points_mm: Floats) -> Mask:
-        """Whether (..., 3) points are where this person's own chest, hands or knees may be."""
+        """Whether (..., 3) points are where this person's own chest, hands or knees may be, or their covered legs."""
         offsets_mm = points_mm - self.centre_mm
-        is_there: Mask = (offsets_mm @ self.up < -CHIN_MM) & ((offsets_mm**2).sum(axis=-1) < BODY_MM**2)
+        below_mm, squared = -offsets_mm @ self.up, (offsets_mm**2).sum(axis=-1)
+        is_on_the_legs = (below_mm < FEET_MM) & (squared - below_mm**2 < LEGS_RADIUS_MM**2)
+        is_there: Mask = (below_mm > CHIN_MM) & ((squared < BODY_MM**2) | is_on_the_legs)
         return is_there
 
     def is_beside(self, point_mm: Floats) -> bool:

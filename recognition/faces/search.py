@@ -12,11 +12,12 @@ from recognition.camera import Intrinsics
 from recognition.clip import Clip
 from recognition.faces import glimpses
 from recognition.faces.candidates import Outline
-from recognition.faces.dark_heads import dark_candidates
+from recognition.faces.dark_heads import dark_candidates, may_be_a_shadow
 from recognition.faces.false_heads import FalseHead
 from recognition.faces.glimpses import Viewpoints
 from recognition.faces.heads import (
     IS_HEAD,
+    MAY_BE_HEAD,
     MAY_BE_HEAD_IN_A_CHECKED_ROOM,
     SURELY_A_PERSON,
     Head,
@@ -31,6 +32,7 @@ from recognition.runtime import Network
 PASSES_SCREEN, PASSES_SCREEN_ON_A_BODY = -2.0, 0.0
 WORTH_A_SECOND_LOOK = -1.0
 OFF_CENTRE = 4.0  # What a first look may lose by its aim. Only a checked room can afford to allow for it.
+SELDOM_A_THING = 5.5
 FAINTLY = -5.0  # Worth learning in an empty room.
 DARK_BONUS = 2.0  # The judge never learnt heads that return no depth, and thinks too little of them.
 
@@ -63,9 +65,7 @@ class Search:
         elif (surest := self._heads[0]).quarter != first and not self._lies_across(surest):
             self._look(surest.quarter)
         if self.false_heads is not None:  # Screens and windows are holes too, so they must have been learnt.
-            self._add(
-                [dark for dark in self._dark() if not any(head.is_beside(dark.centre_mm) for head in self._heads)]
-            )
+            self._add([dark for dark in self._dark() if not self._is_a_shadow(dark)])
         return self._heads
 
     def likenesses(self) -> list[Head]:
@@ -116,7 +116,13 @@ class Search:
         if not self.false_heads or head.log_odds > SURELY_A_PERSON:
             return False
         nearest = min(self.false_heads, key=lambda thing: math.dist(thing.centre_mm, head.centre_mm))
-        return nearest.explains(head.centre_mm, self.frame_mm, self.camera, hidden_sides=0 if head.is_sure else 1)
+        sides, strictly = 0 if head.is_sure else 1, head.log_odds > SELDOM_A_THING
+        return nearest.explains(head.centre_mm, self.frame_mm, self.camera, hidden_sides=sides, strictly=strictly)
+
+    def _is_a_shadow(self, dark: Head) -> bool:
+        if any(head.is_beside(dark.centre_mm) for head in self._heads):
+            return True
+        return dark.log_odds < MAY_BE_HEAD and may_be_a_shadow(self.frame_mm, self.camera, dark.centre_mm)
 
     def _lies_across(self, head: Head) -> bool:
         """Whether a head is on its side with a pillow on both sides of it, and so says nothing of the mounting."""

@@ -8,8 +8,10 @@ import pytest
 
 from devices import wire
 from recognition.clip import Clip
+from recognition.faces.dark_heads import may_be_a_shadow
 from recognition.faces.empty_room import learn
 from recognition.faces.false_heads import FalseHead
+from recognition.faces.heads import Head
 from recognition.faces.pose import HEAD_CENTRE_MM, Pose
 from recognition.faces.turning import turned
 from recognition.files.clips import read_clips
@@ -60,6 +62,29 @@ def test_a_thing_may_be_hidden_from_one_side_but_never_grow(room):
     thing = FalseHead.measure(board(30)[None], camera, centre_mm)
     verdicts = [[thing.explains(centre_mm, board(px), camera, hidden_sides=n) for px in (10, 30, 50)] for n in (0, 1)]
     assert verdicts == [[False, True, False], [True, True, False]]
+
+
+def test_a_plain_head_must_fit_a_learnt_thing_closely_to_be_taken_for_it(finder, elder, rng, monkeypatch):
+    monkeypatch.setattr("recognition.faces.search.SURELY_A_PERSON", np.inf)  # Or this head would count in any case.
+    clip = film(rng, elder, Shot(sensor=SENSOR_MODELS["kinect2"], distance_mm=2600, yaw=110, frames=1)).clip
+    head = finder.likenesses(clip)[0]
+    same = FalseHead.measure(clip.frames_mm, clip.intrinsics, head.centre_mm)
+    nearly = FalseHead(centre_mm=same.centre_mm, box_mm=[side_mm + 15 for side_mm in same.box_mm])
+    assert nearly.explains(head.centre_mm, clip.frames_mm[0], clip.intrinsics)
+    assert [finder.survey(clip, [thing]).people for thing in (same, nearly)] == [0, 1]
+
+
+@pytest.mark.parametrize(("beside_mm", "is_a_shadow"), [(800, True), (2600, False), (0, False)])
+def test_a_hole_may_be_a_shadow_only_beside_something_much_nearer(room, beside_mm, is_a_shadow):
+    frame_mm, middle = np.full_like(room.frames_mm[0], 4000), round(room.intrinsics.cx)
+    frame_mm[:, middle - 15 : middle + 15], frame_mm[:, middle + 15 :] = 0, beside_mm
+    assert may_be_a_shadow(frame_mm, room.intrinsics, np.array([0, 0, 2800.0])) == is_a_shadow
+
+
+def test_the_bedding_is_the_residents_own_down_to_the_feet_but_the_bedside_is_not():
+    lying = Head(10, np.array([0, 0, 1500.0]), None, up=np.array([1.0, 0, 0]), seen_at=1)
+    offsets_mm = np.array([(-1300, 100, 0), (-1300, 600, 0), (-2000, 0, 0), (400, 0, 0)])
+    assert lying.has_body_at(lying.centre_mm + offsets_mm).tolist() == [True, False, False, False]
 
 
 def test_the_holes_of_a_real_office_are_no_company_before_its_check_or_after(finder, shared_data, elder, rng):
