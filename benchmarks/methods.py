@@ -91,7 +91,7 @@ def run(*, tiny: bool) -> dict[str, object]:
             "people_apart_against_rest": _recalls(rested),
             "people_apart_in_changed_light": _recalls(colour, variant=1),
         },
-        **new_home.measure(studio, tuning, SEEDS[-1] + 1, tiny=tiny),
+        **new_home.measure(studio, tuning, tiny=tiny),
     }
 
 
