@@ -43,7 +43,7 @@ def evaluate(
     as_json: Annotated[bool, typer.Option("--json", help="Print one line of JSON for each result.")] = False,
 ) -> None:
     """Test trained models on your recordings, or cross-validate methods on them."""
-    from recognition.commands.results import Result, write_rows
+    from recognition.commands.results import HEADER, Result, write_rows
     from recognition.evaluation.answers import Answers
     from recognition.evaluation.cross_validation import Protocol
     from recognition.evaluation.outcome import Outcome
@@ -58,15 +58,16 @@ def evaluate(
     models = _strangers_to([*samples, *at_rest], model or [])
     for each in (*models, *methods.values()):
         study.check_resting(resting, each.reads)
-    if models and (unknown := {s.expression for s in samples} - {name for each in models for name in each.classes}):
-        raise InputError(
-            f"{models[0].version} knows {', '.join(models[0].classes)}, but some samples show '{min(unknown)}'. "
-            "If those are resting faces, give --resting."
-        )
-    if out and study.writable(out).resolve() == data.resolve():
-        raise InputError(f"The rows would replace {data}. Give another --out.")
     labels = {*USUAL_DISTRESS, *study.other_distress(distress, samples)}
     labels.update(name for each in models for name in each.distress_classes)
+    known = labels.union(*(each.classes for each in models))
+    if models and (unknown := {sample.expression for sample in samples} - known):
+        raise InputError(
+            f"{models[0].version} knows {', '.join(models[0].classes)}, but some samples show '{min(unknown)}'. "
+            "If those are resting faces or distress, give --resting or --distress. If calm, label them neutral."
+        )
+    if out and study.writable(out, HEADER).resolve() == data.resolve():
+        raise InputError(f"The rows would replace {data}. Give another --out.")
     protocol = Protocol(split, folds, seed)
 
     @cache

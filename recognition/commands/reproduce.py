@@ -34,7 +34,7 @@ def reproduce(
     from recognition.files.folders import blaming
     from recognition.simulation.studio import Studio
 
-    out = study.writable(out)
+    out = study.writable(out, b"<!doctype html>")
     if data and not face_model:
         samples, at_rest = study.shown_and_resting(data, resting)
         material = Material.recorded(data, samples, at_rest, study.loader(sensor, focal_px, depth_scale_mm), seed)

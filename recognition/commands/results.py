@@ -27,6 +27,7 @@ COLUMNS = (
     "distress",
     "cause",
 )
+HEADER = ",".join(COLUMNS).encode()
 
 
 @dataclass(frozen=True)

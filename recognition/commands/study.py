@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from recognition.errors import InputError
+from recognition.evaluation.acquaintance import copies
 from recognition.evaluation.split import Split
 from recognition.files.folders import blaming
 from recognition.files.samples import Sample, label, list_samples
@@ -61,6 +62,10 @@ def shown_and_resting(data: Path, resting_label: str | None) -> tuple[list[Sampl
     at_rest = [sample for sample in samples if sample.expression == resting]
     if resting and not at_rest:
         raise InputError(f"No sample in {data} is labelled '{resting}', which --resting asks for.")
+    if repeated := list(copies(samples)):
+        first, copy = repeated[0]
+        more = f", and {len(repeated) - 1} more are copies" * (len(repeated) > 1)
+        warn(f"{copy.path} is a copy of {first.path}{more}. Copies flatter a score, so keep one of each.")
     return [sample for sample in samples if sample.expression != resting], at_rest
 
 
@@ -81,12 +86,20 @@ def heading(dataset: "Dataset", protocol: "Protocol | None" = None) -> str:
     return f"{dataset}{against}.{folds}"
 
 
-def writable(out: Path) -> Path:
-    """Find out before the work, and not minutes after, that its result cannot be saved."""
+def writable(out: Path, begins: bytes = b"") -> Path:
+    """Find out before the work, and not minutes after, that its result cannot be saved.
+
+    A file is replaced only if it `begins` as the result will, so that a slip cannot cost a manifest or a model.
+    """
     with blaming(out):
         out.parent.mkdir(parents=True, exist_ok=True)
         if out.is_dir():
             raise InputError("it is a folder. Give --out a file's name.")
         if not os.access(out.parent, os.W_OK):
             raise InputError("its folder cannot be written to. Give another --out.")
+        if out.is_file():
+            with out.open("rb") as file:
+                start = file.read(1024).lstrip()
+            if start and not start.startswith(begins):
+                raise InputError("it holds something else, which would be lost. Give another --out.")
     return out

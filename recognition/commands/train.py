@@ -1,5 +1,6 @@
 """`mien-fer train`."""
 
+import shutil
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -11,6 +12,7 @@ from recognition.commands import study
 from recognition.commands.options import DepthScale, FocalPx, Seed, Sensor
 from recognition.errors import InputError
 from recognition.evaluation.split import Split
+from recognition.files.folders import blaming
 
 if TYPE_CHECKING:
     from recognition.classifiers.method import Method
@@ -38,31 +40,48 @@ def train(
     from recognition.commands.train_network import fine_tune
     from recognition.evaluation import acquaintance, sweep
     from recognition.evaluation.cross_validation import Protocol
-    from recognition.files.folders import blaming
 
     reads = next(iter(sweep.candidates(method, settings or []).values())).reads
     study.check_resting(resting, reads)
     samples, at_rest = study.shown_and_resting(data, resting)
     other_distress = study.other_distress(distress, samples)
     out = study.writable(out or Path(f"{method}.npz"))
+    _model_in(out)  # Refuses any other file now, and not after the training.
     loader, protocol = study.loader(sensor, focal_px, depth_scale_mm), Protocol(split, folds, seed)
 
+    faces = loader.against_rest(samples, at_rest) if at_rest and method == "network" else loader.faces(samples, reads)
+    learnt_from = acquaintance.digests(sample for sample in (*samples, *at_rest) if sample not in loader.causes)
     if method == "network":
-        faces = loader.against_rest(samples, at_rest) if at_rest else loader.faces(samples, reads)
         file = fine_tune(sweep.tunings(settings or []), faces, protocol, other_distress)
     else:
-        faces = loader.faces(samples, reads)
         changes = loader.against_rest(samples, at_rest) if at_rest else None
         file = _published(sweep.variants(method, settings or []), faces, changes, protocol, other_distress)
-    learnt_from = acquaintance.digests([*samples, *at_rest])
     file = replace(file, manifest=file.manifest.model_copy(update={"learnt_from": learnt_from}))
-    with blaming(out):
-        file.save(out)
+    _save(file, out)
     typer.echo(f"Saved {file.version}, trained on {len(faces)} of {len(samples)} samples, as {out}.")
     if reads == "depth" and "neutral" not in file.manifest.classes:
         study.warn("it has no class 'neutral', so as the workers' model it could read a calm resident as distressed.")
     if reads == "depth" and not file.manifest.distress_classes:
         study.warn("no class of it is distress, so as the workers' model it would never see distress. Give --distress.")
+
+
+def _model_in(out: Path) -> "ModelFile | None":
+    from recognition.model_file import ModelFile
+
+    try:
+        return ModelFile.load(out) if out.is_file() and out.stat().st_size else None
+    except InputError as error:
+        raise InputError(f"{error} It would be lost, so give another --out.") from error
+
+
+def _save(file: "ModelFile", out: Path) -> None:
+    """The model that was there may be the one that a home serves, and the better one."""
+    earlier = _model_in(out)
+    with blaming(out):
+        if earlier and earlier.version != file.version:
+            kept = shutil.copy2(out, out.with_stem(f"{out.stem}-{earlier.version.rpartition('-')[2]}"))
+            typer.echo(f"{out} held {earlier.version}, which is kept as {kept}.")
+        file.save(out)
 
 
 def _published(

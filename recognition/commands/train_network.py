@@ -8,6 +8,7 @@ from recognition.classifiers.model import Model
 from recognition.classifiers.network import NetworkModel
 from recognition.commands import study
 from recognition.commands.tables import echo_table, percent
+from recognition.errors import InputError
 from recognition.evaluation.answers import CALM, DISTRESS, DOUBT, Answers
 from recognition.evaluation.cross_validation import Protocol
 from recognition.evaluation.dataset import Dataset
@@ -30,6 +31,11 @@ def fine_tune(
     candidates: Mapping[str, FineTuning], dataset: Dataset, protocol: Protocol, other_distress: tuple[str, ...]
 ) -> ModelFile:
     distress = (*USUAL_DISTRESS, *other_distress)
+    if set(dataset.classes) <= set(distress):
+        raise InputError(
+            "Every usable sample shows distress, so a model that called everyone distressed would seem the best. "
+            "Add calm clips labelled neutral, apart from those for --resting."
+        )
     for name in sorted(set(dataset.classes) - {*EXPRESSIONS, *distress}):
         study.warn(
             f"'{name}' becomes a new calm class. If it is distress or the resting face, give --distress or --resting."

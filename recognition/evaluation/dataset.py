@@ -51,4 +51,5 @@ class Dataset:
 
     def __str__(self) -> str:
         classes = ", ".join(f"{count} {name}" for name, count in zip(*np.unique_counts(self.expressions), strict=True))
-        return f"{len(self)} clips of {len(set(self.people))} people ({classes})"
+        people = len(set(self.people))
+        return f"{len(self)} clips of {people} {'person' if people == 1 else 'people'} ({classes})"

@@ -22,21 +22,18 @@ from recognition.commands import app
 from recognition.evaluation.simulated import Cast
 from recognition.files.clips import write_clip
 from recognition.files.colour import write_colour_clip
+from recognition.model_file import ModelFile
 from recognition.models import load_model
 from recognition.simulation.colour_camera import Lighting, film_colour
 from recognition.simulation.complexion import Complexion
 from recognition.simulation.people import Trait
-from recognition.simulation.studio import Shot, Studio, film
+from recognition.simulation.studio import Shot, film
 from tests.needs import chromium
 
 MARKUP = "<img src=x onerror=alert(1)>[red]"
 ACTS = {"calm": "rest", "neutral": "rest", "surprise": "surprise"}
 STRANGER = 4
-
-
-@pytest.fixture(scope="module")
-def studio(shared_data):
-    return Studio.open(shared_data / "ict-facekit", anny=False)
+QUICK = ("--method", "pca-hmm", "--folds", 2)
 
 
 @pytest.fixture(scope="module")
@@ -82,7 +79,7 @@ def test_a_model_trained_on_depth_reads_a_stranger(recordings, tmp_path):
     assert reading["probabilities"].keys() == {"neutral", "surprise"}
 
 
-def test_the_page_leads_from_a_folder_to_the_readers_and_back(recordings, shared_data, settings, monkeypatch, tmp_path):
+def test_the_page_leads_from_a_folder_to_the_readers_and_back(recordings, face_model, settings, monkeypatch, tmp_path):
     """Each command as it is printed, but for a smaller size. The four people above make up the numbers."""
     page = (THIS_VERSION.root / "docs/research/your-own-model.md").read_text("utf-8")
     smaller = {
@@ -93,7 +90,7 @@ def test_the_page_leads_from_a_folder_to_the_readers_and_back(recordings, shared
     for clip in recordings.glob("depth/*/*/1"):
         label = {"calm": "rest", "surprise": "pain"}.get(clip.parts[-2], "neutral")
         shutil.copytree(clip, tmp_path / "more" / clip.parts[-3] / label / "1")
-    (tmp_path / "ICT-FaceKit").symlink_to(shared_data / "ict-facekit")
+    (tmp_path / "ICT-FaceKit").symlink_to(face_model)
     monkeypatch.chdir(tmp_path)
     said, served = {}, []
     for line in "".join(re.findall(r"```sh\n(.*?)```", page, re.DOTALL)).splitlines():
@@ -121,9 +118,60 @@ def test_the_page_leads_from_a_folder_to_the_readers_and_back(recordings, shared
     ]
     assert [(ours in each, shipped in each) for each in served] == [(True, False), (False, True)]
 
-    shutil.copytree("more/p0", "renamed/somebody")
-    shutil.copytree(recordings / "stranger/neutral", "renamed/p1/neutral/1")
+    shutil.copytree("more/p0/pain", "renamed/Somebody/pain")
+    shutil.copy(recordings / "stranger/calm/00.png", "renamed/Somebody/pain/1/02.png")
+    shutil.copy(recordings / "stranger/calm/01.png", "renamed/Somebody/pain/1/03.png")
+    shutil.copytree(recordings / "stranger/neutral", "renamed/P1/neutral/1")
     assert "learnt from p1, somebody," in mien_fer("evaluate", "renamed", "--model", "ours.npz", exit_code=2).stderr
+
+
+def manifest_of(folder, rows):
+    (manifest := folder / "samples.csv").write_text("\n".join(["path,person,expression", *rows]))
+    return manifest
+
+
+def test_a_model_names_nobody_and_does_not_know_people_by_what_it_could_not_use(recordings, tmp_path):
+    clips = [*recordings.glob("depth/*/[ns]*/1"), recordings / "depth/p0/surprise/broken.png"]
+    manifest = manifest_of(tmp_path, [f"{clip},Ada {clip.parts[-3]},{clip.parts[-2]}" for clip in clips])
+    mien_fer("train", manifest, *QUICK, "--out", model := tmp_path / "m.npz")
+    assert "ada p" not in ModelFile.load(model).manifest.model_dump_json().casefold()
+    manifest = manifest_of(tmp_path, [f"{clips[-1]},Bo,neutral", f"{recordings}/stranger/neutral,Bo,neutral"])
+    assert "1 clips of 1 person" in mien_fer("evaluate", manifest, "--model", model).stdout
+
+
+def test_training_again_keeps_the_model_that_was_there(recordings, tmp_path):
+    model, versions = tmp_path / "ours.npz", []
+    for components in (2, 2, 3):
+        options = ("--resting", "calm", *QUICK, "--set", f"pca__n_components={components}", "--out", model)
+        said = mien_fer("train", recordings / "depth", *options).stdout
+        versions.append(load_model(model).version)
+    [kept] = tmp_path.glob("ours-*.npz")
+    assert f"is kept as {kept}" in said
+    assert load_model(kept).version == versions[0] == versions[1] != versions[2]
+
+
+@pytest.mark.parametrize("command", ["train", "evaluate", "reproduce"])
+def test_a_result_replaces_no_file_of_another_kind(recordings, tmp_path, command):
+    manifest = manifest_of(tmp_path, [])
+    assert "would be lost" in mien_fer(command, recordings / "depth", "--out", manifest, exit_code=2).stderr
+    assert manifest.read_text() == "path,person,expression"
+
+
+def test_a_label_that_a_model_lacks_can_be_scored_as_distress_and_copies_are_named(recordings, tmp_path):
+    for name in ("1", "2"):
+        shutil.copytree(recordings / "stranger/surprise", tmp_path / "clips/ann/Agitated" / name)
+    command = ("evaluate", tmp_path / "clips", "--model", "network", "--json", "--out", tmp_path / "rows.csv")
+    assert "give --resting or --distress" in mien_fer(*command, exit_code=2).stderr
+    for _ in ("writes its rows", "replaces them"):
+        result = mien_fer(*command, "--distress", "agitated")
+    assert sum(lines(result)[0]["calm_or_distress"]["distress"].values()) == 2
+    assert re.search("Agitated/2 is a copy of .*Agitated/1", result.stderr)
+
+
+def test_fine_tuning_refuses_recordings_with_no_calm(recordings, tmp_path):
+    options = ("--method", "network", "--resting", "neutral", "--distress", "calm", "--distress", "surprise")
+    result = mien_fer("train", recordings / "depth", *options, "--out", tmp_path / "m.npz", exit_code=2)
+    assert "Every usable sample shows distress" in result.stderr
 
 
 def test_methods_lists_all_that_train_accepts():
@@ -197,8 +245,7 @@ def test_train_names_what_is_wrong(recordings, options, cause):
 def test_train_warns_of_a_model_that_is_no_better_than_chance_and_knows_no_calm(recordings, tmp_path):
     calm = sorted(clip for label in ("calm", "neutral") for clip in recordings.glob(f"depth/*/{label}/1"))
     rows = [f"{clip},{clip.parts[-3]},{'sad' if n % 2 else 'happy'}" for n, clip in enumerate(calm)]
-    (manifest := tmp_path / "samples.csv").write_text("\n".join(["path,person,expression", *rows]))
-    warnings = mien_fer("train", manifest, "--method", "pca-hmm", "--folds", 2, "--out", tmp_path / "m.npz").stderr
+    warnings = mien_fer("train", manifest_of(tmp_path, rows), *QUICK, "--out", tmp_path / "m.npz").stderr
     assert "not clearly above chance, 50%" in warnings
     assert "no class 'neutral'" in warnings
 
@@ -212,7 +259,7 @@ def test_a_missing_library_names_the_smaller_extra(recordings, monkeypatch):
 
 def test_reproduce_says_which_kind_of_sample_is_too_scarce(recordings, tmp_path):
     photo = recordings / "colour/p0/neutral/1/00.png"
-    (manifest := tmp_path / "samples.csv").write_text(f"path,person,expression\n{photo},p0,neutral")
+    manifest = manifest_of(tmp_path, [f"{photo},p0,neutral"])
     result = mien_fer("reproduce", manifest, "--out", tmp_path / "report.html", exit_code=2)
     assert "The usable photos and videos are too few" in result.stderr
 

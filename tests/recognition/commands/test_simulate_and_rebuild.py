@@ -14,8 +14,8 @@ from recognition.training.rehearsal import Rehearsal
 
 
 @pytest.fixture
-def run(shared_data):
-    def run(*arguments, face_model=shared_data / "ict-facekit"):
+def run(face_model):
+    def run(*arguments, face_model=face_model):
         arguments = [*map(str, arguments), "--no-anny", "--face-model", str(face_model)]
         return CliRunner().invoke(app, arguments, catch_exceptions=False)
 
