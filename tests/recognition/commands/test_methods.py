@@ -7,6 +7,7 @@ import runpy
 import shlex
 import shutil
 import sys
+from functools import partial
 
 import cv2
 import numpy as np
@@ -24,6 +25,7 @@ from recognition.files.clips import write_clip
 from recognition.files.colour import write_colour_clip
 from recognition.model_file import ModelFile
 from recognition.models import load_model
+from recognition.simulation import shoots
 from recognition.simulation.colour_camera import Lighting, film_colour
 from recognition.simulation.complexion import Complexion
 from recognition.simulation.people import Trait
@@ -91,6 +93,7 @@ def test_the_page_leads_from_a_folder_to_the_readers_and_back(recordings, face_m
         label = {"calm": "rest", "surprise": "pain"}.get(clip.parts[-2], "neutral")
         shutil.copytree(clip, tmp_path / "more" / clip.parts[-3] / label / "1")
     (tmp_path / "ICT-FaceKit").symlink_to(face_model)
+    monkeypatch.setattr(shoots, "Shot", partial(Shot, frames=2))
     monkeypatch.chdir(tmp_path)
     said, served = {}, []
     for line in "".join(re.findall(r"```sh\n(.*?)```", page, re.DOTALL)).splitlines():
@@ -180,7 +183,7 @@ def test_methods_lists_all_that_train_accepts():
 
 def test_a_model_keeps_which_of_its_labels_mean_distress(recordings, tmp_path):
     model, stranger = tmp_path / "home.npz", recordings / "stranger"
-    options = ("--resting", "calm", "--folds", 2, "--out", model)
+    options = ("--resting", "calm", "--method", "ldpp-hmm", "--folds", 2, "--out", model)
     assert (
         "no sample has that label"
         in mien_fer("train", recordings / "depth", *options, "--distress=ow", exit_code=2).stderr

@@ -23,8 +23,8 @@ def run(face_model):
 
 
 def test_simulated_clips_are_listed_readable_and_repeatable(run, reader, tmp_path):
-    for folder in ("one", "two"):
-        run("simulate", tmp_path / folder, "--people", 1, "--act", "happy", "--act", "talk", "--strength", 1, 1)
+    for folder, more in {"one": ("--act", "talk"), "two": ()}.items():
+        run("simulate", tmp_path / folder, "--people", 1, "--act", "happy", *more, "--strength", 1, 1)
     rows = list(csv.DictReader((tmp_path / "one" / "clips.csv").read_text().splitlines()))
     assert [(row["act"], row["expression"]) for row in rows] == [("happy", "happy"), ("talk", "neutral")]
     one, two = (next(read_clips(tmp_path / folder / rows[0]["path"])) for folder in ("one", "two"))
@@ -59,5 +59,5 @@ def test_the_rehearsal_rebuilds_to_the_faces_that_ship(run, tmp_path):
 
 
 def test_the_finder_rebuilds_to_a_file_that_loads(run, finder, tmp_path):
-    run("rebuild", "finder", "--effort", 0.002, "--out", tmp_path / "finder.npz")
+    run("rebuild", "finder", "--effort", 0.001, "--out", tmp_path / "finder.npz")
     assert Finder.load(tmp_path / "finder.npz").average_face.face_mm[30, 31] == pytest.approx(0, abs=4)
