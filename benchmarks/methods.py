@@ -16,7 +16,7 @@ from recognition.classifiers.catalogue import COLOUR_METHODS, COLOUR_SPACES, DEP
 from recognition.classifiers.method import Method
 from recognition.evaluation.cross_validation import Protocol, cross_validate
 from recognition.evaluation.dataset import Dataset
-from recognition.evaluation.experiments import TUNED, networks
+from recognition.evaluation.experiments import AS_SHIPPED, TUNED, networks
 from recognition.evaluation.outcome import Outcome
 from recognition.evaluation.simulated import DEPTH_PAPERS_SIX, Cast
 from recognition.evaluation.split import Split
@@ -24,6 +24,8 @@ from recognition.simulation.studio import Studio
 from recognition.training.fine_tuning import FineTuning
 
 SEEDS = range(100, 105)
+MORE_STRANGERS = range(109, 112)
+"""Each seed gives one more group of forty, for the network. One group may be lucky."""
 CHANCE = 1 / len(DEPTH_PAPERS_SIX)
 
 Outcomes = dict[str, list[Outcome]]
@@ -70,6 +72,8 @@ def run(*, tiny: bool) -> dict[str, object]:
     repeated |= _recalls(by_clip.of(in_grey, videos if tiny else few.colour_clips()))
     more = [] if tiny else [_recalls(by_clip.of([proposed], group.depth_clips()[0])) for group in others]
     by_group = [recalls[proposed.name] for recalls in (repeated, *more)]
+    strangers = (replace(cast, seed=seed).depth_clips()[1] for seed in ([] if tiny else MORE_STRANGERS))
+    groups = [_recalls(each) for each in (rested, *(by_person.with_networks([], faces) for faces in strangers))]
 
     apart = _recalls(depth | grey | colour)
     lowest = min(recall for table in (repeated, apart) for name, recall in table.items() if name in METHODS)
@@ -84,6 +88,10 @@ def run(*, tiny: bool) -> dict[str, object]:
         "lowest_baseline": lowest,
         "network_person_independent": _recalls(rested)[TUNED],
         "network_person_independent_interval": [round(end, 4) for end in rested[TUNED][0].interval],
+        "network_person_independent_mean_of_groups": round(fmean(group[TUNED] for group in groups), 4),
+        "network_person_independent_by_group": {
+            name: [group[name] for group in groups] for name in (TUNED, AS_SHIPPED)
+        },
         "depth_clips": {"alone": len(alone), "against_rest": len(against_rest)},
         "mean_recall": {
             "repeated_takes": repeated,
