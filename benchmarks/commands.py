@@ -42,7 +42,11 @@ def run(*, tiny: bool) -> dict[str, object]:
     if tiny:
         usual = large = _at_scale(1, residents=1, slow_ones=False)
     else:
-        figures |= _first_readings() | {"demo_until_it_listens_s": _demo().seconds}
+        figures |= {
+            "first_read_after_install_s": _first_reading_s(can_cache=True),
+            "read_with_nowhere_to_cache_s": _first_reading_s(can_cache=False),
+            "demo_until_it_listens_s": _demo().seconds,
+        }
         usual, large = _at_scale(1, RESIDENTS), _at_scale(10, 10 * RESIDENTS)
     table = {
         name: {"usual_s": cost.seconds, "at_10x_s": large[name].seconds, "peak_mb": [cost.peak_mb, large[name].peak_mb]}
@@ -68,16 +72,15 @@ def _median_s(repeats: int, program: str, *arguments: object) -> float:
     return median(cost_of(program, *arguments).seconds for _ in range(repeats))
 
 
-def _first_readings() -> dict[str, float]:
-    """Straight after a wheel is installed. Nothing can be kept in a home that is a file."""
+def _first_reading_s(*, can_cache: bool) -> float:
+    """Straight after a wheel is installed."""
     with TemporaryDirectory(prefix="mien-") as name:
-        installed = wheel.unpack_into(Path(name))
-        subprocess.run([sys.executable, "-m", "compileall", "-q", installed], check=True)  # As pip does.
-        homes = {"first_read_after_install_s": Path(name), "read_with_nowhere_to_cache_s": Path(__file__)}
-        return {
-            figure: cost_of("mien-fer", "read", CLIP, env=wheel.environment_of(installed, home)).seconds
-            for figure, home in homes.items()
-        }
+        installed, home = wheel.unpack_into(Path(name)), Path(name, "home")
+        if can_cache:
+            subprocess.run([sys.executable, "-m", "compileall", "-q", installed], check=True)  # As pip does.
+        else:
+            wheel.leave_nowhere_to_cache(installed, home)
+        return cost_of("mien-fer", "read", CLIP, env=wheel.environment_of(installed, home)).seconds
 
 
 def _demo() -> Cost:

@@ -20,6 +20,12 @@ def unpack_into(folder: Path) -> Path:
     return folder / "site-packages"
 
 
+def leave_nowhere_to_cache(site_packages: Path, home: Path) -> None:
+    """A file stands wherever numba would make a folder, since root may write to any that is read-only."""
+    for path in (home, *(package.with_name("__pycache__") for package in site_packages.rglob("__init__.py"))):
+        path.touch()
+
+
 def environment_of(site_packages: Path, home: Path) -> dict[str, str]:
     """For a user who has never run it."""
     return environment_with(

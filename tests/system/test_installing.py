@@ -51,10 +51,8 @@ def test_it_holds_and_finds_every_template_and_static_file(installed, tmp_path):
 
 
 def test_a_clip_is_read_with_nowhere_to_write(tmp_path):
-    """A file stands wherever numba would make a folder, since root may write to any that is read-only."""
     installed, home = wheel.unpack_into(tmp_path), tmp_path / "home"
-    for path in (home, *(package.with_name("__pycache__") for package in installed.rglob("__init__.py"))):
-        path.touch()
+    wheel.leave_nowhere_to_cache(installed, home)
     clip = installed / "recognition/samples/bed"
     reading = run(installed, home, "mien-fer", "read", clip / "happy", f"--resting={clip / 'rest'}", "--json")
     assert json.loads(reading)["expression"] == "happy"
