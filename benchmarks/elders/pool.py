@@ -1,7 +1,7 @@
 """The shipped model's real outputs on simulated elders that it was not trained on, by person, pose and state.
 
-Filming takes half an hour of one core and the `train` extra, so the pool is kept beside this file, and made again only
-when the model has changed.
+Filming takes half an hour of one core and the `train` extra, so the pool is kept beside this file. It is made again
+when the model has changed. Delete it after any other change to how a clip is read, such as how heads are found.
 """
 
 from dataclasses import replace

@@ -16,7 +16,7 @@ from healthcare.timeline.recent import quarter_counts
 from healthcare.timeline.rules import QUARTER_HOUR, floor
 
 WEEKS_SO_FAR, WEEKS = 5, 12
-EPISODES_A_WEEK, FALSE_ALERTS_A_WEEK = 5, 0.51
+EPISODES_A_WEEK, FALSE_ALERTS_A_WEEK = 5, 0.48
 CAUGHT, MISSED_IN_VIEW = 0.34, 0.05
 """Shares of all episodes. The rest are out of view."""
 NOTICED, DECLINED = 0.3, 0.15
